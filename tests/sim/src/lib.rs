@@ -1,1 +1,6 @@
 
+
+#[path = "../../../backends/desktop/mod.rs"]
+pub mod desktop;
+#[path = "../../../backends/json_file.rs"]
+pub mod json_file;
