@@ -1,0 +1,160 @@
+//! Ways in which any tool's process can go wrong, whatever it was asked to do.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::wire::Frame;
+use crate::{Invocation, Machine, Tool};
+
+/// A failure of some runs of one tool.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fault {
+    pub tool: Tool,
+    #[serde(default)]
+    pub when: When,
+    pub effect: Effect,
+}
+
+/// Which runs a fault strikes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum When {
+    #[default]
+    Always,
+    /// The tool's nth run, counted from 1.
+    Spawn(u64),
+    /// The next run only.
+    Next,
+    /// The first run during which an event reaches the desktop. For effects that follow the work.
+    FirstEvent,
+}
+
+/// What goes wrong.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Effect {
+    /// The work starts late. Hammerspoon does it even if `hs` has given up by then.
+    DelayBeforeMs(u64),
+    /// Does nothing, repeats its arguments on stderr and exits with this status.
+    Fail(u8),
+    /// Dies by `SIGKILL` in place of the AX call that follows this many.
+    KillAfterAxCalls(u64),
+    /// The work is done at once and the reply comes late.
+    DelayAfterMs(u64),
+    /// Does the work and never exits.
+    Hang,
+    /// Does the work and dies by `SIGKILL` before replying.
+    Kill,
+    /// Only this many bytes of stdout arrive.
+    Truncate(usize),
+    /// This line precedes the real stdout.
+    Noise(String),
+}
+
+impl Effect {
+    pub(crate) fn follows_the_work(&self) -> bool {
+        !matches!(
+            self,
+            Self::DelayBeforeMs(_) | Self::Fail(_) | Self::KillAfterAxCalls(_)
+        )
+    }
+}
+
+/// The effects that strike one run.
+#[derive(Debug, Default)]
+pub(crate) struct Armed {
+    effects: Vec<Effect>,
+    events_at_start: usize,
+}
+
+impl Invocation {
+    /// Removes the delays before the work and returns their sum.
+    pub(crate) fn take_delay_before(&mut self) -> Duration {
+        self.take_delays(|effect| match effect {
+            Effect::DelayBeforeMs(ms) => Some(*ms),
+            _ => None,
+        })
+    }
+
+    /// Likewise for the delays after the work, including those that the work has just triggered.
+    pub(crate) fn take_delay_after(&mut self, machine: &Machine) -> Duration {
+        if machine.event_count() > self.faults.events_at_start {
+            self.arm(machine, |when| when == When::FirstEvent);
+        }
+        self.take_delays(|effect| match effect {
+            Effect::DelayAfterMs(ms) => Some(*ms),
+            _ => None,
+        })
+    }
+
+    fn take_delays(&mut self, delay: fn(&Effect) -> Option<u64>) -> Duration {
+        let effects = &mut self.faults.effects;
+        let total = effects
+            .iter()
+            .filter_map(delay)
+            .fold(0, u64::saturating_add);
+        effects.retain(|effect| delay(effect).is_none());
+        Duration::from_millis(total)
+    }
+
+    fn arm(&mut self, machine: &Machine, due: impl Fn(When) -> bool) {
+        machine.set_options(|options| {
+            options.faults.retain(|fault| {
+                let strikes = fault.tool == self.tool && due(fault.when);
+                if strikes {
+                    self.faults.effects.push(fault.effect.clone());
+                }
+                !strikes || fault.when == When::Always
+            });
+        });
+    }
+}
+
+/// Runs the tool for its `spawn`th time, with the faults that are due, and ends its process.
+pub(crate) fn run(invocation: &mut Invocation, machine: &Machine, spawn: u64) -> u8 {
+    invocation.faults.events_at_start = machine.event_count();
+    invocation.arm(machine, |when| {
+        matches!(when, When::Always | When::Next) || when == When::Spawn(spawn)
+    });
+    let status = work(invocation, machine);
+    let delay = invocation.take_delay_after(machine);
+    invocation.sleep(delay);
+    let mut stdout = std::mem::take(&mut invocation.stdout);
+    for effect in &invocation.faults.effects {
+        match effect {
+            Effect::Hang => invocation.process.hang(),
+            Effect::Kill => invocation.process.kill(),
+            Effect::Truncate(length) => stdout.truncate(*length),
+            Effect::Noise(line) => stdout = [line.as_bytes(), b"\n", &stdout].concat(),
+            _ => {}
+        }
+    }
+    if !invocation.is_killed() {
+        invocation.process.send(&Frame::Stdout(stdout));
+    }
+    status
+}
+
+fn work(invocation: &mut Invocation, machine: &Machine) -> u8 {
+    for effect in &invocation.faults.effects {
+        match effect {
+            Effect::Fail(status) => {
+                let (name, args) = (invocation.tool.name(), invocation.args.join(" "));
+                invocation.stderr(format!("{name}: failed: {args}\n"));
+                return *status;
+            }
+            Effect::KillAfterAxCalls(calls) => invocation.process.kill_after_ax_calls(*calls),
+            _ => {}
+        }
+    }
+    // `hs` spends this delay in the app's queue, where killing the client does not cancel the work.
+    if invocation.tool != Tool::Hs {
+        let delay = invocation.take_delay_before();
+        if !invocation.sleep(delay) {
+            return 1;
+        }
+    }
+    invocation.tool.run(invocation, machine)
+}

@@ -1,0 +1,35 @@
+//! How the simulated tools behave where a Mac's set-up, or an unconfirmed fact, leaves a choice.
+
+use serde::Deserialize;
+
+use crate::{Fault, Tool, hs};
+
+/// The `tools` section of a desktop file.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// Tools that are not installed. Read at the start only.
+    pub without: Vec<Tool>,
+    pub faults: Vec<Fault>,
+    pub hs: hs::Options,
+}
+
+impl Options {
+    /// Parses the `tools` section. The error names the place that is wrong.
+    pub fn from_json(tools: &serde_json::Value) -> Result<Self, String> {
+        if tools.is_null() {
+            return Ok(Self::default());
+        }
+        let options: Self = serde_path_to_error::deserialize(tools)
+            .map_err(|error| format!("tools.{}: {}", error.path(), error.inner()))?;
+        let too_late = |fault: &Fault| {
+            fault.when == crate::When::FirstEvent && !fault.effect.follows_the_work()
+        };
+        match options.faults.iter().position(too_late) {
+            Some(index) => Err(format!(
+                "tools.faults[{index}]: `first_event` needs an effect that follows the work"
+            )),
+            None => Ok(options),
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Starts and stops a simulated Mac, and puts its stand-ins on a child's `PATH`.
+
+use std::ffi::OsString;
+use std::ops::Deref;
+use std::os::unix::fs::symlink;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io, thread};
+
+use tempfile::TempDir;
+
+use crate::desktop::Desktop;
+use crate::wire::{COUNTERS_COMMAND, SOCKET_NAME, SOCKET_VARIABLE};
+use crate::{Machine, Options, Tool, server};
+
+/// A running simulator. It dereferences to its [`Machine`]; dropping it kills every tool.
+pub struct Simulator {
+    machine: Machine,
+    binary: PathBuf,
+    bin_dir: PathBuf,
+    search_path: OsString,
+    _home: TempDir,
+}
+
+impl Simulator {
+    /// Starts one. `binary` is the `macos-agent-sim` executable, to which the stand-ins link.
+    pub fn start(binary: &Path, desktop: Desktop, options: Options) -> io::Result<Self> {
+        let home = private_directory()?;
+        let bin_dir = home.path().join("bin");
+        fs::create_dir(&bin_dir)?;
+        let listener = UnixListener::bind(bin_dir.join(SOCKET_NAME))?;
+        let binary = fs::canonicalize(binary)?;
+        let absent = options.without.clone();
+        let simulator = Self {
+            machine: Machine::new(desktop, options),
+            search_path: search_path(&bin_dir, home.path(), &absent)?,
+            binary,
+            bin_dir,
+            _home: home,
+        };
+        symlink(&simulator.binary, simulator.bin_dir.join(COUNTERS_COMMAND))?;
+        for tool in Tool::ALL {
+            simulator.set_installed(tool, !absent.contains(&tool))?;
+        }
+        let machine = simulator.machine.clone();
+        thread::Builder::new().spawn(move || server::serve(&listener, &machine))?;
+        Ok(simulator)
+    }
+
+    /// The directory of the stand-ins. More executables may be put there.
+    pub fn bin_dir(&self) -> &Path {
+        &self.bin_dir
+    }
+
+    /// The variables that make a child use the stand-ins.
+    pub fn environment(&self) -> [(&'static str, OsString); 2] {
+        [
+            ("PATH", self.search_path.clone()),
+            (SOCKET_VARIABLE, self.bin_dir.join(SOCKET_NAME).into()),
+        ]
+    }
+
+    /// A command that runs with [`Self::environment`].
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.envs(self.environment());
+        command
+    }
+
+    /// Adds or removes a stand-in. Only [`Options::without`] also hides a real tool of that name.
+    pub fn set_installed(&self, tool: Tool, installed: bool) -> io::Result<()> {
+        let link = self.bin_dir.join(tool.name());
+        match (installed, link.is_symlink()) {
+            (true, false) => symlink(&self.binary, link),
+            (false, true) => fs::remove_file(link),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Deref for Simulator {
+    type Target = Machine;
+
+    fn deref(&self) -> &Machine {
+        &self.machine
+    }
+}
+
+impl Drop for Simulator {
+    fn drop(&mut self) {
+        self.machine.shut_down();
+        // Wakes the accepting thread, which then ends.
+        let _ = UnixStream::connect(self.bin_dir.join(SOCKET_NAME));
+    }
+}
+
+fn private_directory() -> io::Result<TempDir> {
+    // A socket's path is limited to about 100 bytes.
+    let usable =
+        Some(env::temp_dir()).filter(|dir| dir.as_os_str().len() < 70 && dir.is_absolute());
+    tempfile::Builder::new()
+        .prefix("sim")
+        .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
+        .tempdir_in(usable.unwrap_or_else(|| "/tmp".into()))
+}
+
+/// The inherited `PATH` behind `bin_dir`. A directory that holds an absent tool gives way to a mirror without it.
+fn search_path(bin_dir: &Path, home: &Path, absent: &[Tool]) -> io::Result<OsString> {
+    let mut directories = vec![bin_dir.to_owned()];
+    for directory in env::split_paths(&env::var_os("PATH").unwrap_or_default()) {
+        if !absent
+            .iter()
+            .any(|tool| directory.join(tool.name()).exists())
+        {
+            directories.push(directory);
+            continue;
+        }
+        let mirror = home.join(format!("path-{}", directories.len()));
+        fs::create_dir(&mirror)?;
+        for entry in fs::read_dir(fs::canonicalize(Path::new(".").join(directory))?)?.flatten() {
+            if !absent.iter().any(|tool| entry.file_name() == tool.name()) {
+                symlink(entry.path(), mirror.join(entry.file_name()))?;
+            }
+        }
+        directories.push(mirror);
+    }
+    env::join_paths(directories).map_err(io::Error::other)
+}

@@ -1,0 +1,71 @@
+//! The tools that have a stand-in, and the code that plays each.
+
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use crate::{Invocation, Machine};
+
+/// A macOS tool that the simulator imitates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Tool {
+    Hs,
+    Osascript,
+    Cliclick,
+    Screencapture,
+    ImSelect,
+    Open,
+    Defaults,
+}
+
+impl Tool {
+    pub const ALL: [Self; 7] = [
+        Self::Hs,
+        Self::Osascript,
+        Self::Cliclick,
+        Self::Screencapture,
+        Self::ImSelect,
+        Self::Open,
+        Self::Defaults,
+    ];
+
+    /// The name of its executable.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hs => "hs",
+            Self::Osascript => "osascript",
+            Self::Cliclick => "cliclick",
+            Self::Screencapture => "screencapture",
+            Self::ImSelect => "im-select",
+            Self::Open => "open",
+            Self::Defaults => "defaults",
+        }
+    }
+
+    /// Does what one process of this tool does, and returns its exit status.
+    pub(crate) fn run(self, invocation: &mut Invocation, machine: &Machine) -> u8 {
+        match self {
+            Self::Hs => crate::hs::run(invocation, machine),
+
+            Self::Osascript
+            | Self::Cliclick
+            | Self::Screencapture
+            | Self::ImSelect
+            | Self::Open
+            | Self::Defaults => invocation.not_modelled("this tool"),
+        }
+    }
+}
+
+impl FromStr for Tool {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let known = Self::ALL.into_iter().find(|tool| tool.name() == name);
+        known.ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            format!("unknown tool `{name}`; choose from {names}")
+        })
+    }
+}
