@@ -1,0 +1,83 @@
+//! Why a call or a primitive failed, and whether anything may have reached the desktop.
+
+use super::*;
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// For people. Never holds text that was to be typed or written.
+    pub message: String,
+    /// Whether some of the failed work may have reached the desktop.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dispatched: bool,
+    /// What the user can do about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+}
+
+impl Failure {
+    /// A failure before anything was sent.
+    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self {
+            kind,
+            message: message.into(),
+            dispatched: false,
+            hint: None,
+        }
+    }
+
+    #[must_use]
+    pub fn dispatched(mut self) -> Self {
+        self.dispatched = true;
+        self
+    }
+
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    /// The tool is not installed.
+    Missing,
+    /// The tool is installed but cannot be reached.
+    Unavailable,
+    /// This backend cannot do that faithfully; another may.
+    Unsupported,
+    /// A grant is missing.
+    PermissionDenied,
+    /// The deadline passed.
+    Timeout,
+    /// A signal or a cancellation ended the call.
+    Interrupted,
+    /// The app, window, watch or input source does not exist.
+    NotFound,
+    /// The app does not answer (-25204).
+    NotResponding,
+    /// The element is gone, or failed its guard.
+    Stale,
+    /// The element is disabled.
+    Disabled,
+    /// The element does not list the action, or lacks the attribute or cannot have it written.
+    NotOffered,
+    /// The element did not take, or no longer has, the keyboard focus.
+    NotFocused,
+    /// The element has no frame, or something else lies at its place on screen.
+    Covered,
+    /// Another app is in front.
+    NotInFront,
+    /// The screen is locked.
+    Locked,
+    /// An input method would swallow typed text.
+    InputMethod,
+    /// The active layout cannot produce the key.
+    NoSuchKey,
+    /// Anything else.
+    #[serde(other)]
+    Failed,
+}

@@ -1,0 +1,113 @@
+//! Synthetic pointer and keyboard events. None is sent while the screen is locked.
+
+use super::*;
+
+/// Who must get the events. Checked live before the first, and for text before each character.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Receiver {
+    /// Fail with `not_in_front` unless this app is in front.
+    pub pid: Option<i32>,
+    /// Fail with `not_focused` unless the located element has the keyboard focus.
+    pub focused: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Pointer {
+    pub gesture: Gesture,
+    pub at: Place,
+    pub modifiers: Vec<Modifier>,
+    pub receiver: Receiver,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Gesture {
+    Move,
+    /// One multiple click: the click state rises from 1 to `count`.
+    Click {
+        button: Button,
+        count: u8,
+    },
+    /// With the left button.
+    Drag {
+        to: Place,
+    },
+    /// In points. Positive values reveal what lies right and below.
+    Scroll {
+        dx: i32,
+        dy: i32,
+    },
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Place {
+    Point(Point),
+    /// A point in the live frame of an element, rounded down to whole points. It fails with
+    /// `covered` unless a system-wide hit test there finds the element or a descendant.
+    Element {
+        /// Which `locate` of this request found it, from 0.
+        located: u32,
+        /// Fractions of its width and height.
+        x: f64,
+        y: f64,
+        /// Also accept an ancestor, or a hit test that the app does not answer.
+        lenient: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Button {
+    #[default]
+    Left,
+    Right,
+    Middle,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Modifier {
+    Cmd,
+    Ctrl,
+    Alt,
+    Shift,
+    Fn,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct KeyPress {
+    /// One character, or a name: `return`, `tab`, `space`, `delete`, `escape`, `forwarddelete`,
+    /// `home`, `end`, `pageup`, `pagedown`, `left`, `right`, `down`, `up`, `f1` to `f20`.
+    pub key: String,
+    pub modifiers: Vec<Modifier>,
+    pub receiver: Receiver,
+}
+
+/// The named keys, with the key codes that they have on every layout.
+#[rustfmt::skip]
+pub const NAMED_KEYS: [(&str, u16); 34] = [
+    ("return", 36), ("tab", 48), ("space", 49), ("delete", 51), ("escape", 53),
+    ("forwarddelete", 117), ("home", 115), ("end", 119), ("pageup", 116), ("pagedown", 121),
+    ("left", 123), ("right", 124), ("down", 125), ("up", 126),
+    ("f1", 122), ("f2", 120), ("f3", 99), ("f4", 118), ("f5", 96), ("f6", 97), ("f7", 98),
+    ("f8", 100), ("f9", 101), ("f10", 109), ("f11", 103), ("f12", 111), ("f13", 105),
+    ("f14", 107), ("f15", 113), ("f16", 106), ("f17", 64), ("f18", 79), ("f19", 80), ("f20", 90),
+];
+
+/// Each character goes out whole as one Unicode event without modifiers; a line feed is the Return
+/// key and a tab the Tab key. Fails with `input_method`, before the first, while one is selected.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Typing {
+    pub text: String,
+    /// The pause between characters.
+    pub delay_ms: u64,
+    pub receiver: Receiver,
+}

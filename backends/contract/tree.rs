@@ -1,0 +1,184 @@
+//! Reading an app's accessibility tree: the plan and the flat list of nodes that answers it.
+
+use super::*;
+use serde_json::Value;
+
+/// Texts other than the value are cut to this many characters.
+pub const TEXT_LIMIT: usize = 1000;
+/// A table or outline with more children than this has its hidden rows put off.
+pub const LARGE_TABLE: usize = 50;
+
+/// What to read. The walk is depth first and in order, except for what it puts off:
+///
+/// - In an `AXTable` or `AXOutline` of more than 50 children that has `AXVisibleRows`, the children
+///   that are not among its visible rows, its selected rows or its header are not touched until all
+///   else has been read, since each can be slow. With `stop_after` nothing is put off.
+/// - With a `viewport`, so are the children of a node that lies outside the clip.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ReadPlan {
+    pub app: AppGuess,
+    pub roots: Roots,
+    /// Of the windows in `roots`, enter only those whose `AXTitle` holds this, ASCII case ignored.
+    /// With `front` it picks the first such window, the focused or main one if it qualifies.
+    pub title_hint: Option<String>,
+    /// If not empty, the windows to enter, whatever `roots` and `title_hint` say.
+    pub window_ids: Vec<u32>,
+    /// If not empty, a path of positions from the root list: read only the nodes along it, whatever
+    /// else says which roots to enter, and everything below its end.
+    pub only: Vec<u32>,
+    /// What to read of a described node beside its role. A backend may give more.
+    pub fields: Vec<Field>,
+    /// Describe only roots and nodes of this role, ASCII case ignored. The others are `bare`.
+    pub role: Option<String>,
+    /// Give the value of a bare `AXStaticText` too.
+    pub context: bool,
+    /// Give described nodes a `handle`, if the backend can.
+    pub handles: bool,
+    /// Count the app's changes from now on (see `changes`), if the backend can.
+    pub observe: bool,
+    pub viewport: Option<Viewport>,
+    /// End the walk once this many nodes of `role` (any role, if none) in entered roots are read.
+    pub stop_after: Option<u32>,
+    /// Roots have depth 0.
+    pub max_depth: u32,
+    pub max_nodes: u32,
+    /// In characters.
+    pub value_limit: u32,
+}
+
+/// The backend's guess at the app, which saves a call. The core checks it against `apps`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum AppGuess {
+    Front,
+    Pid(i32),
+    /// The first app with this bundle id, ASCII case ignored; else `not_found`.
+    BundleId(String),
+    /// Likewise by name.
+    Name(String),
+}
+
+/// Which roots to enter. Every window is described, entered or not.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Roots {
+    /// The windows. The other roots are left out, unless there is no window.
+    Windows,
+    /// The focused window (else the main one, else the first), and the roots that are no windows.
+    Front,
+    /// Only the roots that are no windows.
+    Others,
+    All,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    Subrole,
+    Title,
+    Description,
+    Identifier,
+    Value,
+    Placeholder,
+    Help,
+    TitleElement,
+    Enabled,
+    Focused,
+    Selected,
+    Expanded,
+    Frame,
+    Actions,
+}
+
+/// Skips what is not on screen.
+///
+/// The clip starts as a root's frame and is narrowed by each `AXScrollArea` that has a frame. An
+/// `AXMenu`, `AXPopover` or `AXSheet` is never outside, and starts afresh with its own frame; a root
+/// that is no window, or has no frame, starts with no clip. A node is outside when its frame has an
+/// area and shares none with the clip. A node without a frame or an area is entered, except that an
+/// `AXMenu` whose frame has no area is closed: it is neither entered nor sampled.
+///
+/// What was put off is then sampled: first the `rows` hidden rows nearest to the visible ones on each
+/// side of each table, then the outside nodes, nearest to their clip first (the horizontal plus the
+/// vertical gap; ties in walk order). A sample is a plain depth-first walk.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct Viewport {
+    pub rows: u32,
+    /// The most nodes to read in one sample.
+    pub each: u32,
+    /// The most nodes to read in all samples.
+    pub total: u32,
+}
+
+/// The nodes that were read. An app's *root list* is its `AXWindows`, then those of its `AXChildren`
+/// and its `AXExtrasMenuBar` that are not among them.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Tree {
+    pub pid: i32,
+    /// A parent comes before its children; siblings may come in any order.
+    pub nodes: Vec<Node>,
+    /// How many of the root list are windows.
+    pub window_count: u32,
+    /// The position in the root list of the focused window or, failing that, the main one.
+    pub front: Option<u32>,
+    /// What the window server knows of this app's windows, without the AX fields.
+    pub server_windows: Vec<Window>,
+    /// Why the walk ended early. What is missing shows in the nodes' child counts.
+    pub stopped: Option<Stop>,
+    /// The epoch of the nodes' handles. Within one, an element always has the same handle unless it
+    /// was renamed, and no handle is reused.
+    pub epoch: Option<String>,
+    /// With `observe`: the change count when the walk began.
+    pub change_count: Option<i64>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Stop {
+    /// `stop_after` was reached.
+    Enough,
+    Time,
+    Nodes,
+    NotResponding,
+}
+
+/// One element. Texts that are absent, empty or no text are left out; invalid UTF-8 is replaced.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Node {
+    /// A position in `nodes`; absent for a root.
+    pub parent: Option<u32>,
+    /// Its position among its parent's children, or in the root list.
+    pub index: u32,
+    /// How many children it has, read or not.
+    pub children: u32,
+    pub role: String,
+    /// Only its role and children were read.
+    pub bare: bool,
+    /// It is one of its own ancestors, or the app: it is not entered.
+    pub loops: bool,
+    /// It vanished or failed while being read, so anything about it may be missing.
+    pub broken: bool,
+    pub subrole: Option<String>,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub identifier: Option<String>,
+    /// A string, a finite number or a boolean. Never that of an `AXSecureTextField` (role or subrole).
+    pub value: Option<Value>,
+    pub value_cut: bool,
+    pub placeholder: Option<String>,
+    pub help: Option<String>,
+    /// The value, or else the title, of its `AXTitleUIElement`.
+    pub title_element: Option<String>,
+    pub enabled: Option<bool>,
+    pub focused: bool,
+    pub selected: bool,
+    pub expanded: Option<bool>,
+    /// Left out unless all four numbers are finite.
+    pub frame: Option<Frame>,
+    pub actions: Vec<String>,
+    /// Of a root that is a window; absent if unknown.
+    pub window_id: Option<u32>,
+    pub handle: Option<u64>,
+}

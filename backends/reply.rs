@@ -1,0 +1,51 @@
+//! Turns what a tool printed into results, or into a failure that names the place.
+
+use super::contract::{Failure, FailureKind, Output, Reply, Request};
+use super::process::Finished;
+
+/// Parses the JSON reply to `request`. The tool ran, so a failure has `dispatched` set.
+pub fn parse(program: &str, json: &[u8], request: &Request) -> Result<Vec<Output>, Failure> {
+    let malformed = |problem: String| {
+        let message = format!("`{program}` sent a malformed reply: {problem}");
+        Failure::new(FailureKind::Failed, message).dispatched()
+    };
+    let json = String::from_utf8_lossy(json);
+    // Tracking the path is slow, so it is done only to explain a failure.
+    let reply: Reply = serde_json::from_str(&json).map_err(|error| {
+        let tracked: Result<Reply, _> =
+            serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json));
+        let path = tracked.err().map(|error| error.path().to_string());
+        // serde's own message can quote the reply, which can quote typed text.
+        let problem = match error.classify() {
+            serde_json::error::Category::Eof => "it ends too soon",
+            serde_json::error::Category::Data => "a missing or unexpected value",
+            _ => "invalid JSON",
+        };
+        malformed(format!(
+            "{problem} at `{}` (line {}, column {})",
+            path.as_deref().unwrap_or("."),
+            error.line(),
+            error.column()
+        ))
+    })?;
+    if reply.id != request.id {
+        return Err(malformed("its `id` is not the request's".into()));
+    }
+    Ok(reply.results)
+}
+
+/// The failure of a tool that ended badly. Its stderr is quoted only if the request holds nothing
+/// of the user's, since tools repeat their input in their errors.
+pub fn exit_failure(program: &str, finished: &Finished, request: &Request) -> Failure {
+    let ending = match finished.status.code() {
+        Some(code) => format!("exit {code}"),
+        None => "killed by a signal".into(),
+    };
+    let mut message = format!("failed via `{program}` ({ending})");
+    let stderr = String::from_utf8_lossy(&finished.stderr);
+    if !request.carries_text() && !stderr.trim().is_empty() {
+        message.push_str(": ");
+        message.extend(stderr.trim().chars().take(300));
+    }
+    Failure::new(FailureKind::Failed, message).dispatched()
+}
