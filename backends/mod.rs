@@ -4,6 +4,7 @@
 pub mod contract;
 pub mod process;
 pub mod reply;
+pub mod storage;
 
 use contract::{Failure, Output, Request};
 use process::Cancel;
