@@ -1,7 +1,14 @@
 //! The backends: each carries the contract's primitives out through one tool. Nothing here imports
 //! from the core.
 
+pub mod cliclick;
 pub mod contract;
+pub mod defaults;
+pub mod host;
+pub mod im_select;
+pub mod jxa;
+pub mod open;
+pub mod screencapture;
 pub mod process;
 pub mod reply;
 pub mod storage;
