@@ -9,6 +9,7 @@ pub mod im_select;
 pub mod jxa;
 pub mod open;
 pub mod screencapture;
+pub mod hammerspoon;
 pub mod process;
 pub mod reply;
 pub mod storage;

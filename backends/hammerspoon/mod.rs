@@ -1,0 +1,106 @@
+//! The Hammerspoon backend: requests go through `hs` to the modules in `lua/`, which stay resident.
+
+mod chunk;
+mod outcome;
+
+pub use outcome::Obstacle;
+
+use super::Backend;
+use super::contract::{Capability, Failure, FailureKind, Hello, Op, Output, Request};
+use super::process::{self, Cancel, Launch};
+use super::storage::{FileLock, write_atomically};
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Debug)]
+pub struct Hammerspoon {
+    lock_file: PathBuf,
+}
+
+impl Hammerspoon {
+    /// Processes that share `lock_file` take turns, since Hammerspoon nests concurrent calls.
+    pub fn new(lock_file: PathBuf) -> Self {
+        Self { lock_file }
+    }
+
+    /// A real round trip, which tells the ways of being unreachable apart.
+    pub fn probe(&self, timeout: Duration, cancel: &Cancel) -> Result<Hello, Obstacle> {
+        let request = Request::new(vec![Op::Hello], timeout);
+        match self.exchange(&request, cancel)?.pop() {
+            Some(Output::Hello(hello)) => Ok(hello),
+            Some(Output::Failed(failure)) => Err(failure.into()),
+            _ => Err(Failure::new(FailureKind::Failed, "`hs` did not answer hello").into()),
+        }
+    }
+
+    fn exchange(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Obstacle> {
+        let _turn = match FileLock::acquire(&self.lock_file, request.time_left(), cancel) {
+            Ok(lock) => Some(lock),
+            // A state folder that cannot be written is no reason to refuse the call.
+            Err(failure) if failure.kind == FailureKind::Failed => None,
+            Err(failure) => return Err(failure.into()),
+        };
+        // The note only saves work: a wrong one costs a second call, a missing one a longer chunk.
+        let note = self.lock_file.with_extension("loaded");
+        let noted = fs::read(&note).is_ok_and(|hash| hash == chunk::HASH.as_bytes());
+        if noted && let Some(results) = send(request, false, cancel)? {
+            return Ok(results);
+        }
+        let results = send(request, true, cancel)?.ok_or_else(|| {
+            Failure::new(FailureKind::Failed, "Hammerspoon did not load the modules")
+        })?;
+        if !noted {
+            let _ = write_atomically(&note, |file| file.write_all(chunk::HASH.as_bytes()));
+        }
+        Ok(results)
+    }
+}
+
+impl Backend for Hammerspoon {
+    fn name(&self) -> &str {
+        "hammerspoon"
+    }
+
+    fn call(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
+        for capability in request.ops.iter().filter_map(Op::capability) {
+            let work = match capability {
+                Capability::Capture => "capture windows",
+                Capability::Open => "open apps, files or URLs",
+                Capability::Defaults => "read or write defaults",
+                _ => continue,
+            };
+            let message = format!("the hammerspoon backend cannot {work}");
+            return Err(Failure::new(FailureKind::Unsupported, message));
+        }
+        Ok(self.exchange(request, cancel)?)
+    }
+}
+
+/// One run of `hs`. `None` means that the modules are not resident and nothing ran.
+fn send(
+    request: &Request,
+    with_modules: bool,
+    cancel: &Cancel,
+) -> Result<Option<Vec<Output>>, Obstacle> {
+    let json = serde_json::to_string(request)
+        .map_err(|_| Failure::new(FailureKind::Failed, "the request cannot be written as JSON"))?;
+    let mark = chunk::mark(&request.id);
+    let stdin = chunk::build(&mark, &json, with_modules).into_bytes();
+    let timeout = request.time_left();
+    if timeout.is_zero() {
+        let message = "the time was up before `hs` could be started";
+        return Err(Failure::new(FailureKind::Timeout, message).into());
+    }
+    // `-t` bounds each message and not the whole run, so the runner's own deadline decides.
+    let seconds = format!("{:.3}", timeout.as_secs_f64());
+    let launch = Launch {
+        program: "hs".into(),
+        args: ["-q", "-a", "-n", "-t", &seconds, "-s"]
+            .map(Into::into)
+            .into(),
+        stdin,
+        timeout,
+    };
+    outcome::read(&process::run(launch, cancel)?, &mark, request)
+}
