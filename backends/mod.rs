@@ -4,14 +4,18 @@
 pub mod cliclick;
 pub mod contract;
 pub mod defaults;
+pub mod desktop;
+pub mod fixture;
+pub mod hammerspoon;
 pub mod host;
 pub mod im_select;
+pub mod json_file;
 pub mod jxa;
 pub mod open;
-pub mod screencapture;
-pub mod hammerspoon;
+pub mod plugin;
 pub mod process;
 pub mod reply;
+pub mod screencapture;
 pub mod storage;
 
 use contract::{Failure, Output, Request};

@@ -1,0 +1,112 @@
+//! Backends that others write: an executable `macos-agent-backend-NAME` on `PATH`, which reads one
+//! request on stdin and prints one reply. `docs/plugins.md` is the manual.
+
+use super::contract::{Failure, FailureKind, Hello, Op, Output, PROTOCOL, Request};
+use super::process::{self, Cancel, Launch};
+use super::{Backend, reply};
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+use std::{env, fs};
+
+const PREFIX: &str = "macos-agent-backend-";
+
+#[derive(Debug)]
+pub struct Plugin {
+    name: String,
+    program: String,
+    hello: OnceLock<Hello>,
+}
+
+/// The names of the plugins on `PATH`, sorted. None of them is run.
+pub fn installed() -> Vec<String> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    let names: BTreeSet<String> = env::split_paths(&path)
+        .filter_map(|dir| fs::read_dir(dir).ok())
+        .flat_map(Iterator::flatten)
+        .filter_map(|entry| Some(entry.file_name().to_str()?.strip_prefix(PREFIX)?.into()))
+        .collect();
+    let runnable = |name: &String| Plugin::find(name).is_some();
+    names.into_iter().filter(runnable).collect()
+}
+
+impl Plugin {
+    /// Looks it up without running it.
+    pub fn find(name: &str) -> Option<Self> {
+        // With a slash the name would be a path, and no longer be looked up on `PATH`.
+        let plain = |c: char| c.is_ascii_alphanumeric() || "-_.".contains(c);
+        let program = format!("{PREFIX}{name}");
+        let found = !name.is_empty() && name.chars().all(plain) && which::which(&program).is_ok();
+        found.then(|| Self {
+            name: name.into(),
+            program,
+            hello: OnceLock::new(),
+        })
+    }
+
+    /// Asks once, within the time of the request that needs it.
+    fn hello(&self, request: &Request, cancel: &Cancel) -> Result<&Hello, Failure> {
+        if let Some(hello) = self.hello.get() {
+            return Ok(hello);
+        }
+        let greeting = Request::new(vec![Op::Hello], request.time_left());
+        let program = &self.program;
+        let problem = match self.run(&greeting, cancel).map(|mut all| all.pop()) {
+            Ok(Some(Output::Hello(hello))) if hello.protocol == PROTOCOL => {
+                return Ok(self.hello.get_or_init(|| hello));
+            }
+            Ok(Some(Output::Hello(Hello { protocol, .. }))) => {
+                format!("speaks protocol {protocol}, and this macos-agent speaks {PROTOCOL}")
+            }
+            // However the greeting ended, nothing of the request was sent.
+            Ok(Some(Output::Failed(failure))) | Err(failure) => {
+                return Err(Failure {
+                    dispatched: false,
+                    ..failure
+                });
+            }
+            Ok(_) => "did not answer `hello` with a `hello` result".into(),
+        };
+        Err(
+            Failure::new(FailureKind::Unavailable, format!("`{program}` {problem}"))
+                .hint("Update the plugin or macos-agent, or choose another --backend."),
+        )
+    }
+
+    fn run(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
+        let mut stdin = serde_json::to_vec(request)
+            .map_err(|error| Failure::new(FailureKind::Failed, error.to_string()))?;
+        stdin.push(b'\n');
+        let launch = Launch {
+            program: self.program.clone(),
+            args: Vec::new(),
+            stdin,
+            timeout: request.time_left(),
+        };
+        let finished = process::run(launch, cancel)?;
+        if !finished.status.success() {
+            return Err(reply::exit_failure(&self.program, &finished, request));
+        }
+        reply::parse(&self.program, &finished.stdout, request)
+    }
+}
+
+impl Backend for Plugin {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn call(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
+        let hello = self.hello(request, cancel)?;
+        if let [Op::Hello] = request.ops[..] {
+            return Ok(vec![Output::Hello(hello.clone())]);
+        }
+        let mut needed = request.ops.iter().filter_map(Op::capability);
+        if let Some(missing) = needed.find(|needed| !hello.capabilities.contains(needed)) {
+            let missing = serde_json::json!(missing);
+            let message = format!("`{}` does not declare {missing}", self.program);
+            return Err(Failure::new(FailureKind::Unsupported, message)
+                .hint("Run `macos-agent backends list` to see what each backend serves."));
+        }
+        self.run(request, cancel)
+    }
+}
