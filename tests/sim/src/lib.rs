@@ -11,12 +11,20 @@ pub mod desktop;
 #[path = "../../../backends/json_file.rs"]
 pub mod json_file;
 
+pub mod cliclick;
+mod defaults;
+mod failure;
 mod faults;
+mod getopt;
 pub mod hs;
+pub mod im_select;
 mod invocation;
 mod machine;
+mod open;
 mod options;
+pub mod osascript;
 mod process;
+pub mod screencapture;
 mod server;
 mod simulator;
 pub mod stand_in;

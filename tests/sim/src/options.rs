@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Fault, Tool, hs};
+use crate::{Fault, Tool, cliclick, hs, im_select, osascript, screencapture};
 
 /// The `tools` section of a desktop file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -12,6 +12,10 @@ pub struct Options {
     pub without: Vec<Tool>,
     pub faults: Vec<Fault>,
     pub hs: hs::Options,
+    pub osascript: osascript::Options,
+    pub cliclick: cliclick::Options,
+    pub screencapture: screencapture::Options,
+    pub im_select: im_select::Options,
 }
 
 impl Options {

@@ -47,13 +47,12 @@ impl Tool {
     pub(crate) fn run(self, invocation: &mut Invocation, machine: &Machine) -> u8 {
         match self {
             Self::Hs => crate::hs::run(invocation, machine),
-
-            Self::Osascript
-            | Self::Cliclick
-            | Self::Screencapture
-            | Self::ImSelect
-            | Self::Open
-            | Self::Defaults => invocation.not_modelled("this tool"),
+            Self::Osascript => crate::osascript::run(invocation, machine),
+            Self::Cliclick => crate::cliclick::run(invocation, machine),
+            Self::Screencapture => crate::screencapture::run(invocation, machine),
+            Self::ImSelect => crate::im_select::run(invocation, machine),
+            Self::Open => crate::open::run(invocation, machine),
+            Self::Defaults => crate::defaults::run(invocation, machine),
         }
     }
 }
