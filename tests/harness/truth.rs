@@ -1,0 +1,139 @@
+//! The desktop's true state, read and changed behind the product's back.
+//!
+//! Queries and effects are written as in a desktop file: `{"role": "AXButton", "label": "Save"}`.
+
+use super::{Json, Mac, json};
+use macos_agent::backends::fixture::Fixture;
+use macos_agent_sim::desktop::{Desktop, ElementId, Value};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The product and the simulator each compile the desktop model, so their types differ in name.
+fn convert<T: DeserializeOwned>(desktop: &impl Serialize) -> T {
+    serde_json::from_slice(&serde_json::to_vec(desktop).unwrap()).unwrap()
+}
+
+fn plain(value: Value) -> Json {
+    match value {
+        Value::Null => Json::Null,
+        Value::Bool(flag) => flag.into(),
+        Value::Int(number) => number.into(),
+        Value::Float(number) => number.into(),
+        Value::Text(text) | Value::Styled(text) | Value::Url(text) => text.into(),
+        Value::Bytes(bytes) => bytes.into(),
+        Value::Point(point) => json!(point),
+        Value::Size(size) => json!(size),
+        Value::Rect(rect) => json!(rect),
+        Value::Range { location, length } => json!({"location": location, "length": length}),
+        Value::Element(id) => json!(id),
+        Value::List(items) => items.into_iter().map(plain).collect(),
+    }
+}
+
+fn only(desktop: &Desktop, query: Json) -> ElementId {
+    let found = desktop.find(query.clone()).unwrap();
+    assert_eq!(found.len(), 1, "matches of {query}");
+    found[0]
+}
+
+impl Mac {
+    /// The file in which the fixture backend keeps this desktop.
+    pub fn fixture_state(&self) -> std::path::PathBuf {
+        let state = self.fixture_home().join("state/macos-agent");
+        state.join("fixture/desktop.json")
+    }
+
+    fn fixture(&self) -> Fixture {
+        Fixture::new(&self.source, Some(self.fixture_state())).unwrap()
+    }
+
+    pub fn inspect<T>(&self, look: impl FnOnce(&Desktop) -> T) -> T {
+        if self.route.uses_tools() {
+            return look(&self.sim.desktop());
+        }
+        look(&self.fixture().inspect(convert).unwrap())
+    }
+
+    pub fn alter<T>(&self, change: impl FnOnce(&mut Desktop) -> T) -> T {
+        if self.route.uses_tools() {
+            return change(&mut self.sim.desktop());
+        }
+        let outcome = self.fixture().alter(|stored| {
+            let mut desktop = convert(stored);
+            let outcome = change(&mut desktop);
+            *stored = convert(&desktop);
+            outcome
+        });
+        outcome.unwrap()
+    }
+
+    /// Applies an effect or a list of them, such as `{"freeze": {"app": "Finder"}}`.
+    pub fn apply(&self, effects: Json) {
+        self.alter(|desktop| desktop.apply(effects)).unwrap();
+    }
+
+    /// How many elements match.
+    pub fn count(&self, query: Json) -> usize {
+        self.inspect(|desktop| desktop.find(query).unwrap().len())
+    }
+
+    /// An attribute of the one element that matches, or null.
+    pub fn attribute(&self, query: Json, name: &str) -> Json {
+        let value = self.inspect(|desktop| desktop.peek(only(desktop, query), name));
+        value.map_or(Json::Null, plain)
+    }
+
+    /// The text that the app holds for the one field that matches, whatever `AXValue` says.
+    pub fn stored_text(&self, query: Json) -> String {
+        let text = self.inspect(|desktop| desktop.stored_text(only(desktop, query)));
+        text.unwrap_or_default()
+    }
+
+    pub fn front_app(&self) -> String {
+        self.inspect(|desktop| desktop.frontmost_app().unwrap().name)
+    }
+
+    pub fn clipboard(&self) -> Option<String> {
+        self.inspect(|desktop| desktop.clipboard().text())
+    }
+
+    /// What has reached the desktop, in order, with any prompts that tools caused.
+    pub fn events(&self) -> Vec<Json> {
+        let events = match self.route.uses_tools() {
+            true => self.sim.events(),
+            false => self.inspect(|desktop| desktop.events().to_vec()),
+        };
+        events.iter().map(|event| json!(event)).collect()
+    }
+
+    /// The events in brief, such as `action AXPress Save`, `click left 1 Save` or `activate Notes`.
+    /// Text that was typed in a row is joined.
+    pub fn journal(&self) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for event in self.events() {
+            let keys: &[&str] = match event["kind"].as_str().unwrap() {
+                "text" => &["kind", "text"],
+                "key" | "open" | "input_source" => &["kind", "name"],
+                "activate" | "launch" | "quit" => &["kind", "app"],
+                _ => &["kind", "name", "button", "count", "label"],
+            };
+            let fields = keys.iter().map(|key| &event[key]);
+            let words: Vec<String> = fields
+                .filter(|field| !field.is_null())
+                .map(|field| field.as_str().map_or(field.to_string(), Into::into))
+                .collect();
+            match lines.last_mut() {
+                Some(last) if words[0] == "text" && last.starts_with("text") => {
+                    last.push_str(&words[1..].concat());
+                }
+                _ => lines.push(words.join(" ")),
+            }
+        }
+        lines
+    }
+
+    /// How many tool processes have been started.
+    pub fn spawns(&self) -> usize {
+        self.sim.spawns().len()
+    }
+}
