@@ -17,6 +17,7 @@ pub mod process;
 pub mod reply;
 pub mod screencapture;
 pub mod storage;
+mod tool;
 
 use contract::{Failure, Output, Request};
 use process::Cancel;

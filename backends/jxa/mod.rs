@@ -1,17 +1,109 @@
-//! The backend for `applescript`.
+//! The `applescript` backend: each request is one run of `osascript` with the JavaScript in `jxa/`.
 
-use super::Backend;
-use super::contract::{Failure, FailureKind, Output, Request};
+mod script;
+
+use super::contract::{Capability, Failure, FailureKind, NAMED_KEYS, Op, Output, Request};
 use super::process::Cancel;
+use super::tool::{PART_OF_MACOS, Tool};
+use super::{Backend, host, reply};
+use serde::Serialize;
+use std::time::Duration;
+
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Jxa;
+
+/// What the script reads from stdin.
+#[derive(Serialize)]
+struct Input<'a> {
+    request: &'a Request,
+    named_keys: &'a [(&'a str, u16)],
+    mode: Mode,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    Serve,
+    Vet,
+}
 
 impl Backend for Jxa {
     fn name(&self) -> &str {
         "applescript"
     }
 
-    fn call(&self, _: &Request, _: &Cancel) -> Result<Vec<Output>, Failure> {
-        Err(Failure::new(FailureKind::Unsupported, "no primitive is served yet"))
+    fn call(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
+        for capability in request.ops.iter().filter_map(Op::capability) {
+            let work = match capability {
+                Capability::Watch => "watch an app",
+                Capability::Capture => "capture windows",
+                Capability::Open => "open apps, files or URLs",
+                Capability::Defaults => "read or write defaults",
+                _ => continue,
+            };
+            return Err(osascript(request, cancel).unsupported(work));
+        }
+        let presses = |op| matches!(op, &Op::Pointer(_) | &Op::Key(_));
+        exchange(request, Mode::Serve, cancel).inspect_err(|failure| {
+            // A script that was killed could not let go of what it held down.
+            if failure.dispatched && request.ops.iter().any(presses) {
+                let release = Request::new(vec![Op::Release], RELEASE_TIMEOUT);
+                let _ = exchange(&release, Mode::Serve, &Cancel::default());
+            }
+        })
     }
+}
+
+/// Checks, on behalf of a tool that can check nothing, that the machine is fit for a request:
+/// grants, the screen lock and the keyboard layout. Nothing is sent. Without `osascript` it passes.
+pub(super) fn vet(request: &Request, cancel: &Cancel) -> Result<(), Failure> {
+    if request.ops.iter().all(|op| matches!(op, Op::Hello)) {
+        return Ok(());
+    }
+    let failure = match exchange(request, Mode::Vet, cancel).map(|mut results| results.pop()) {
+        Ok(Some(Output::Failed(failure))) => failure,
+        Err(failure) if failure.kind != FailureKind::Missing => failure,
+        _ => return Ok(()),
+    };
+    Err(Failure {
+        dispatched: false,
+        ..failure
+    })
+}
+
+fn osascript<'a>(request: &'a Request, cancel: &'a Cancel) -> Tool<'a> {
+    Tool {
+        program: "osascript",
+        install: PART_OF_MACOS,
+        request,
+        cancel,
+    }
+}
+
+fn exchange(request: &Request, mode: Mode, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
+    let input = Input {
+        request,
+        named_keys: &NAMED_KEYS,
+        mode,
+    };
+    let stdin = serde_json::to_vec(&input)
+        .map_err(|_| Failure::new(FailureKind::Failed, "the request cannot be written as JSON"))?;
+    let tool = osascript(request, cancel);
+    let finished = tool.run(&["-l", "JavaScript", "-e", &script::SCRIPT], stdin)?;
+    // A whole reply counts even if osascript then fails, and warnings on stderr never do.
+    let mut results = match reply::parse(tool.program, &finished.stdout, request) {
+        Err(_) if !finished.status.success() => return Err(tool.failed(&finished)),
+        parsed => parsed?,
+    };
+    let last_op = request.ops.iter().take(results.len()).next_back();
+    if let Some(Output::Failed(failure)) = results.last_mut()
+        && failure.kind == FailureKind::PermissionDenied
+    {
+        failure.hint = Some(host::grant_hint(match last_op {
+            Some(Op::Capture { .. }) => "Screen Recording",
+            _ => "Accessibility",
+        }));
+    }
+    Ok(results)
 }

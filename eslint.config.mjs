@@ -1,0 +1,34 @@
+import js from "@eslint/js";
+
+export default [
+  { ignores: ["target/", "dist/"] },
+  js.configs.recommended,
+  {
+    rules: {
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
+      eqeqeq: "error",
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  {
+    // These files are joined into one script, so `tsc` checks the names that they share.
+    files: ["jxa/*.js"],
+    languageOptions: { sourceType: "script", ecmaVersion: 2020 },
+    rules: {
+      "no-undef": "off",
+      "no-unused-vars": ["error", { vars: "local" }],
+      "no-eval": "error",
+      "no-new-func": "error",
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "Identifier[name='Application']",
+          message: "Apple Events need a grant and can prompt.",
+        },
+        { selector: "Identifier[name='CFRelease']", message: "The bridge owns its objects." },
+      ],
+    },
+  },
+];

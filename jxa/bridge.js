@@ -1,0 +1,84 @@
+// Crossing the Objective-C bridge: imports, strings and arrays.
+//
+// A bridged nil is truthy, a 64-bit number may arrive as a string, and a method without arguments
+// runs on property access.
+
+ObjC.import("AppKit");
+ObjC.import("ApplicationServices");
+
+const UTF8 = 4;
+const UTF16_LITTLE_ENDIAN = 0x94000100;
+/** Texts other than a value are cut to this many characters. */
+const TEXT_LIMIT = 1000;
+
+/** @type {Set<string>} */
+const boundFunctions = new Set();
+
+/**
+ * Declares a C function that the bridge lacks, or describes with types that it cannot convert.
+ * @param {string} name
+ * @param {string} result
+ * @param {string[]} parameters
+ * @returns {void}
+ */
+function bindOnce(name, result, parameters) {
+  if (boundFunctions.has(name)) return;
+  ObjC.bindFunction(name, [result, parameters]);
+  boundFunctions.add(name);
+}
+
+/**
+ * The first `limit` characters, with each lone surrogate replaced.
+ * @param {string} text
+ * @param {number} limit
+ * @returns {string}
+ */
+function firstCharacters(text, limit) {
+  if (!/[\ud800-\udfff]/.test(text)) return text.slice(0, limit);
+  const whole = Array.from(text).slice(0, limit).join("");
+  return whole.replace(/[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g, (units) =>
+    units.length === 2 ? units : "\ufffd",
+  );
+}
+
+/**
+ * The start of an NSString. The rest of a huge one never crosses the bridge.
+ * @param {Bridged} string
+ * @param {number} limit In characters, each of at most two units.
+ * @returns {string}
+ */
+function stringStart(string, limit) {
+  const units = 2 * limit;
+  const start = Number(string.length) > units ? string.substringToIndex(units) : string;
+  return firstCharacters(start.js, limit);
+}
+
+/**
+ * @param {Bridged} string An NSString or nil.
+ * @param {number} [limit]
+ * @returns {string | undefined}
+ */
+function optionalString(string, limit = TEXT_LIMIT) {
+  return string.isNil() ? undefined : stringStart(string, limit);
+}
+
+/**
+ * @param {Bridged} array An NSArray or nil.
+ * @returns {Bridged[]}
+ */
+function members(array) {
+  const count = array.isNil() ? 0 : Number(array.count);
+  return Array.from({ length: count }, (_, index) => array.objectAtIndex(index));
+}
+
+/**
+ * JSON in plain ASCII, which no locale can garble.
+ * @param {unknown} value
+ * @returns {string}
+ */
+function asciiJson(value) {
+  return JSON.stringify(value).replace(
+    /[\u007f-\uffff]/g,
+    (unit) => "\\u" + unit.charCodeAt(0).toString(16).padStart(4, "0"),
+  );
+}

@@ -1,0 +1,66 @@
+// The primitives that act on the located element.
+
+/** Web content takes the focus a moment after it is asked to. */
+const FOCUS_LOOKS = 6;
+const FOCUS_PAUSE_MS = 30;
+
+/**
+ * @param {string} attribute
+ * @param {number} limit
+ * @returns {Json}
+ */
+function getAttribute(attribute, limit) {
+  const read = readAttributes(located().element, attribute, ...SECRECY_ATTRIBUTES);
+  const value = read.require(attribute).disclosed(attribute);
+  return value ? toJson(value, limit) : null;
+}
+
+/**
+ * @param {string} attribute
+ * @param {Json} value
+ * @returns {void}
+ */
+function setAttribute(attribute, value) {
+  const status = writeAttribute(located().element, attribute, value);
+  if (status !== 0) throw axRefusal(status, `writing ${attribute}`);
+}
+
+/**
+ * @param {string} action
+ * @returns {void}
+ */
+function performOnElement(action) {
+  const status = performAction(located().element, action);
+  if (status !== 0) throw axRefusal(status, `performing ${action}`);
+}
+
+/** @returns {boolean} */
+function elementHasFocus() {
+  return (
+    readAttributes(located().element, "AXFocused").require("AXFocused").flag("AXFocused") === true
+  );
+}
+
+/** @returns {void} */
+function focusElement() {
+  if (elementHasFocus()) return;
+  const accepted = writeAttribute(located().element, "AXFocused", true) === 0;
+  // Focusing only prepares an action, so it may be tried again.
+  call.dispatched = false;
+  for (let look = 1; !elementHasFocus(); look++) {
+    if (!accepted || look === FOCUS_LOOKS) {
+      throw new Refusal("not_focused", "the element did not take the keyboard focus");
+    }
+    pause(FOCUS_PAUSE_MS);
+  }
+}
+
+/**
+ * Electron builds its tree on this request, even where it answers with an error.
+ * @param {number} pid
+ * @returns {void}
+ */
+function exposeWebContent(pid) {
+  runningApp(pid);
+  writeAttribute(appElement(pid), "AXManualAccessibility", true);
+}

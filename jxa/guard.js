@@ -1,0 +1,177 @@
+// Finding an element by its path, and proving that it is still the one that was read.
+
+/** How many characters of an attribute a check compares. */
+const CHECK_LENGTH = 200;
+
+/**
+ * @param {string} what
+ * @returns {Refusal}
+ */
+function staleElement(what) {
+  return new Refusal("stale", `the element has changed since it was read: ${what}`);
+}
+
+/**
+ * What cannot be read proves nothing, so it makes the element stale, unless the app is to blame.
+ * @param {AxElement} element
+ * @param {string[]} needed
+ * @param {string[]} [also] Further attributes to fetch in the same round trip.
+ * @returns {Attributes}
+ */
+function readForGuard(element, needed, also = []) {
+  const read = ifReadable(() =>
+    needed.reduce((all, name) => all.require(name), readAttributes(element, ...needed, ...also)),
+  );
+  if (!read) throw staleElement("it is gone or cannot be read");
+  return read;
+}
+
+/**
+ * An element on the way to the target. Its children are read once, so that the path and the
+ * witnesses see the same list.
+ */
+class Relative {
+  /** @param {AxElement} element */
+  constructor(element) {
+    this.element = element;
+    /** @type {Elements | undefined} */
+    this.children = undefined;
+    /** @type {Map<number, Relative>} */
+    this.visited = new Map();
+  }
+
+  /**
+   * @param {number} index
+   * @param {number | null} [of] How many children there must be.
+   * @returns {Relative}
+   */
+  child(index, of = null) {
+    this.children =
+      this.children || readForGuard(this.element, ["AXChildren"]).elements("AXChildren");
+    requirePosition({ index, of }, this.children.count);
+    const child = this.visited.get(index) || new Relative(this.children.at(index));
+    this.visited.set(index, child);
+    return child;
+  }
+}
+
+/**
+ * @param {Step} step
+ * @param {number} count
+ * @returns {void}
+ */
+function requirePosition({ index, of }, count) {
+  if (index >= count || (of !== null && of !== count))
+    throw staleElement("its path leads elsewhere");
+}
+
+/**
+ * @param {Guard} guard
+ * @returns {Relative[]} The app, then each element down to the target.
+ */
+function followPath({ pid, path, window_id: windowId }) {
+  const chain = [new Relative(appElement(pid))];
+  if (path.length === 0) return chain;
+  const roots = new RootList(pid);
+  const [first, ...steps] = path;
+  if (windowId === null) requirePosition(first, roots.all.length);
+  const root =
+    windowId === null ? roots.all[first.index] : roots.windowWithId(windowId, first.index);
+  if (!root) throw staleElement("its window is gone");
+  chain.push(new Relative(root));
+  for (const { index, of } of steps) chain.push(chain[chain.length - 1].child(index, of));
+  return chain;
+}
+
+/**
+ * @param {Relative[]} chain
+ * @param {Witness[]} witnesses
+ * @returns {Proof[]} One for each element, however many checks it has.
+ */
+function findWitnesses(chain, witnesses) {
+  /** @type {Map<Relative, Check[]>} */
+  const checks = new Map();
+  for (const { up, down, check } of witnesses) {
+    if (up >= chain.length) throw staleElement("a relative is gone");
+    const witness = down.reduce((above, index) => above.child(index), chain[chain.length - 1 - up]);
+    checks.set(witness, [...(checks.get(witness) || []), check]);
+  }
+  return Array.from(checks, ([{ element }, own]) => ({ element, checks: own }));
+}
+
+/**
+ * Fails unless all of an element's checks hold, in one round trip.
+ * @param {Proof} proof
+ * @param {string[]} [also] Further attributes to fetch in it.
+ * @returns {Attributes}
+ */
+function prove({ element, checks }, also = []) {
+  const names = checks.map(({ attribute }) => attribute);
+  const read = readForGuard(element, names, [...SECRECY_ATTRIBUTES, ...also]);
+  for (const { attribute, text } of checks) {
+    if ((read.text(attribute, CHECK_LENGTH) ?? "") !== text)
+      throw staleElement(`${attribute} differs`);
+  }
+  return read;
+}
+
+/**
+ * @param {AxElement} element
+ * @param {Needs} needs
+ * @returns {string | undefined} What it lacks.
+ */
+function unmetNeed(element, { action, settable }) {
+  if (action !== null && !actionNames(element).includes(action)) {
+    return `the element does not offer ${action}`;
+  }
+  if (settable !== null && !isSettable(element, settable)) return `${settable} cannot be written`;
+  return undefined;
+}
+
+/**
+ * @param {Guard} guard
+ * @param {Needs} needs
+ * @returns {{ frame: Frame | undefined }}
+ */
+function locateElement(guard, needs) {
+  requireTrust();
+  if (!findApp(guard.pid)) throw staleElement("its app has quit");
+  const chain = followPath(guard);
+  const { element } = chain[chain.length - 1];
+  const unmet = unmetNeed(element, needs);
+  const witnesses = findWitnesses(chain, guard.witnesses);
+  for (const witness of witnesses) prove(witness);
+  const own = { element, checks: guard.checks };
+  const read = prove(own, ["AXEnabled", ...(needs.frame ? FRAME_ATTRIBUTES : [])]);
+  // What another element lacks is beside the point, so staleness is reported first.
+  if (needs.enabled && read.flag("AXEnabled") === false) {
+    throw new Refusal("disabled", "the element is disabled");
+  }
+  if (unmet) throw new Refusal("not_offered", unmet);
+  const lineage = chain.map((relative) => relative.element);
+  call.located.push({ element, ancestors: lineage.slice(0, -1), proofs: [...witnesses, own] });
+  return { frame: read.frame() };
+}
+
+/**
+ * @param {number} [position] Which `locate` of the request; the latest if absent.
+ * @returns {Found}
+ */
+function located(position = call.located.length - 1) {
+  const found = call.located[position];
+  if (!found) throw new Refusal("failed", "no element was located");
+  return found;
+}
+
+/** @returns {boolean} */
+function guardStillHolds() {
+  const { proofs } = located();
+  try {
+    for (const proof of proofs) prove(proof);
+    return true;
+  } catch (error) {
+    // What cannot be shown to hold does not, and the action before it keeps its own result.
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,141 @@
+// Posting keys and text, and what all synthetic input shares: the receiver and the modifiers.
+
+/** @type {Record<Modifier, { code: number, mask: number }>} */
+const MODIFIERS = {
+  cmd: { code: 55, mask: 1 << 20 },
+  ctrl: { code: 59, mask: 1 << 18 },
+  alt: { code: 58, mask: 1 << 19 },
+  shift: { code: 56, mask: 1 << 17 },
+  fn: { code: 63, mask: 1 << 23 },
+};
+/** @type {Record<string, string | undefined>} */
+const KEYS_IN_TEXT = { "\n": "return", "\t": "tab" };
+const HID_TAP = 0;
+const SESSION_STATE = 0;
+
+/**
+ * Without the grant, or on a locked screen, posting reports nothing and events go astray.
+ * @returns {void}
+ */
+function requireInput() {
+  requireTrust();
+  requireUnlocked();
+}
+
+/**
+ * @param {Receiver} receiver
+ * @returns {void}
+ */
+function requireReceiver({ pid, focused }) {
+  const unfocused = focused && !elementHasFocus();
+  // Keys go to whichever app is in front, so this is the last look before an event.
+  if (pid !== null && !(findApp(pid) && isInFront(pid))) {
+    throw new Refusal("not_in_front", "another app is in front");
+  }
+  if (unfocused) throw new Refusal("not_focused", "the element does not have the keyboard focus");
+  requireTime();
+}
+
+/**
+ * @param {Bridged} event
+ * @param {number} flags Set even when 0, or the event inherits whatever is held.
+ * @returns {void}
+ */
+function postEvent(event, flags) {
+  $.CGEventSetFlags(event, flags);
+  call.dispatched = call.posted = true;
+  $.CGEventPost(HID_TAP, event);
+}
+
+/**
+ * @param {number} code
+ * @param {boolean} down
+ * @returns {Bridged}
+ */
+function keyEvent(code, down) {
+  return $.CGEventCreateKeyboardEvent($(), code, down);
+}
+
+/**
+ * @param {number} code
+ * @param {number} flags
+ * @param {string} [character] Replaces the key's own.
+ * @returns {void}
+ */
+function tapKey(code, flags, character) {
+  // Both exist before either is posted, so that no error can leave the key down.
+  const events = [keyEvent(code, true), keyEvent(code, false)];
+  if (character !== undefined) {
+    bindOnce("CGEventKeyboardSetUnicodeString", "void", ["void *", "unsigned long", "void *"]);
+    const units = $(character).dataUsingEncoding(UTF16_LITTLE_ENDIAN);
+    for (const event of events)
+      $.CGEventKeyboardSetUnicodeString(event, character.length, units.bytes);
+  }
+  for (const event of events) postEvent(event, flags);
+}
+
+/**
+ * Holds modifiers down during some work, and lets them go however it ends.
+ * @param {Modifier[]} names
+ * @param {(flags: number) => void} work
+ * @returns {void}
+ */
+function holding(names, work) {
+  let flags = 0;
+  try {
+    for (const name of new Set(names)) {
+      flags |= MODIFIERS[name].mask;
+      postEvent(keyEvent(MODIFIERS[name].code, true), flags);
+    }
+    work(flags);
+  } finally {
+    releaseModifiers(flags);
+  }
+}
+
+/**
+ * @param {number} held Their flags.
+ * @returns {void}
+ */
+function releaseModifiers(held) {
+  const down = Object.values(MODIFIERS).filter(({ mask }) => held & mask);
+  let flags = down.reduce((all, { mask }) => all | mask, 0);
+  for (const { code, mask } of down) {
+    // A key-up that still carried its flag would leave the modifier held.
+    flags &= ~mask;
+    postEvent(keyEvent(code, false), flags);
+  }
+}
+
+/**
+ * @param {KeyPress} press
+ * @param {KeyCodes} namedKeys
+ * @returns {void}
+ */
+function pressKey({ key, modifiers, receiver }, namedKeys) {
+  requireInput();
+  const code = namedKeys.get(key === " " ? "space" : key);
+  const stroke = code === undefined ? keyForCharacter(key, modifiers) : { code, modifiers: [] };
+  requireReceiver(receiver);
+  holding([...modifiers, ...stroke.modifiers], (flags) => tapKey(stroke.code, flags));
+}
+
+/**
+ * @param {Typing} typing
+ * @param {KeyCodes} namedKeys
+ * @returns {void}
+ */
+function typeText({ text, delay_ms: gapMs, receiver }, namedKeys) {
+  requireInput();
+  requireNoInputMethod();
+  for (const character of text) {
+    if (call.dispatched) {
+      pause(gapMs);
+      requireInput();
+    }
+    requireReceiver(receiver);
+    const code = namedKeys.get(KEYS_IN_TEXT[character] ?? "");
+    if (code === undefined) tapKey(0, 0, character);
+    else tapKey(code, 0);
+  }
+}

@@ -1,0 +1,110 @@
+// The entry point: one JSON request on stdin, one JSON reply on stdout.
+
+/** An event posted just before the process ends can be lost. */
+const LAST_EVENT_MS = 20;
+/** A bridge error during one of these might quote the user's text. */
+const OPS_WITH_TEXT = ["set", "text", "clipboard_set", "clipboard_restore"];
+
+/**
+ * @param {Op} op
+ * @param {KeyCodes} namedKeys
+ * @returns {object | void} Its answer, unless that is "done".
+ */
+function serve(op, namedKeys) {
+  switch (op.op) {
+    case "hello":
+      return { hello: describeBackend() };
+    case "apps":
+      return { apps: listApps() };
+    case "windows":
+      return { windows: listWindows(op.pid) };
+    case "read":
+      return { tree: readTree(op) };
+    case "locate":
+      return { located: locateElement(op.guard, op.needs) };
+    case "recheck":
+      return { flag: guardStillHolds() };
+    case "get":
+      return { value: getAttribute(op.attribute, op.limit) };
+    case "set":
+      return setAttribute(op.attribute, op.value);
+    case "perform":
+      return performOnElement(op.action);
+    case "focus":
+      return focusElement();
+    case "expose":
+      return exposeWebContent(op.pid);
+    case "pointer":
+      return { point: usePointer(op) };
+    case "key":
+      return pressKey(op, namedKeys);
+    case "text":
+      return typeText(op, namedKeys);
+    case "release":
+      return releaseEverything();
+    case "clipboard_get":
+      return { value: clipboardText() };
+    case "clipboard_set":
+      return { count: setClipboardText(op.text) };
+    case "clipboard_save":
+      return { clipboard: saveClipboard() };
+    case "clipboard_restore":
+      return { flag: restoreClipboard(op.items, op.text, op.change_count) };
+    case "activate":
+      return activateApp(op.pid, op.window_id);
+    case "quit":
+      return quitApp(op.pid);
+    case "input_source":
+      return { value: currentSourceId() };
+    case "select_input_source":
+      return selectSource(op.id);
+    default:
+      throw new Refusal("unsupported", "the script does not serve this primitive");
+  }
+}
+
+/**
+ * @param {unknown} error
+ * @param {Op} op
+ * @returns {object}
+ */
+function failureOf(error, op) {
+  const known = error instanceof Refusal;
+  const detail = OPS_WITH_TEXT.includes(op.op) ? "" : `: ${String(error)}`;
+  const message = known ? error.message : `the script failed in \`${op.op}\`${detail}`;
+  return {
+    kind: known ? error.kind : "failed",
+    message: firstCharacters(message, TEXT_LIMIT),
+    dispatched: call.dispatched,
+  };
+}
+
+/**
+ * osascript calls this and prints what it returns.
+ * @returns {string}
+ */
+function run() {
+  const stdin = $.NSFileHandle.fileHandleWithStandardInput.readDataToEndOfFile;
+  /** @type {Input} */
+  const input = JSON.parse($.NSString.alloc.initWithDataEncoding(stdin, UTF8).js);
+  const { request } = input;
+  const handle = input.mode === "vet" ? vet : serve;
+  call.workEnds = request.deadline_ms - request.reserve_ms;
+  call.reserveMs = request.reserve_ms;
+  const namedKeys = new Map(input.named_keys);
+  const results = [];
+  for (const op of request.ops) {
+    call.dispatched = false;
+    try {
+      if (Date.now() > request.deadline_ms)
+        throw new Refusal("timeout", "the request came too late");
+      results.push(handle(op, namedKeys) ?? "done");
+      call.acted = call.acted || call.dispatched;
+    } catch (error) {
+      results.push({ failed: failureOf(error, op) });
+      break;
+    }
+  }
+  if (call.posted) pause(LAST_EVENT_MS);
+  return asciiJson({ id: request.id, results });
+}

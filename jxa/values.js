@@ -1,0 +1,255 @@
+// Attribute values, from the bridge to plain data and back.
+
+const AX_VALUE_TYPE = Number($.AXValueGetTypeID());
+const AX_ELEMENT_TYPE = Number($.AXUIElementGetTypeID());
+const FRAME_ATTRIBUTES = ["AXPosition", "AXSize"];
+/** A value may be read only along with these, which say whether it is a secret. */
+const SECRECY_ATTRIBUTES = ["AXRole", "AXSubrole"];
+/** @type {Record<string, string | undefined>} */
+const LONG_NAMES = { w: "width", h: "height" };
+
+/**
+ * The numbers in a point, size, rectangle, range or error placeholder. The bridge cannot fill a C
+ * struct, so they come from its description: `{value = x:1.0 y:2.0 type = kAXValueCGPointType}`.
+ * @param {Bridged} value
+ * @returns {Numbers | undefined}
+ */
+function numbersIn(value) {
+  if (Number($.CFGetTypeID(value)) !== AX_VALUE_TYPE) return undefined;
+  /** @type {Numbers} */
+  const numbers = {};
+  for (const [, name, digits] of String(value.description.js).matchAll(/(\w+):(\S+)/g)) {
+    numbers[LONG_NAMES[name] || name] = Number(digits);
+  }
+  return numbers;
+}
+
+/**
+ * @param {Bridged} value
+ * @returns {boolean}
+ */
+function isElement(value) {
+  return Number($.CFGetTypeID(value)) === AX_ELEMENT_TYPE;
+}
+
+/**
+ * @param {Bridged} value
+ * @param {number} limit
+ * @returns {string | undefined} The start of a string, of styled text or of a URL.
+ */
+function textIn(value, limit) {
+  if (value.isKindOfClass($.NSString)) return stringStart(value, limit);
+  if (value.isKindOfClass($.NSAttributedString)) return stringStart(value.string, limit);
+  if (value.isKindOfClass($.NSURL)) return optionalString(value.absoluteString, limit);
+  return undefined;
+}
+
+/**
+ * @param {Bridged} value
+ * @param {number} limit
+ * @returns {Scalar | undefined}
+ */
+function scalarIn(value, limit) {
+  if (!value.isKindOfClass($.NSNumber)) return textIn(value, limit);
+  const plain = value.js;
+  if (typeof plain === "boolean") return plain;
+  return Number.isFinite(Number(plain)) ? Number(plain) : undefined;
+}
+
+/** An element's children, left on the far side of the bridge until each is wanted. */
+class Elements {
+  /** @param {Bridged} [array] */
+  constructor(array) {
+    this.array = array;
+    this.count = array ? Number(array.count) : 0;
+  }
+
+  /**
+   * @param {number} index Below `count`.
+   * @returns {AxElement}
+   */
+  at(index) {
+    return this.array.objectAtIndex(index);
+  }
+
+  /** @returns {AxElement[]} */
+  all() {
+    return this.array ? members(this.array).filter(isElement) : [];
+  }
+}
+
+/** The answer to one `Query`. A slot is converted only when it is asked for. */
+class Attributes {
+  /**
+   * @param {Map<string, number>} slots
+   * @param {Bridged} values
+   */
+  constructor(slots, values) {
+    this.slots = slots;
+    this.values = values;
+    /** @type {(Bridged | number)[]} Each slot's value, or the status in its error placeholder. */
+    this.converted = [];
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Bridged | number}
+   */
+  slot(name) {
+    const slot = this.slots.get(name);
+    if (slot === undefined) return AX_NO_VALUE;
+    if (this.converted[slot] === undefined) {
+      const value = this.values.objectAtIndex(slot);
+      this.converted[slot] = numbersIn(value)?.error ?? value;
+    }
+    return this.converted[slot];
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Bridged | undefined} Nothing for an error placeholder or a name that was not fetched.
+   */
+  raw(name) {
+    const value = this.slot(name);
+    return typeof value === "number" ? undefined : value;
+  }
+
+  /**
+   * @param {string} name
+   * @returns {number} The status of an attribute that could not be read; 0 if it is merely absent.
+   */
+  error(name) {
+    const value = this.slot(name);
+    return typeof value === "number" && !meansAbsent(value) ? value : 0;
+  }
+
+  /**
+   * Fails if an attribute could not be read.
+   * @param {string} name
+   * @returns {this}
+   */
+  require(name) {
+    if (this.error(name)) throw axRefusal(this.error(name), `reading ${name}`);
+    return this;
+  }
+
+  /**
+   * Like `raw`, but withholds the contents of a secure field, or of what may be one.
+   * @param {string} name
+   * @returns {Bridged | undefined}
+   */
+  disclosed(name) {
+    if (name !== "AXValue" && name !== "AXSelectedText") return this.raw(name);
+    const secure = SECRECY_ATTRIBUTES.some((kind) => this.text(kind) === "AXSecureTextField");
+    const unsure =
+      this.error("AXRole") || (this.error("AXSubrole") && this.text("AXRole") === "AXTextField");
+    return secure || unsure ? undefined : this.raw(name);
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} [limit]
+   * @returns {string | undefined} Nothing for an empty text.
+   */
+  text(name, limit = TEXT_LIMIT) {
+    const value = this.disclosed(name);
+    return (value && textIn(value, limit)) || undefined;
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} limit
+   * @returns {Scalar | undefined}
+   */
+  scalar(name, limit) {
+    const value = this.disclosed(name);
+    return value && scalarIn(value, limit);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {boolean | undefined}
+   */
+  flag(name) {
+    const value = this.scalar(name, 1);
+    return value === undefined || typeof value === "string" ? undefined : Boolean(value);
+  }
+
+  /**
+   * @param {string} name
+   * @returns {AxElement | undefined}
+   */
+  element(name) {
+    const value = this.raw(name);
+    return value && isElement(value) ? value : undefined;
+  }
+
+  /**
+   * @param {string} name
+   * @returns {Elements}
+   */
+  elements(name) {
+    const value = this.raw(name);
+    return new Elements(value && value.isKindOfClass($.NSArray) ? value : undefined);
+  }
+
+  /** @returns {Frame | undefined} */
+  frame() {
+    const numbers = (/** @type {string} */ name) => {
+      const value = this.raw(name);
+      return value && numbersIn(value);
+    };
+    const { x, y, width, height } = { ...numbers("AXPosition"), ...numbers("AXSize") };
+    return [x, y, width, height].every(Number.isFinite) ? { x, y, width, height } : undefined;
+  }
+}
+
+/**
+ * Any attribute value, in the shapes of the `get` primitive.
+ * @param {Bridged} value
+ * @param {number} limit
+ * @returns {Json}
+ */
+function toJson(value, limit) {
+  if (value.isKindOfClass($.NSArray)) return members(value).map((item) => toJson(item, limit));
+  if (!isElement(value)) return numbersIn(value) ?? scalarIn(value, limit) ?? null;
+  const named = ifReadable(() => readAttributes(value, "AXRole", "AXTitle"));
+  return { role: named?.text("AXRole"), title: named?.text("AXTitle") };
+}
+
+/**
+ * @param {Json} value
+ * @returns {Bridged}
+ */
+function toAxValue(value) {
+  if (typeof value === "string") return $(value);
+  // Writing kCFBooleanTrue is reported to succeed and do nothing.
+  if (typeof value === "boolean") return $.NSNumber.numberWithBool(value);
+  if (typeof value === "number") return $(value);
+  if (Array.isArray(value)) return $(value.map(toAxValue));
+  const { x, y, w, h, width = w, height = h, location, length } = value ?? {};
+  const given = (/** @type {unknown[]} */ ...parts) =>
+    parts.every((part) => typeof part === "number");
+  if (given(x, y, width, height)) {
+    return boxed(3, $.NSValue.valueWithRect($.NSMakeRect(x, y, width, height)));
+  }
+  if (given(x, y)) return boxed(1, $.NSValue.valueWithPoint($.NSMakePoint(x, y)));
+  if (given(width, height)) return boxed(2, $.NSValue.valueWithSize($.NSMakeSize(width, height)));
+  if (given(location, length)) {
+    return boxed(4, $.NSValue.valueWithRange($.NSMakeRange(location, length)));
+  }
+  throw new Refusal("failed", "the value is no text, number, boolean, point, size, frame or range");
+}
+
+/**
+ * The bridge cannot point to a C struct, so it goes through an NSValue's bytes.
+ * @param {number} axType
+ * @param {Bridged} nsValue
+ * @returns {Bridged}
+ */
+function boxed(axType, nsValue) {
+  bindOnce("AXValueCreate", "id", ["int", "void *"]);
+  const struct = $.NSMutableData.dataWithLength(32);
+  nsValue.getValue(struct.mutableBytes);
+  return $.AXValueCreate(axType, struct.bytes);
+}

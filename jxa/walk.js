@@ -1,0 +1,280 @@
+// The `read` primitive: a depth-first walk on a stack of its own, which no depth can overflow.
+
+/** A table or outline with more children than this has its hidden rows put off. */
+const LARGE_TABLE = 50;
+
+/** Ends a walk that has read as much as its plan allows. */
+class WalkEnd extends Error {
+  /** @param {"enough" | "nodes"} reason */
+  constructor(reason) {
+    super(reason);
+    this.reason = reason;
+  }
+}
+
+class Walk {
+  /**
+   * @param {ReadPlan} plan
+   * @param {RootList} roots
+   */
+  constructor(plan, roots) {
+    this.plan = plan;
+    this.roots = roots;
+    /** @type {Field[]} */
+    const steering = plan.viewport ? ["frame"] : [];
+    this.reader = new NodeReader(plan, steering);
+    this.rootReader =
+      plan.title_hint === null ? this.reader : new NodeReader(plan, [...steering, "title"]);
+    this.appHash = elementHash(roots.app);
+    /** @type {TreeNode[]} */
+    this.nodes = [];
+    this.matches = 0;
+    /** @type {HiddenRows[]} */
+    this.tables = [];
+    /** @type {{ visit: Visit, gap: number }[]} */
+    this.outside = [];
+  }
+
+  /** @returns {string | undefined} Why it ended early. */
+  run() {
+    try {
+      this.readRoots();
+      if (this.plan.viewport) this.sample(this.plan.viewport);
+      // Hidden rows can hold tables of their own, which join the list.
+      else for (const { table, hidden } of this.tables) this.descend(cursorOver(table, hidden));
+      return undefined;
+    } catch (error) {
+      if (error instanceof WalkEnd) return error.reason;
+      if (isRefusal(error, "timeout")) return "time";
+      if (isRefusal(error, "not_responding")) return "not_responding";
+      throw error;
+    }
+  }
+
+  /**
+   * All roots are described first, so that a walk which ends early still names every window.
+   * @returns {void}
+   */
+  readRoots() {
+    const { plan, roots } = this;
+    const windows = roots.windows.map((_, index) => this.visitRoot(index));
+    const [only] = plan.only;
+    const withOthers = plan.roots !== "windows" || windows.length === 0;
+    const others = [...roots.all.keys()]
+      .slice(windows.length)
+      .filter((index) => (only === undefined ? withOthers : index === only))
+      .map((index) => this.visitRoot(index));
+    const entered =
+      only === undefined ? this.windowsToEnter(windows) : windows.slice(only, only + 1);
+    for (const root of [...entered, ...others]) {
+      this.count(root);
+      this.descend(this.open(root, true));
+    }
+  }
+
+  /**
+   * @param {Visit[]} windows
+   * @returns {Visit[]}
+   */
+  windowsToEnter(windows) {
+    const { window_ids: ids, roots, title_hint: hint } = this.plan;
+    if (ids.length > 0) return windows.filter(({ node }) => ids.includes(node.window_id ?? -1));
+    if (roots === "others") return [];
+    const wanted = asciiLower(hint ?? "");
+    const titled = windows.filter(({ node }) => asciiLower(node.title ?? "").includes(wanted));
+    if (roots !== "front") return titled;
+    const front = titled.find(({ node }) => node.index === this.roots.front);
+    return front ? [front] : titled.slice(0, 1);
+  }
+
+  /**
+   * @param {number} index
+   * @returns {Visit}
+   */
+  visitRoot(index) {
+    const root = this.visit(this.roots.all[index], index, undefined);
+    if (index < this.roots.windows.length && !root.node.loops) {
+      root.node.window_id = windowIdOf(root.element);
+      root.clip = root.frame;
+    }
+    return root;
+  }
+
+  /**
+   * Reads one element and adds its node.
+   * @param {AxElement} element
+   * @param {number} index
+   * @param {Visit | undefined} parent
+   * @returns {Visit}
+   */
+  visit(element, index, parent) {
+    if (this.nodes.length >= this.plan.max_nodes) throw new WalkEnd("nodes");
+    /** @type {TreeNode} */
+    const node = { parent: parent?.position, index, role: "" };
+    const { children, frame } = (parent ? this.reader : this.rootReader).read(element, node);
+    const position = this.nodes.push(node) - 1;
+    const depth = parent ? parent.depth + 1 : 0;
+    // Only what has children can be an ancestor.
+    const hash = children.count > 0 ? elementHash(element) : undefined;
+    const visit = { element, node, position, parent, depth, children, frame, hash };
+    if (hash !== undefined && this.loops(visit)) node.loops = true;
+    return visit;
+  }
+
+  /**
+   * @param {Visit} visit
+   * @returns {boolean}
+   */
+  loops({ element, hash, parent }) {
+    for (let above = parent; above; above = above.parent) {
+      if (above.hash === hash && sameElement(above.element, element)) return true;
+    }
+    return hash === this.appHash && sameElement(this.roots.app, element);
+  }
+
+  /**
+   * @param {Visit} visit
+   * @returns {void}
+   */
+  count({ node }) {
+    const enough = this.plan.stop_after;
+    if (enough === null || !this.reader.wants(node.role)) return;
+    if (++this.matches >= enough) throw new WalkEnd("enough");
+  }
+
+  /**
+   * Decides which of a node's children to read now.
+   * @param {Visit} visit
+   * @param {boolean} mayPutOff
+   * @returns {Cursor | undefined}
+   */
+  open(visit, mayPutOff) {
+    const { plan } = this;
+    const { node, depth, children } = visit;
+    if (children.count === 0 || node.loops || depth >= plan.max_depth) return undefined;
+    if (plan.viewport) visit.clip = clipBelow(visit);
+    if (depth + 1 < plan.only.length) {
+      const next = plan.only[depth + 1];
+      return cursorOver(visit, next < children.count ? [next] : []);
+    }
+    if (plan.viewport && isClosedMenu(visit)) return undefined;
+    if (!mayPutOff || plan.stop_after !== null) return cursorOver(visit);
+    const gap = plan.viewport ? gapToClip(visit) : undefined;
+    if (gap !== undefined) {
+      this.outside.push({ visit, gap });
+      return undefined;
+    }
+    const isTable = node.role === "AXTable" || node.role === "AXOutline";
+    const rows = isTable && children.count > LARGE_TABLE ? splitRows(visit) : undefined;
+    if (rows) this.tables.push(rows);
+    return cursorOver(visit, rows?.shown);
+  }
+
+  /**
+   * @param {Cursor | undefined} start
+   * @param {number} [sampleSize] Makes it a plain walk of at most this many nodes.
+   * @returns {void}
+   */
+  descend(start, sampleSize = Infinity) {
+    const stack = start ? [start] : [];
+    const end = this.nodes.length + sampleSize;
+    while (stack.length > 0 && this.nodes.length < end) {
+      const cursor = stack[stack.length - 1];
+      const { parent, positions } = cursor;
+      if (cursor.next >= (positions ? positions.length : parent.children.count)) {
+        stack.pop();
+        continue;
+      }
+      const index = positions ? positions[cursor.next++] : cursor.next++;
+      const child = this.visit(parent.children.at(index), index, parent);
+      this.count(child);
+      const below = this.open(child, sampleSize === Infinity);
+      if (below) stack.push(below);
+    }
+  }
+
+  /**
+   * @param {Viewport} viewport
+   * @returns {void}
+   */
+  sample({ rows, each, total }) {
+    const hiddenRows = this.tables.flatMap((split) =>
+      nearestRows(split, rows).map((index) => cursorOver(split.table, [index])),
+    );
+    const nearestFirst = this.outside.sort(
+      (one, other) => one.gap - other.gap || one.visit.position - other.visit.position,
+    );
+    const end = this.nodes.length + total;
+    for (const cursor of [...hiddenRows, ...nearestFirst.map(({ visit }) => cursorOver(visit))]) {
+      this.descend(cursor, Math.min(each, end - this.nodes.length));
+    }
+  }
+}
+
+/**
+ * @param {Visit} parent
+ * @param {number[]} [positions] Of the children to read; all of them if absent.
+ * @returns {Cursor}
+ */
+function cursorOver(parent, positions) {
+  return { parent, positions, next: 0 };
+}
+
+/**
+ * Sorts a table's children without touching one, since a hidden row is built when it is read.
+ * @param {Visit} table
+ * @returns {HiddenRows | undefined} Nothing if the table does not say which rows are visible.
+ */
+function splitRows(table) {
+  const read = ifReadable(() =>
+    readAttributes(table.element, "AXVisibleRows", "AXSelectedRows", "AXHeader"),
+  );
+  const visibleRows = read?.elements("AXVisibleRows");
+  if (!read || !visibleRows?.array) return undefined;
+  const header = read.element("AXHeader");
+  const isVisible = among(visibleRows.all());
+  const isKept = among([...read.elements("AXSelectedRows").all(), ...(header ? [header] : [])]);
+  /** @type {HiddenRows} */
+  const split = { table, visible: [], shown: [], hidden: [] };
+  for (let index = 0; index < table.children.count; index++) {
+    requireTime();
+    const child = table.children.at(index);
+    const visible = isVisible(child);
+    if (visible) split.visible.push(index);
+    (visible || isKept(child) ? split.shown : split.hidden).push(index);
+  }
+  return split;
+}
+
+/**
+ * @param {HiddenRows} split
+ * @param {number} count
+ * @returns {number[]} The hidden rows next to the visible ones: before them, then after.
+ */
+function nearestRows({ visible, hidden }, count) {
+  const first = visible[0] ?? -1;
+  const before = hidden.filter((index) => index < first).reverse();
+  const after = hidden.filter((index) => index > first);
+  return [...before.slice(0, count), ...after.slice(0, count)];
+}
+
+/**
+ * @param {ReadPlan} plan
+ * @returns {object}
+ */
+function readTree(plan) {
+  requireTrust();
+  const pid = guessApp(plan.app);
+  const windows = serverWindows(pid);
+  const roots = new RootList(pid);
+  const walk = new Walk(plan, roots);
+  const stopped = walk.run();
+  return {
+    pid,
+    nodes: walk.nodes,
+    window_count: roots.windows.length,
+    front: roots.front,
+    server_windows: windows,
+    stopped,
+  };
+}
