@@ -2,7 +2,8 @@
 
 import { defineConstants, defineFunctions, payload, readFrom } from './functions.js';
 import { ask, int64, notModelled, options } from './host.js';
-import { Id, defineClass } from './objects.js';
+import { Id, defineClass, string } from './objects.js';
+import { incompatibleRef, pointerOf } from './ref.js';
 import { POINT, fieldsOf } from './structs.js';
 
 const framework = 'CoreGraphics';
@@ -37,6 +38,7 @@ const FIELD = {
 const PROPERTY_OF_FIELD = { 1: 'clicks', 3: 'button', 9: 'code', 11: 'dy', 12: 'dx' };
 
 const PIXEL_UNIT = 0;
+const SHIFT = 1 << 17;
 
 /** Its value is the `CgEvent` of `osascript/events.rs`. */
 const CGEvent = defineClass({ name: 'CGEvent', runtimeName: '__NSCFType', typeId: 259 });
@@ -111,10 +113,27 @@ defineFunctions(framework, {
 
 defineFunctions(framework, { CGPreflightPostEventAccess: ['bool', [], () => ask('grants').accessibility] }, { stock: false });
 
+/** @type {(event: any, mask: number) => Id} what a key event types when only the flags in `mask` count */
+function characters({ type, text, code, flags }, mask) {
+  if (type !== TYPE.kCGEventKeyDown && type !== TYPE.kCGEventKeyUp) throw new Error('exception raised by object: not a key event');
+  if (text) return string(String.fromCharCode(...text));
+  const { layout } = ask('input_sources').current;
+  return string(ask('translate_key', { layout, code, flags: (flags ?? ask('input_state').flags) & mask }) ?? '');
+}
+
 defineClass({
   name: 'NSEvent',
   framework: 'AppKit',
+  methods: {
+    characters: (self) => characters(self.value, ~0),
+    charactersIgnoringModifiers: (self) => characters(self.value, SHIFT),
+  },
   statics: {
+    eventWithCGEvent(self, ref) {
+      const pointer = pointerOf(ref) ?? notModelled('eventWithCGEvent of anything but a Ref');
+      if (pointer.type !== EVENT) throw incompatibleRef();
+      return new Id(self.value, { ...payload(pointer.target, CGEvent) });
+    },
     modifierFlags: (_) => int64(ask('input_state').flags),
     mouseLocation(_) {
       const { x, y } = ask('input_state');
@@ -136,7 +155,7 @@ defineConstants(framework, {
   kCGEventSourceStatePrivate: -1,
   kCGEventSourceStateCombinedSessionState: 0,
   kCGEventSourceStateHIDSystemState: 1,
-  kCGEventFlagMaskShift: 1 << 17,
+  kCGEventFlagMaskShift: SHIFT,
   kCGEventFlagMaskControl: 1 << 18,
   kCGEventFlagMaskAlternate: 1 << 19,
   kCGEventFlagMaskCommand: 1 << 20,

@@ -2,7 +2,7 @@
 
 import { ERROR, SYSTEM_EVENTS, eventError, sendEvent } from './apple_events.js';
 import { notModelled } from './host.js';
-import { COLLECTIONS, PROPERTIES, systemEventsRoot } from './ui_elements.js';
+import { COLLECTIONS, PROPERTIES, refusals, systemEventsRoot } from './ui_elements.js';
 
 /**
  * @typedef {import('./ui_elements.js').Item} Item
@@ -88,7 +88,7 @@ function exists(path) {
   try {
     return send(path, (found) => !Array.isArray(found) || found.length > 0);
   } catch (error) {
-    if (/assistive/.test(error.message) || ![ERROR.noSuchObject, ERROR.invalidIndex].includes(error.errorNumber)) throw error;
+    if (refusals.has(error) || ![ERROR.noSuchObject, ERROR.invalidIndex].includes(error.errorNumber)) throw error;
     return false;
   }
 }

@@ -18,7 +18,7 @@ const CANNOT_COMPLETE = -25204;
 const SYSTEM_WIDE = 0;
 
 /** Collections of children, by the role that they hold. */
-export const ROLE_OF_COLLECTION = {
+const ROLE_OF_COLLECTION = {
   buttons: 'AXButton',
   checkboxes: 'AXCheckBox',
   groups: 'AXGroup',
@@ -66,10 +66,20 @@ export const PROPERTIES = new Set([
   ...['description', 'settable', 'displayedName', 'bundleIdentifier', 'unixId', 'backgroundOnly', 'frontmost', 'visible'],
 ]);
 
+/** The errors that mean missing Accessibility. Their number can also be that of a bad index. */
+export const refusals = new WeakSet();
+
+/** @returns {Error} */
+function refusal() {
+  const error = eventError(options.assistive_access_error, 'osascript is not allowed assistive access.');
+  refusals.add(error);
+  return error;
+}
+
 /** @type {(call: string, element: number, ...args: any[]) => any} null where the app has no answer */
 function query(call, element, ...args) {
   const [status, answer] = accessibility(call, element, 0, ...args);
-  if (status === API_DISABLED) throw eventError(options.assistive_access_error, 'osascript is not allowed assistive access.');
+  if (status === API_DISABLED) throw refusal();
   if (status === CANNOT_COMPLETE) throw eventError(ERROR.timedOut);
   return status === 0 ? answer : null;
 }
