@@ -13,7 +13,34 @@ macro_rules! modules {
     };
 }
 
-const MODULES: &[(&str, &str)] = modules![];
+const MODULES: &[(&str, &str)] = modules![
+    "apps",
+    "attributes",
+    "ax",
+    "call",
+    "changes",
+    "clipboard",
+    "element",
+    "guard",
+    "handles",
+    "input",
+    "json",
+    "keyboard",
+    "layout",
+    "main",
+    "node",
+    "observer",
+    "pointer",
+    "roots",
+    "rows",
+    "system",
+    "text",
+    "values",
+    "viewport",
+    "walk",
+    "watch",
+    "windows"
+];
 
 /// Names this build's modules among the versions that are resident in Hammerspoon.
 pub static HASH: LazyLock<String> = LazyLock::new(|| {

@@ -1,12 +1,13 @@
 //! The Hammerspoon backend: requests go through `hs` to the modules in `lua/`, which stay resident.
 
 mod chunk;
+mod limits;
 mod outcome;
 
 pub use outcome::Obstacle;
 
 use super::Backend;
-use super::contract::{Capability, Failure, FailureKind, Hello, Op, Output, Request};
+use super::contract::{Failure, FailureKind, Hello, Op, Output, Request};
 use super::process::{self, Cancel, Launch};
 use super::storage::{FileLock, write_atomically};
 use std::fs;
@@ -63,13 +64,7 @@ impl Backend for Hammerspoon {
     }
 
     fn call(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
-        for capability in request.ops.iter().filter_map(Op::capability) {
-            let work = match capability {
-                Capability::Capture => "capture windows",
-                Capability::Open => "open apps, files or URLs",
-                Capability::Defaults => "read or write defaults",
-                _ => continue,
-            };
+        if let Some(work) = request.ops.iter().find_map(limits::beyond_reach) {
             let message = format!("the hammerspoon backend cannot {work}");
             return Err(Failure::new(FailureKind::Unsupported, message));
         }

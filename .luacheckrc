@@ -1,0 +1,12 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "target/**" }
+
+-- The modules share one Lua state with the user's config: they set no global, never print, and reach
+-- extensions through `require`, since touching `hs.<name>` prints.
+files["lua"] = {
+  not_globals = { "print", "io", "os" },
+  read_globals = { hs = { fields = { "accessibilityState", "screenRecordingState", "getObjectMetatable" } } },
+}
+files["lua"].read_globals.hs.fields.processInfo = { other_fields = true }
+files["lua/types"] = { globals = { "hs" }, ignore = { "221" } }

@@ -1,0 +1,80 @@
+-- What all synthetic events share: who must get them, posting them, and the modifier keys.
+
+local apps = require("apps")
+local ax = require("ax")
+local call = require("call")
+local element = require("element")
+local event = require("hs.eventtap").event
+local system = require("system")
+local values = require("values")
+
+local input = {}
+
+---@type table<Modifier, integer>
+local MODIFIER_CODES = { cmd = 55, ctrl = 59, alt = 58, shift = 56, fn = 63 }
+
+---@type Modifier[]
+input.MODIFIERS = { "cmd", "ctrl", "alt", "shift", "fn" }
+
+---Without the grant events vanish, and on a locked screen they go to the password field.
+function input.require_access()
+  system.require_trust()
+  if system.is_locked() then
+    call.fail("locked", "the screen is locked")
+  end
+end
+
+---A check that an app is in front. It asks the app, because Hammerspoon's own idea of the front
+---app stands still while a request runs.
+---@param pid integer?
+---@return fun()
+function input.front_check(pid)
+  local app = pid and apps.with_pid(pid)
+  local app_element = app and apps.element(app)
+  return function()
+    if pid and not (app_element and values.flag((ax.read(app_element, "AXFrontmost")))) then
+      call.fail("not_in_front", "another app is in front")
+    end
+  end
+end
+
+---The last thing before an event.
+---@param receiver Receiver
+---@param require_front fun()
+function input.check_receiver(receiver, require_front)
+  input.require_access()
+  local unfocused = receiver.focused and call.attempt(element.require_focus)
+  if unfocused and unfocused.kind == "not_responding" then
+    error(unfocused)
+  end
+  -- Another app in front is the likelier cause of a lost focus, and the worse danger.
+  require_front()
+  if unfocused then
+    error(unfocused)
+  end
+end
+
+---Adds the events that let modifiers go.
+---@param events hs.eventtap.event[]
+---@param modifiers Modifier[]
+function input.add_releases(events, modifiers)
+  for _, name in ipairs(modifiers) do
+    events[#events + 1] = event.newKeyEvent({}, MODIFIER_CODES[name], false)
+  end
+end
+
+---Posts events that were all made beforehand, so that neither an error nor the deadline can come
+---between a press and its release.
+---@param events hs.eventtap.event[]
+---@param gap number? Seconds between two.
+function input.post(events, gap)
+  call.dispatch()
+  for index, each in ipairs(events) do
+    if gap and index > 1 then
+      call.pause(gap)
+    end
+    each:post()
+  end
+end
+
+return input

@@ -1,0 +1,69 @@
+-- Presses keys and types text.
+
+local call = require("call")
+local event = require("hs.eventtap").event
+local input = require("input")
+local layout = require("layout")
+
+local keyboard = {}
+
+---Return and Tab, whose codes are the same on every layout.
+local KEYS_IN_TEXT = { ["\n"] = 36, ["\t"] = 48 }
+
+---The key goes up without flags, which leaves no modifier held.
+---@param code integer
+---@param modifiers Modifier[]
+---@return hs.eventtap.event[]
+local function stroke(code, modifiers)
+  return { event.newKeyEvent(modifiers, code, true), event.newKeyEvent({}, code, false) }
+end
+
+---@param op { key: string, modifiers: Modifier[], receiver: Receiver }
+function keyboard.key(op)
+  input.require_access()
+  local with_command = false
+  for _, name in ipairs(op.modifiers) do
+    with_command = with_command or name == "cmd"
+  end
+  local code, needed = layout.key_for(op.key, with_command)
+  if not code then
+    call.fail("no_such_key", ('the active keyboard layout has no key for "%s"'):format(op.key))
+  end
+  ---@cast code integer
+  local events = stroke(code, table.move(needed, 1, #needed, #op.modifiers + 1, op.modifiers))
+  input.check_receiver(op.receiver, input.front_check(op.receiver.pid))
+  input.post(events)
+end
+
+---@param character string
+---@return hs.eventtap.event[]
+local function events_of(character)
+  local code = KEYS_IN_TEXT[character]
+  local events = stroke(code or 0, {})
+  if not code then
+    for _, each in ipairs(events) do
+      each:setUnicodeString(character)
+    end
+  end
+  return events
+end
+
+---@param op { text: string, delay_ms: integer, receiver: Receiver }
+function keyboard.text(op)
+  input.require_access()
+  if layout.is_input_method() then
+    call.fail("input_method", "an input method is selected, and would swallow typed text")
+  end
+  local require_front = input.front_check(op.receiver.pid)
+  for character in op.text:gmatch(utf8.charpattern) do
+    if call.dispatched then
+      call.pause(op.delay_ms / 1000)
+      call.require_work_time()
+    end
+    local events = events_of(character)
+    input.check_receiver(op.receiver, require_front)
+    input.post(events)
+  end
+end
+
+return keyboard
