@@ -91,8 +91,10 @@ fn exchange(request: &Request, mode: Mode, cancel: &Cancel) -> Result<Vec<Output
         .map_err(|_| Failure::new(FailureKind::Failed, "the request cannot be written as JSON"))?;
     let tool = osascript(request, cancel);
     let finished = tool.run(&["-l", "JavaScript", "-e", &script::SCRIPT], stdin)?;
-    // A whole reply counts even if osascript then fails, and warnings on stderr never do.
-    let mut results = match reply::parse(tool.program, &finished.stdout, request) {
+    // A whole reply counts even if osascript then fails, and a framework's warnings never do.
+    let mut lines = finished.stdout.rsplit(|byte| *byte == b'\n');
+    let json = lines.find(|line| line.starts_with(b"{")).unwrap_or(&[]);
+    let mut results = match reply::parse(tool.program, json, request) {
         Err(_) if !finished.status.success() => return Err(tool.failed(&finished)),
         parsed => parsed?,
     };
