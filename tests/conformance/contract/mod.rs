@@ -1,10 +1,17 @@
 //! Each primitive of the backend contract, sent straight to one backend.
 
-use crate::harness::*;
+mod apps;
+mod element;
+mod guard;
+mod input;
+mod read;
+mod recordings;
+mod requests;
+mod scene;
+mod system;
+mod viewport;
+mod watch;
+mod wire;
 
-on_routes! {
-    fn a_new_desktop_has_seen_nothing(route) {
-        let mac = Mac::new(route, "basic");
-        assert_eq!((mac.journal().len(), mac.spawns()), (0, 0));
-    }
-}
+pub use scene::*;
+pub use wire::*;
