@@ -64,7 +64,7 @@ impl Plugin {
                     ..failure
                 });
             }
-            Ok(_) => "did not answer `hello` with a `hello` result".into(),
+            Ok(_) => "did not answer `hello`".into(),
         };
         Err(
             Failure::new(FailureKind::Unavailable, format!("`{program}` {problem}"))
@@ -86,7 +86,49 @@ impl Plugin {
         if !finished.status.success() {
             return Err(reply::exit_failure(&self.program, &finished, request));
         }
-        reply::parse(&self.program, &finished.stdout, request)
+        let results = reply::parse(&self.program, &finished.stdout, request)?;
+        match misfit(&request.ops, &results) {
+            Some(problem) => Err(reply::malformed(&self.program, &problem)),
+            None => Ok(results),
+        }
+    }
+}
+
+/// Where well-formed results first fail to answer the primitives.
+fn misfit(ops: &[Op], results: &[Output]) -> Option<String> {
+    let mut due = ops.len();
+    for (at, (op, result)) in ops.iter().zip(results).enumerate() {
+        if let Output::Failed(_) = result {
+            due = at + 1;
+            break;
+        }
+        if !answers(op, result) {
+            return Some(format!("`results[{at}]` does not answer `ops[{at}]`"));
+        }
+    }
+    let sent = results.len();
+    (sent != due).then(|| format!("`results` has {sent} entries where {due} are due"))
+}
+
+fn answers(op: &Op, result: &Output) -> bool {
+    match op {
+        Op::Hello => matches!(result, Output::Hello(_)),
+        Op::Apps => matches!(result, Output::Apps(_)),
+        Op::Windows { .. } => matches!(result, Output::Windows(_)),
+        Op::Read(_) => matches!(result, Output::Tree(_)),
+        Op::Locate { .. } => matches!(result, Output::Located(_)),
+        Op::Recheck | Op::ClipboardRestore { .. } => matches!(result, Output::Flag(_)),
+        Op::Get { .. } | Op::ClipboardGet | Op::DefaultGet { .. } | Op::InputSource => {
+            matches!(result, Output::Value(_))
+        }
+        Op::ClipboardSet { .. } | Op::WatchStop { .. } | Op::Changes { .. } => {
+            matches!(result, Output::Count(_))
+        }
+        Op::Pointer(_) => matches!(result, Output::Point(_)),
+        Op::ClipboardSave => matches!(result, Output::Clipboard(_)),
+        Op::Capture { .. } => matches!(result, Output::Png(_)),
+        Op::WatchPoll { .. } => matches!(result, Output::Events(_)),
+        _ => matches!(result, Output::Done),
     }
 }
 

@@ -5,10 +5,6 @@ use super::process::Finished;
 
 /// Parses the JSON reply to `request`. The tool ran, so a failure has `dispatched` set.
 pub fn parse(program: &str, json: &[u8], request: &Request) -> Result<Vec<Output>, Failure> {
-    let malformed = |problem: String| {
-        let message = format!("`{program}` sent a malformed reply: {problem}");
-        Failure::new(FailureKind::Failed, message).dispatched()
-    };
     let json = String::from_utf8_lossy(json);
     // Tracking the path is slow, so it is done only to explain a failure.
     let reply: Reply = serde_json::from_str(&json).map_err(|error| {
@@ -21,17 +17,20 @@ pub fn parse(program: &str, json: &[u8], request: &Request) -> Result<Vec<Output
             serde_json::error::Category::Data => "a missing or unexpected value",
             _ => "invalid JSON",
         };
-        malformed(format!(
-            "{problem} at `{}` (line {}, column {})",
-            path.as_deref().unwrap_or("."),
-            error.line(),
-            error.column()
-        ))
+        let path = path.as_deref().unwrap_or(".");
+        let (line, column) = (error.line(), error.column());
+        let problem = format!("{problem} at `{path}` (line {line}, column {column})");
+        malformed(program, &problem)
     })?;
     if reply.id != request.id {
-        return Err(malformed("its `id` is not the request's".into()));
+        return Err(malformed(program, "its `id` is not the request's"));
     }
     Ok(reply.results)
+}
+
+pub fn malformed(program: &str, problem: &str) -> Failure {
+    let message = format!("`{program}` sent a malformed reply: {problem}");
+    Failure::new(FailureKind::Failed, message).dispatched()
 }
 
 /// The failure of a tool that ended badly. Its stderr is quoted only if the request holds nothing

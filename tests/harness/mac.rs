@@ -3,9 +3,11 @@
 use super::{Json, PRODUCT, Run, Source, binaries};
 use macos_agent_sim::desktop::Desktop;
 use macos_agent_sim::{Options, Simulator};
+use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::{env, fs, thread};
 use tempfile::TempDir;
 
@@ -61,6 +63,7 @@ pub struct Mac {
     /// The desktop's built-in name or file.
     pub source: String,
     dir: TempDir,
+    pub(super) fixture_folder: OnceLock<OsString>,
 }
 
 impl Mac {
@@ -84,6 +87,7 @@ impl Mac {
             sim: Simulator::start(&binaries::simulator(), desktop, options).unwrap(),
             source: source.to_str().unwrap().into(),
             dir,
+            fixture_folder: OnceLock::new(),
         };
         if route == Route::Plugin {
             let (home, source) = (mac.fixture_home(), &mac.source);

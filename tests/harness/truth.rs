@@ -2,11 +2,12 @@
 //!
 //! Queries and effects are written as in a desktop file: `{"role": "AXButton", "label": "Save"}`.
 
-use super::{Json, Mac, json};
+use super::{Json, Mac, Run, json};
 use macos_agent::backends::fixture::Fixture;
 use macos_agent_sim::desktop::{Desktop, ElementId, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use std::path::PathBuf;
 
 /// The product and the simulator each compile the desktop model, so their types differ in name.
 fn convert<T: DeserializeOwned>(desktop: &impl Serialize) -> T {
@@ -38,9 +39,18 @@ fn only(desktop: &Desktop, query: Json) -> ElementId {
 
 impl Mac {
     /// The file in which the fixture backend keeps this desktop.
-    pub fn fixture_state(&self) -> std::path::PathBuf {
-        let state = self.fixture_home().join("state/macos-agent");
-        state.join("fixture/desktop.json")
+    pub fn fixture_state(&self) -> PathBuf {
+        const FIXTURES: &str = "state/macos-agent/fixture";
+        // The product names the folder, which a reset in an empty home brings to light.
+        let folder = self.fixture_folder.get_or_init(|| {
+            let home = tempfile::tempdir().unwrap();
+            let mut reset = self.command(&["--fixture", &self.source, "fixture", "reset"]);
+            Run::from(reset.env("AGENT_HOME", home.path()).output().unwrap()).text();
+            let mut folders = home.path().join(FIXTURES).read_dir().unwrap();
+            folders.next().unwrap().unwrap().file_name()
+        });
+        let state = self.fixture_home().join(FIXTURES);
+        state.join(folder).join("desktop.json")
     }
 
     fn fixture(&self) -> Fixture {

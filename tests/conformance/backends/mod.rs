@@ -1,0 +1,6 @@
+//! What is particular to the fixture backend and to plugins.
+
+mod fixture;
+mod plugin;
+mod replies;
+mod schemas;
