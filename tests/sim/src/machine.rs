@@ -8,6 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::Serialize;
 
 use crate::desktop::{Answer, AxError, Desktop, Event};
+use crate::hs::Hammerspoon;
 use crate::{Effect, Fault, Invocation, Options, Process, Tool, When, lock};
 
 type Hook = Box<dyn FnMut(&Machine, u64) + Send>;
@@ -26,6 +27,7 @@ struct Shared {
     prompts: Mutex<Vec<(usize, String)>>,
     apple_events: AtomicU64,
     shut_down: AtomicBool,
+    hammerspoon: Hammerspoon,
 }
 
 /// One start of a tool, as `ps` would show it.
@@ -55,6 +57,7 @@ impl Machine {
             prompts: Mutex::default(),
             apple_events: AtomicU64::default(),
             shut_down: AtomicBool::default(),
+            hammerspoon: Hammerspoon::new(),
         }))
     }
 
@@ -175,6 +178,10 @@ impl Machine {
         }
     }
 
+    pub(crate) fn hammerspoon(&self) -> &Hammerspoon {
+        &self.0.hammerspoon
+    }
+
     pub(crate) fn event_count(&self) -> usize {
         self.desktop().events().len()
     }
@@ -195,6 +202,7 @@ impl Machine {
 
     pub(crate) fn shut_down(&self) {
         self.0.shut_down.store(true, SeqCst);
+        self.quit_hammerspoon();
         for tool in Tool::ALL {
             self.kill(tool);
         }

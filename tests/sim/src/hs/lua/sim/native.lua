@@ -1,0 +1,97 @@
+---@meta
+-- Declares the functions of `natives/*.rs`, for the type checker. It never runs.
+
+--- An AX call: element id, messaging timeout in ms, more arguments. Returns a value and its tag, or nil and a code.
+---@alias sim.AxCall fun(id: integer, timeout: integer?, ...: any): any, (string|integer)?
+
+---@class sim.App
+---@field pid integer
+---@field name string
+---@field bundle_id string?
+---@field path string
+---@field kind "regular"|"accessory"|"background"
+
+---@class sim.Message
+---@field kind string
+---@field client integer
+---@field sequence integer
+---@field body string
+
+---@class sim.InputSource
+---@field id string
+---@field name string
+---@field isMethod boolean
+
+---@class sim.Native
+---@field attribute sim.AxCall
+---@field attributes sim.AxCall
+---@field attributeNames sim.AxCall
+---@field valueCount sim.AxCall
+---@field valueSlice sim.AxCall
+---@field isSettable sim.AxCall
+---@field setAttribute sim.AxCall
+---@field actionNames sim.AxCall
+---@field actionDescription sim.AxCall
+---@field perform sim.AxCall
+---@field elementAt sim.AxCall
+---@field windowId sim.AxCall
+---@field addNotification sim.AxCall
+---@field removeNotification sim.AxCall
+---@field systemWideElement integer
+---@field applicationElement fun(pid: integer): integer
+---@field pidOf fun(id: integer): integer?
+---@field createObserver fun(pid: integer): integer?, integer?
+---@field dropObserver fun(observer: integer)
+---@field takeNotifications fun(observer: integer): { element: integer, name: string }[]
+---@field newUserdata fun(class: table, state: any): any
+---@field digest fun(algorithm: string, bytes: string): string
+---@field matchesRegex fun(text: string, pattern: string): boolean
+---@field decodeJson fun(text: string): any, string?
+---@field encodeBase64 fun(bytes: string): string
+---@field decodeBase64 fun(text: string): string?
+---@field postKey fun(event: table, pid: integer?)
+---@field postMouse fun(type: integer, x: number, y: number, clicks: integer, flags: integer?)
+---@field postScroll fun(dx: number, dy: number, inLines: boolean)
+---@field pointer fun(): { x: number, y: number }
+---@field heldModifiers fun(): integer
+---@field isButtonHeld fun(name: string): boolean
+---@field character fun(code: integer, flags: integer): string
+---@field fromUtf16 fun(units: integer[]): string
+---@field namedKeyCode fun(name: string): integer?
+---@field layoutCharacters fun(us: boolean): table<integer, string>
+---@field inputSource fun(): sim.InputSource
+---@field inputSources fun(): sim.InputSource[]
+---@field selectInputSource fun(id: string): boolean
+---@field changeCount fun(): integer
+---@field clipboardTypes fun(): string[][]
+---@field readClipboard fun(type: string): string?
+---@field clearClipboard fun()
+---@field addToClipboard fun(type: string, data: string)
+---@field options fun(): table
+---@field source fun(module: string): string?
+---@field uptimeNanos fun(): integer
+---@field epochSeconds fun(): number
+---@field sleepMicros fun(micros: integer)
+---@field log fun(line: string)
+---@field prompt fun(name: string)
+---@field reload fun()
+---@field quit fun()
+---@field isClosed fun(): boolean
+---@field waitForMessage fun(seconds: number)
+---@field takeMessage fun(): sim.Message?
+---@field reply fun(client: integer, sequence: integer, body: string): boolean
+---@field notModelled fun(what: string)
+---@field write fun(client: integer, text: string, isError: boolean): boolean
+---@field isAlive fun(client: integer): boolean
+---@field refreshWorkspace fun()
+---@field workspace fun(): sim.App[], sim.App?
+---@field runningApp fun(pid: integer): sim.App?
+---@field isResponsive fun(pid: integer): boolean
+---@field activate fun(pid: integer): boolean
+---@field terminate fun(pid: integer, force: boolean): boolean
+---@field launch fun(hint: string, isBundleId: boolean): boolean
+---@field windowList fun(): table[]
+---@field machine fun(): table
+local native
+
+return native
