@@ -44,7 +44,8 @@ impl Codec {
 
 /// Bytes at the edges of UTF-8's ranges, which uniform ones would seldom line up.
 fn awkward_bytes() -> impl Strategy<Value = Vec<u8>> {
-    let edges = b"\0\n\"\\a\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5";
+    let edges =
+        b"\0\n\"\\a\x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5";
     let byte = prop_oneof![4 => prop::sample::select(&edges[..]), 1 => any::<u8>()];
     vec(byte, 0..24)
 }

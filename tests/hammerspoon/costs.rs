@@ -1,0 +1,57 @@
+//! What walks and guards cost in AX calls.
+
+use crate::harness::*;
+use crate::requests::*;
+
+fn rows(count: usize) -> impl Iterator<Item = Json> {
+    (0..count).map(|number| {
+        let text = element("AXStaticText", "", BOX).with("AXValue", format!("Item {number}"));
+        element("AXGroup", "", BOX).children([text, element("AXButton", "Delete", BOX)])
+    })
+}
+
+fn snapshot_plan() -> Json {
+    let fields = "subrole title description identifier value placeholder help title_element \
+                  enabled focused selected expanded frame actions";
+    json!({
+        "roots": "front", "handles": true, "fields": Json::from_iter(fields.split_whitespace()),
+        "viewport": {"rows": 3, "each": 40, "total": 400},
+    })
+}
+
+#[test]
+fn a_selector_walk_of_200_nodes_leaves_room_for_a_gated_click() {
+    let buttons = (0..199).map(|_| element("AXButton", "Delete", BOX));
+    for content in [Vec::from_iter(buttons), Vec::from_iter(rows(66))] {
+        let mac = mac_with(content);
+        let plan = json!({"role": "AXButton", "context": true, "handles": true});
+        let (calls, tree) = ax_calls(&mac, || tree(&mac, plan));
+        assert!(nodes(&tree).len() >= 199);
+        assert!(calls <= 450, "{calls}");
+    }
+}
+
+#[test]
+fn a_press_by_handle_costs_three_calls() {
+    let mac = mac_with_button();
+    let tree = tree(&mac, json!({"handles": true}));
+    let mut ops = press_save();
+    ops[0]["guard"]["handle"] = json!({"epoch": tree["epoch"], "id": tree["nodes"][1]["handle"]});
+    assert_eq!(ax_calls(&mac, || send(&mac, ops)), (3, json!("done")));
+}
+
+#[test]
+#[ignore = "needs the recorded trees"]
+fn the_largest_page_is_read_within_its_budgets() {
+    let mac = Mac::new(Route::Hammerspoon, recording("web-api-reference"));
+    let cost = |plan| {
+        let (calls, tree) = ax_calls(&mac, || tree(&mac, plan));
+        println!("{calls} AX calls for {} nodes", nodes(&tree).len());
+        (calls, nodes(&tree).len() as u64)
+    };
+    let (calls, count) = cost(json!({"role": "AXLink", "context": true}));
+    assert_eq!(count, 29_745);
+    assert!(calls <= 3 * count);
+    assert!(cost(json!({"role": "AXLink", "context": true, "stop_after": 5})).0 <= 1000);
+    assert!(cost(snapshot_plan()).0 <= 4000);
+}

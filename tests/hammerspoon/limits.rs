@@ -1,0 +1,53 @@
+//! Trees and apps that could hold Hammerspoon's only thread for ever.
+
+use crate::harness::*;
+use crate::requests::*;
+use std::fs;
+
+#[test]
+fn a_thousand_levels_are_walked() {
+    // Built as text: `serde_json` values recurse.
+    let group = r#"{"attributes":{"AXRole":"AXGroup"},"children":["#;
+    let nested = group.repeat(1000) + &"]}".repeat(1000);
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("deep.json");
+    let outline = desktop_of([json!("NESTED")]).to_string();
+    fs::write(&file, outline.replace("\"NESTED\"", &nested)).unwrap();
+    let tree = tree(
+        &Mac::new(Route::Hammerspoon, file),
+        json!({"handles": true}),
+    );
+    assert_eq!((nodes(&tree).len(), &tree["stopped"]), (1001, &Json::Null));
+}
+
+#[test]
+fn a_hundred_thousand_children_are_counted_and_cut_off() {
+    let leaf = json!({"attributes": {"AXRole": "AXImage"}});
+    let mac = mac_with([element("AXGroup", "", BOX).children(vec![leaf; 100_000])]);
+    let tree = tree(&mac, json!({"max_nodes": 50, "handles": true}));
+    assert_eq!(
+        (nodes(&tree).len(), &tree["stopped"]),
+        (50, &json!("nodes"))
+    );
+    assert_eq!(tree["nodes"][1]["children"], 100_000);
+}
+
+#[test]
+fn a_ten_megabyte_value_is_cut() {
+    let mac = mac_with([element("AXTextArea", "", BOX).with("AXValue", "é".repeat(5 << 20))]);
+    let node = &tree(&mac, json!({"value_limit": 3}))["nodes"][1];
+    assert_eq!(node["value"], "ééé");
+    assert_eq!(node["value_cut"], true);
+}
+
+#[test]
+fn a_frozen_app_is_given_up_before_the_deadline() {
+    let mac = mac_with_button();
+    send(&mac, json!([{"op": "hello"}]));
+    mac.apply(json!({"freeze": {"app": "Demo"}}));
+    // Only a reply can say this; the default AX timeout of 6 s would end in `timeout`.
+    let result = send_within(&mac, press_save(), 4000);
+    assert_eq!(failure(&result), ("not_responding", false));
+    let listing = send(&mac, json!([{"op": "windows"}]));
+    assert_eq!(listing["windows"]["unresponsive"], json!([PID]));
+}

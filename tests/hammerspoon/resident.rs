@@ -1,0 +1,101 @@
+//! What stays in Hammerspoon between calls: the modules, handles and observers.
+
+use crate::harness::*;
+use crate::requests::*;
+
+fn handle_of(tree: &Json, title: &str) -> Json {
+    let node = nodes(tree).iter().find(|node| node["title"] == title);
+    json!({"epoch": tree["epoch"], "id": node.unwrap()["handle"]})
+}
+
+fn flip(mac: &Mac) {
+    let ops = json!([locate("AXCheckBox", "Wi-Fi"), {"op": "perform", "action": "AXPress"}]);
+    assert_eq!(send(mac, ops), "done");
+}
+
+fn mac_with_switch() -> Mac {
+    mac_with([element("AXCheckBox", "Wi-Fi", BOX).with("AXValue", 0)])
+}
+
+#[test]
+fn a_reload_costs_one_more_process_and_the_press_goes_out_once() {
+    let mac = mac_with_button();
+    send(&mac, json!([{"op": "hello"}]));
+    send(&mac, json!([{"op": "hello"}]));
+    assert_eq!(mac.spawns(), 2);
+    mac.sim.reload_hammerspoon();
+    assert_eq!(send(&mac, press_save()), "done");
+    assert_eq!(mac.spawns(), 4);
+    assert_eq!(mac.journal(), ["action AXPress Save"]);
+}
+
+#[test]
+fn the_users_globals_and_console_stay_untouched() {
+    let mac = mac_with_button();
+    let globals = || {
+        let list = "local names = {} for name in pairs(_G) do names[#names + 1] = name end \
+                    table.sort(names) return table.concat(names, ' ')";
+        let mut hs = mac.sim.command("hs");
+        Run::from(hs.args(["-q", "-a", "-c", list]).output().unwrap())
+    };
+    let before = (globals().text().to_owned(), mac.sim.hammerspoon_console());
+    tree(&mac, json!({"handles": true, "observe": true}));
+    send(&mac, press_save());
+    send(
+        &mac,
+        json!([{"op": "windows"}, {"op": "quit", "pid": 1234}]),
+    );
+    assert_eq!(globals().text(), before.0);
+    assert_eq!(mac.sim.hammerspoon_console(), before.1);
+}
+
+#[test]
+fn a_handle_follows_its_element_and_ends_with_a_reload() {
+    let mac = mac_with(["Open", "Save"].map(|title| element("AXButton", title, BOX)));
+    let first = tree(&mac, json!({"handles": true}));
+    mac.apply(json!({"remove": {"label": "Open"}}));
+    let second = tree(&mac, json!({"handles": true, "role": "AXButton"}));
+    assert_eq!(handle_of(&first, "Save"), handle_of(&second, "Save"));
+
+    // The path now leads to Save, which must not stand in for the button that is gone.
+    let mut ops = press_save();
+    ops[0]["guard"]["handle"] = handle_of(&first, "Open");
+    assert_eq!(failure(&send(&mac, ops.clone())), ("stale", false));
+
+    mac.sim.reload_hammerspoon();
+    assert_ne!(
+        tree(&mac, json!({"handles": true}))["epoch"],
+        first["epoch"]
+    );
+    assert_eq!(send(&mac, ops), "done");
+    assert_eq!(mac.journal(), ["action AXPress Save"]);
+}
+
+#[test]
+fn the_change_count_moves_with_the_app_and_costs_no_ax_call() {
+    let mac = mac_with_switch();
+    let changes = || send(&mac, json!([{"op": "changes", "pid": PID}]));
+    let start = tree(&mac, json!({"observe": true}))["change_count"].take();
+    assert_eq!(ax_calls(&mac, changes), (0, json!({"count": start})));
+    flip(&mac);
+    assert!(changes()["count"].as_i64() > start.as_i64());
+    mac.sim.reload_hammerspoon();
+    assert_eq!(failure(&changes()), ("not_found", false));
+}
+
+#[test]
+fn a_watch_outlives_a_collection_and_keeps_its_newest_events() {
+    let mac = mac_with_switch();
+    let start = json!({"op": "watch_start", "watch_id": "w", "pid": PID, "events": ["AXValueChanged"], "max_buffer": 2});
+    assert_eq!(send(&mac, json!([start])), "done");
+    let mut hs = mac.sim.command("hs");
+    let collect = hs.args(["-q", "-a", "-c", "collectgarbage() collectgarbage()"]);
+    Run::from(collect.output().unwrap()).text();
+    (0..5).for_each(|_| flip(&mac));
+    let poll = json!([{"op": "watch_poll", "watch_id": "w", "limit": 1, "drain": true}]);
+    let polled = &send(&mac, poll)["events"];
+    assert_eq!(polled["dropped"], 3);
+    assert_eq!(polled["events"][0]["role"], "AXCheckBox");
+    let stop = json!([{"op": "watch_stop", "watch_id": "w"}]);
+    assert_eq!(send(&mac, stop), json!({"count": 1}));
+}
