@@ -78,9 +78,7 @@ function windows.windows(op)
   end
   for _, app in ipairs(hs.accessibilityState() and require("hs.application").runningApplications() or {}) do
     local pid = app:pid()
-    -- Hammerspoon cannot answer itself while it runs this.
-    local askable = pid ~= hs.processInfo.processID
-    if askable and (pid == op.pid or not op.pid and (owners[pid] or apps.has_dock_icon(app))) then
+    if pid == op.pid or not op.pid and (owners[pid] or apps.has_dock_icon(app)) then
       local failure = ax.briefly(PATIENCE, join_ax_view, listed, app)
       if failure and (failure.kind == "not_responding" or failure.kind == "timeout") then
         unresponsive[#unresponsive + 1] = pid

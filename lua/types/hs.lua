@@ -5,5 +5,5 @@
 ---@field accessibilityState fun(): boolean
 ---@field screenRecordingState fun(): boolean
 ---@field getObjectMetatable fun(class: string): table?
----@field processInfo { version: string, processID: integer }
+---@field processInfo { version: string }
 hs = {}
