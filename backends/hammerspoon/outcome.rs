@@ -74,9 +74,7 @@ fn explain(finished: &Finished, request: &Request) -> Obstacle {
     let reason = |prefix| stderr.lines().find_map(|line| line.strip_prefix(prefix));
     let registering = reason("error registering CLI instance with Hammerspoon:");
     let communicating = reason("error communicating with Hammerspoon:");
-    let timed_out = registering
-        .or(communicating)
-        .is_some_and(|reason| reason.ends_with("timeout"));
+    let timed_out = communicating.is_some_and(|reason| reason.ends_with("timeout"));
     let exit = reply::exit_failure("hs", finished, request);
     let failure = match finished.status.code() {
         Some(75) => return Obstacle::NotRunning,
@@ -131,7 +129,7 @@ mod tests {
     fn only_an_exit_before_the_code_is_sent_is_not_dispatched() {
         use FailureKind::{Failed, Timeout, Unavailable};
         let no_port = "error: can't access Hammerspoon message port Hammerspoon; is it running?";
-        let registering = "error registering CLI instance with Hammerspoon: message port invalid";
+        let registering = "error registering CLI instance with Hammerspoon: receive timeout";
         let late = "-- Legacy mode enabled --\nerror communicating with Hammerspoon: send timeout";
         let reloaded = "error communicating with Hammerspoon: message port was invalidated";
         for (code, stdout, stderr, expected) in [
