@@ -7,7 +7,8 @@ const PRESSED: [&str; 1] = ["action AXPress Save"];
 
 #[test]
 fn an_unusable_hammerspoon_sends_nothing_and_opens_no_dialog() {
-    let obstacles: [(fn(&Mac), &str); 4] = [
+    type Obstruct = fn(&Mac);
+    let obstacles: [(Obstruct, &str); 4] = [
         (
             |mac| mac.sim.set_installed(Tool::Hs, false).unwrap(),
             "missing",
