@@ -10,3 +10,8 @@ files["lua"] = {
 }
 files["lua"].read_globals.hs.fields.processInfo = { other_fields = true }
 files["lua/types"] = { globals = { "hs" }, ignore = { "221" } }
+
+-- The simulator's Lua plays the app, which defines `hs` and replaces parts of the standard library.
+files["tests/sim/src/hs/lua"] = { read_globals = { "hs" } }
+files["tests/sim/src/hs/lua/sim/stdlib.lua"] = { globals = { "io", "os", "package" } }
+files["tests/sim/src/hs/lua/sim/native.lua"] = { ignore = { "221" } }

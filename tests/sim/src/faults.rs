@@ -17,6 +17,18 @@ pub struct Fault {
     pub effect: Effect,
 }
 
+impl Fault {
+    /// Why its parts do not go together.
+    pub(crate) fn flaw(&self) -> Option<&'static str> {
+        let reloads = matches!(self.effect, Effect::ReloadBefore | Effect::ReloadAfter);
+        if self.when == When::FirstEvent && !self.effect.follows_the_work() {
+            Some("`first_event` needs an effect that follows the work")
+        } else {
+            (reloads && self.tool != Tool::Hs).then_some("only `hs` can meet a reload")
+        }
+    }
+}
+
 /// Which runs a fault strikes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,6 +53,10 @@ pub enum Effect {
     Fail(u8),
     /// Dies by `SIGKILL` in place of the AX call that follows this many.
     KillAfterAxCalls(u64),
+    /// Hammerspoon has reloaded just before.
+    ReloadBefore,
+    /// Hammerspoon does the work and reloads before it has replied.
+    ReloadAfter,
     /// The work is done at once and the reply comes late.
     DelayAfterMs(u64),
     /// Does the work and never exits.
@@ -54,10 +70,10 @@ pub enum Effect {
 }
 
 impl Effect {
-    pub(crate) fn follows_the_work(&self) -> bool {
+    fn follows_the_work(&self) -> bool {
         !matches!(
             self,
-            Self::DelayBeforeMs(_) | Self::Fail(_) | Self::KillAfterAxCalls(_)
+            Self::DelayBeforeMs(_) | Self::Fail(_) | Self::KillAfterAxCalls(_) | Self::ReloadBefore
         )
     }
 }
@@ -87,6 +103,10 @@ impl Invocation {
             Effect::DelayAfterMs(ms) => Some(*ms),
             _ => None,
         })
+    }
+
+    pub(crate) fn suffers(&self, effect: &Effect) -> bool {
+        self.faults.effects.contains(effect)
     }
 
     fn take_delays(&mut self, delay: fn(&Effect) -> Option<u64>) -> Duration {
@@ -145,6 +165,7 @@ fn work(invocation: &mut Invocation, machine: &Machine) -> u8 {
                 invocation.stderr(format!("{name}: failed: {args}\n"));
                 return *status;
             }
+            Effect::ReloadBefore => machine.reload_hammerspoon(),
             Effect::KillAfterAxCalls(calls) => invocation.process.kill_after_ax_calls(*calls),
             _ => {}
         }

@@ -26,14 +26,11 @@ impl Options {
         }
         let options: Self = serde_path_to_error::deserialize(tools)
             .map_err(|error| format!("tools.{}: {}", error.path(), error.inner()))?;
-        let too_late = |fault: &Fault| {
-            fault.when == crate::When::FirstEvent && !fault.effect.follows_the_work()
-        };
-        match options.faults.iter().position(too_late) {
-            Some(index) => Err(format!(
-                "tools.faults[{index}]: `first_event` needs an effect that follows the work"
-            )),
-            None => Ok(options),
+        for (index, fault) in options.faults.iter().enumerate() {
+            if let Some(flaw) = fault.flaw() {
+                return Err(format!("tools.faults[{index}]: {flaw}"));
+            }
         }
+        Ok(options)
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::LaunchDialog;
 use super::app::{App, Delivery, Kind, Message};
 use super::arguments::{Arguments, DEFAULT_PORT, IfNotRunning};
-use crate::{Invocation, Machine};
+use crate::{Effect, Invocation, Machine};
 
 const USAGE: u8 = 64;
 const LUA_ERROR: u8 = 65;
@@ -16,6 +16,7 @@ const UNAVAILABLE: u8 = 69;
 const NOT_RUNNING: u8 = 75;
 
 const RECEIVE_TIMEOUT: &str = "receive timeout";
+const INVALIDATED: &str = "message port was invalidated";
 /// How soon a waiting client notices that it was killed.
 const KILL_CHECK: Duration = Duration::from_millis(5);
 
@@ -166,6 +167,11 @@ impl Client<'_> {
         let (started, printed) = (Instant::now(), self.invocation.stdout.len());
         let reply = self.request(kind, code).and_then(|reply| {
             let delay = self.invocation.take_delay_after(self.machine);
+            if self.invocation.suffers(&Effect::ReloadAfter) {
+                self.machine.reload_hammerspoon();
+                self.invocation.stdout.truncate(printed);
+                return Err(INVALIDATED);
+            }
             let patience = self.arguments.timeout.saturating_sub(started.elapsed());
             self.invocation.sleep(delay.min(patience));
             if delay > patience {
@@ -220,7 +226,7 @@ impl Client<'_> {
                 Ok(Delivery::NotModelled(what)) => {
                     self.refusal = Some(self.invocation.not_modelled(&what))
                 }
-                Ok(Delivery::Invalidated) => return Err("message port was invalidated"),
+                Ok(Delivery::Invalidated) => return Err(INVALIDATED),
                 Ok(Delivery::Reply { .. }) | Err(_) => {}
             }
         }

@@ -11,7 +11,8 @@ local NAMED = "return tab space delete escape forwarddelete home end pageup page
 local OTHER_KEYS = {
   cmd = 55, shift = 56, capslock = 57, alt = 58, ctrl = 59, fn = 63, help = 114,
   rightcmd = 54, rightshift = 60, rightalt = 61, rightctrl = 62,
-  ["pad."] = 65, ["pad*"] = 67, ["pad+"] = 69, padclear = 71, ["pad/"] = 75, padenter = 76, ["pad-"] = 78, ["pad="] = 81,
+  ["pad."] = 65, ["pad*"] = 67, ["pad+"] = 69, ["pad/"] = 75, ["pad-"] = 78, ["pad="] = 81,
+  padclear = 71, padenter = 76,
   pad0 = 82, pad1 = 83, pad2 = 84, pad3 = 85, pad4 = 86, pad5 = 87, pad6 = 88, pad7 = 89, pad8 = 91, pad9 = 92,
 }
 

@@ -41,7 +41,8 @@ Timer.__gc = Timer.stop
 
 timer.new = skin.strict("number function boolean|nil?", function(seconds, callback, survivesErrors)
   local interval = seconds > 0 and math.max(seconds, SHORTEST_INTERVAL) or nil
-  return skin.new(Timer, { due = 0, delay = seconds, interval = interval, callback = callback, survivesErrors = survivesErrors })
+  local state = { due = 0, delay = seconds, interval = interval, callback = callback, survivesErrors = survivesErrors }
+  return skin.new(Timer, state)
 end)
 
 timer.doAfter = skin.strict("number function", function(seconds, callback)

@@ -31,7 +31,11 @@ for name, attribute in pairs({ isMinimized = "AXMinimized", isFullScreen = "AXFu
   end)
 end
 
-local SETTERS = { minimize = { "AXMinimized", true }, unminimize = { "AXMinimized", false }, becomeMain = { "AXMain", true } }
+local SETTERS = {
+  minimize = { "AXMinimized", true },
+  unminimize = { "AXMinimized", false },
+  becomeMain = { "AXMain", true },
+}
 for name, setting in pairs(SETTERS) do
   method(name, "", function(state, self)
     ax.write(state.ref, setting[1], setting[2])

@@ -112,7 +112,8 @@ end
 function menus.addTo(method)
   method("findMenuItem", "string|table boolean?", function(state, _, wanted)
     local item = find(state.ref, wanted)
-    return item and { enabled = ax.read(item, "AXEnabled") == true, ticked = ax.read(item, "AXMenuItemMarkChar") ~= nil }
+    return item
+      and { enabled = ax.read(item, "AXEnabled") == true, ticked = ax.read(item, "AXMenuItemMarkChar") ~= nil }
   end)
 
   method("selectMenuItem", "string|table boolean?", function(state, _, wanted)

@@ -51,7 +51,8 @@ function skin.expect(value, wanted, index)
   if wanted == "integer" or wanted == "number" then
     found = tonumber(value)
     if found and wanted == "integer" then
-      return math.tointeger(found) or error(("bad argument #%d (number has no integer representation)"):format(index), 3)
+      return math.tointeger(found)
+        or error(("bad argument #%d (number has no integer representation)"):format(index), 3)
     end
     wanted = "number"
   end
@@ -159,9 +160,17 @@ end
 ---@return fun(name: string, signature: string, body: function)
 function skin.methods(class)
   return function(name, signature, body)
-    class[name] = skin.strict(class.__name .. " " .. signature, function(object, ...)
+    local checked = skin.strict(class.__name .. " " .. signature, function(object, ...)
       return body((getuservalue(object)), object, ...)
     end)
+    -- A walk makes a million calls with one plain argument, so a correct one skips the general check.
+    class[name] = function(...)
+      local object, argument = ...
+      if type(argument) == signature and select("#", ...) == 2 and getmetatable(object) == class then
+        return body((getuservalue(object)), object, argument)
+      end
+      return checked(...)
+    end
   end
 end
 

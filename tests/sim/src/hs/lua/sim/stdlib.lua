@@ -22,7 +22,11 @@ end
 local function confineFiles()
   local input, output = assert(io.open("/dev/null")), assert(io.open("/dev/null", "w"))
   io.stdin, io.stdout, io.stderr = io.input(input), io.output(output), output
-  local takingPaths = { [io] = { "open", "lines", "input", "output" }, [os] = { "remove" }, [_G] = { "dofile", "loadfile" } }
+  local takingPaths = {
+    [io] = { "open", "lines", "input", "output" },
+    [os] = { "remove" },
+    [_G] = { "dofile", "loadfile" },
+  }
   for library, names in pairs(takingPaths) do
     for _, name in ipairs(names) do
       local original = library[name]

@@ -16,7 +16,12 @@ local TYPES = { nullEvent = 0, keyDown = 10, keyUp = 11, flagsChanged = 12, scro
 for name, number in pairs(MOUSE_TYPES) do
   TYPES[name] = number
 end
-local PROPERTIES = { mouseEventClickState = 1, mouseEventPressure = 2, mouseEventButtonNumber = 3, eventSourceUserData = 42 }
+local PROPERTIES = {
+  mouseEventClickState = 1,
+  mouseEventPressure = 2,
+  mouseEventButtonNumber = 3,
+  eventSourceUserData = 42,
+}
 local SHIFT = 1 << 17
 
 local Event = skin.class("hs.eventtap.event")
@@ -62,7 +67,7 @@ local function keyCode(key)
     error("key must be a string or a number", 3)
   end
   local code = key:find("^#") and tonumber(key:sub(2)) or not key:find("^#") and keycodes.map[key:lower()]
-  return code or error("Invalid key: " .. key .. " - this may mean that the key requested does not exist in your keymap", 3)
+  return code or error("Invalid key: " .. key .. " - the key requested may not exist in your keymap", 3)
 end
 
 local newKeyEvent = skin.strict("integer|nil integer boolean", function(flags, code, down)
@@ -95,7 +100,8 @@ end
 method("post", "any?", function(state, self, app)
   local pid = input.pidOf(app)
   if state.code then
-    native.postKey({ code = state.code, down = state.type == TYPES.keyDown, flags = state.flags, units = state.units }, pid)
+    local down = state.type == TYPES.keyDown
+    native.postKey({ code = state.code, down = down, flags = state.flags, units = state.units }, pid)
   elseif pid then
     unmodelled.raise("posting a mouse or wheel event to one app")
   elseif state.wheel then
@@ -149,7 +155,8 @@ method("setProperty", "...", function(state, self, property, value)
   if not event.properties[property] then
     unmodelled.raise("the event property " .. property)
   end
-  state.properties[property] = skin.expect(value, property == PROPERTIES.mouseEventPressure and "number" or "integer", 3)
+  local kind = property == PROPERTIES.mouseEventPressure and "number" or "integer"
+  state.properties[property] = skin.expect(value, kind, 3)
   return self
 end)
 
