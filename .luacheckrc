@@ -15,3 +15,7 @@ files["lua/types"] = { globals = { "hs" }, ignore = { "221" } }
 files["tests/sim/src/hs/lua"] = { read_globals = { "hs" } }
 files["tests/sim/src/hs/lua/sim/stdlib.lua"] = { globals = { "io", "os", "package" } }
 files["tests/sim/src/hs/lua/sim/native.lua"] = { ignore = { "221" } }
+
+-- The simulator is Hammerspoon: it defines `hs` and replaces what in the standard library reaches the host.
+files["tests/sim/src/hs/lua"] = { globals = { "hs", "ls", "coroutine", "io", "os", "package" } }
+files["tests/sim/src/hs/lua/sim/native.lua"] = { ignore = { "221" } }
