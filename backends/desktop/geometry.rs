@@ -31,6 +31,12 @@ impl Rect {
         Self { x, y, w, h }
     }
 
+    /// Keeps every sum of coordinates finite.
+    pub(super) fn bounded(self) -> Self {
+        let [x, y, w, h] = [self.x, self.y, self.w, self.h].map(bounded);
+        Self { x, y, w, h }
+    }
+
     pub fn origin(self) -> Point {
         Point { x: self.x, y: self.y }
     }
@@ -78,4 +84,8 @@ impl Rect {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
+}
+
+pub(super) fn bounded(coordinate: f64) -> f64 {
+    if coordinate.is_nan() { 0.0 } else { coordinate.clamp(-1e15, 1e15) }
 }

@@ -14,7 +14,8 @@ impl ElementId {
     pub const NO_PROCESS: Self = Self(u32::MAX);
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+/// Serializes as a desktop file writes it.
+#[derive(Debug, Clone, PartialEq)]
 pub enum Value {
     /// Listed but empty. A read answers `AxError::NoValue`, so callers never receive this.
     Null,
