@@ -34,7 +34,11 @@ pub struct JsonFileError {
 impl JsonFileError {
     pub fn new(file: &str, place: Option<String>, cause: impl ToString) -> Self {
         let (place, cause) = (place.as_deref().map(abridged), abridged(&cause.to_string()));
-        Self { file: file.to_owned(), place, cause }
+        Self {
+            file: file.to_owned(),
+            place,
+            cause,
+        }
     }
 }
 
@@ -61,21 +65,40 @@ pub fn read<T: DeserializeOwned + Send>(path: &Path, limits: Limits) -> Result<T
     check_size(&name, length, limits)?;
     let mut bytes = Vec::with_capacity(length as usize);
     // A pipe or a device has no length to go by.
-    file.take(limits.max_bytes.saturating_add(1)).read_to_end(&mut bytes).map_err(unreadable)?;
+    file.take(limits.max_bytes.saturating_add(1))
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
     parse(&name, &bytes, limits)
 }
 
 /// Like [`read`], for content that is already in memory. `file` names it in errors.
-pub fn parse<T: DeserializeOwned + Send>(file: &str, bytes: &[u8], limits: Limits) -> Result<T, JsonFileError> {
+pub fn parse<T: DeserializeOwned + Send>(
+    file: &str,
+    bytes: &[u8],
+    limits: Limits,
+) -> Result<T, JsonFileError> {
     check_size(file, bytes.len() as u64, limits)?;
-    let at_line = |line: usize, cause: &str| JsonFileError::new(file, Some(format!("line {line}")), cause);
-    let text = decode(bytes).map_err(|line| at_line(line, "not valid json: the text is neither UTF-8 nor UTF-16; save it as UTF-8"))?;
+    let at_line =
+        |line: usize, cause: &str| JsonFileError::new(file, Some(format!("line {line}")), cause);
+    let text = decode(bytes).map_err(|line| {
+        at_line(
+            line,
+            "not valid json: the text is neither UTF-8 nor UTF-16; save it as UTF-8",
+        )
+    })?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
-        return Err(JsonFileError::new(file, None, "not valid json: the file is empty"));
+        return Err(JsonFileError::new(
+            file,
+            None,
+            "not valid json: the file is empty",
+        ));
     }
     let depth = nesting(text.as_bytes(), limits.max_depth).map_err(|offset| {
-        let cause = format!("nested deeper than the limit of {} levels", limits.max_depth);
+        let cause = format!(
+            "nested deeper than the limit of {} levels",
+            limits.max_depth
+        );
         at_line(line_after(&text.as_bytes()[..offset]), &cause)
     })?;
     if depth <= SHALLOW {
@@ -84,8 +107,11 @@ pub fn parse<T: DeserializeOwned + Send>(file: &str, bytes: &[u8], limits: Limit
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size((depth + SHALLOW) * STACK_PER_LEVEL);
         let parser = thread.spawn_scoped(scope, || deserialize(file, text));
-        let parser = parser.map_err(|error| JsonFileError::new(file, None, format!("failed to read: {error}")))?;
-        parser.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let parser = parser
+            .map_err(|error| JsonFileError::new(file, None, format!("failed to read: {error}")))?;
+        parser
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
@@ -109,7 +135,9 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
         _ => {
             let text = std::str::from_utf8(bytes);
-            return text.map(Cow::Borrowed).map_err(|error| line_after(&bytes[..error.valid_up_to()]));
+            return text
+                .map(Cow::Borrowed)
+                .map_err(|error| line_after(&bytes[..error.valid_up_to()]));
         }
     };
     let (pairs, rest) = bytes.as_chunks();
@@ -117,7 +145,11 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, usize> {
     for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
         text.push(character.map_err(|_| line_after(text.as_bytes()))?);
     }
-    if rest.is_empty() { Ok(Cow::Owned(text)) } else { Err(line_after(text.as_bytes())) }
+    if rest.is_empty() {
+        Ok(Cow::Owned(text))
+    } else {
+        Err(line_after(text.as_bytes()))
+    }
 }
 
 /// How deeply JSON text nests, or the offset at which it passes `limit`.
@@ -153,9 +185,15 @@ fn deserialize<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, JsonFil
     };
     let position = format!("line {} column {}", error.line(), error.column());
     let message = error.to_string();
-    let cause = message.strip_suffix(&format!(" at {position}")).unwrap_or(&message);
+    let cause = message
+        .strip_suffix(&format!(" at {position}"))
+        .unwrap_or(&message);
     if !error.is_data() {
-        return Err(JsonFileError::new(file, Some(position), format!("not valid json: {cause}")));
+        return Err(JsonFileError::new(
+            file,
+            Some(position),
+            format!("not valid json: {cause}"),
+        ));
     }
     // Tracking the key path costs an allocation for each key, so only a failed read pays for it.
     let tracked = serde_path_to_error::deserialize::<_, T>(&mut reader());

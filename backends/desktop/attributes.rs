@@ -6,12 +6,45 @@ use super::{AxError, Desktop, ElementId, Value};
 
 /// Every attribute that `derived` may answer.
 const DERIVED: [&str; 39] = [
-    "AXRole", "AXRoleDescription", "AXParent", "AXChildren", "AXFrame", "AXPosition", "AXSize", "AXWindow", "AXTopLevelUIElement",
-    "AXFocused", "AXValue", "AXSelected", "AXFocusedApplication", "AXFocusedUIElement", "AXWindows", "AXMainWindow",
-    "AXFocusedWindow", "AXFrontmost", "AXHidden", "AXMenuBar", "AXExtrasMenuBar", "AXMain", "AXMinimized", "AXCloseButton",
-    "AXMinimizeButton", "AXZoomButton", "AXDefaultButton", "AXCancelButton", "AXRows", "AXVisibleRows", "AXSelectedRows",
-    "AXVisibleChildren", "AXSelectedChildren", "AXVerticalScrollBar", "AXHorizontalScrollBar", "AXShownMenuUIElement",
-    "AXSelectedText", "AXSelectedTextRange", "AXNumberOfCharacters",
+    "AXRole",
+    "AXRoleDescription",
+    "AXParent",
+    "AXChildren",
+    "AXFrame",
+    "AXPosition",
+    "AXSize",
+    "AXWindow",
+    "AXTopLevelUIElement",
+    "AXFocused",
+    "AXValue",
+    "AXSelected",
+    "AXFocusedApplication",
+    "AXFocusedUIElement",
+    "AXWindows",
+    "AXMainWindow",
+    "AXFocusedWindow",
+    "AXFrontmost",
+    "AXHidden",
+    "AXMenuBar",
+    "AXExtrasMenuBar",
+    "AXMain",
+    "AXMinimized",
+    "AXCloseButton",
+    "AXMinimizeButton",
+    "AXZoomButton",
+    "AXDefaultButton",
+    "AXCancelButton",
+    "AXRows",
+    "AXVisibleRows",
+    "AXSelectedRows",
+    "AXVisibleChildren",
+    "AXSelectedChildren",
+    "AXVerticalScrollBar",
+    "AXHorizontalScrollBar",
+    "AXShownMenuUIElement",
+    "AXSelectedText",
+    "AXSelectedTextRange",
+    "AXNumberOfCharacters",
 ];
 
 /// `AXShowMenu` as `show menu`.
@@ -38,12 +71,20 @@ impl Desktop {
 
     pub(super) fn read(&self, id: ElementId, name: &str) -> Result<Value, AxError> {
         let node = self.node(id);
-        let linked = node.quirks().links.get(name).map(|query| self.matches(query, &Context::of(id)));
+        let linked = node
+            .quirks()
+            .links
+            .get(name)
+            .map(|query| self.matches(query, &Context::of(id)));
         let value = match linked {
-            Some(more) if name == "AXChildren" => Some(self.listed_children(id).into_iter().chain(more).collect()),
+            Some(more) if name == "AXChildren" => {
+                Some(self.listed_children(id).into_iter().chain(more).collect())
+            }
             Some(all) if name.ends_with('s') => Some(all.into_iter().collect()),
             Some(one) => Some(element(one.first().copied())),
-            None => self.derived(id, name).or_else(|| node.attributes.get(name).cloned()),
+            None => self
+                .derived(id, name)
+                .or_else(|| node.attributes.get(name).cloned()),
         };
         match value {
             None => Err(AxError::AttributeUnsupported),
@@ -54,8 +95,15 @@ impl Desktop {
 
     pub(super) fn listed_attributes(&self, id: ElementId) -> Vec<String> {
         let node = self.node(id);
-        let derived = DERIVED.into_iter().filter(|name| self.derived(id, name).is_some());
-        let stored = node.attributes.0.iter().map(|(name, _)| name).chain(node.quirks().links.keys());
+        let derived = DERIVED
+            .into_iter()
+            .filter(|name| self.derived(id, name).is_some());
+        let stored = node
+            .attributes
+            .0
+            .iter()
+            .map(|(name, _)| name)
+            .chain(node.quirks().links.keys());
         let mut names: Vec<String> = Vec::new();
         for name in derived.chain(stored.map(String::as_str)) {
             if name != "AXManualAccessibility" && !names.iter().any(|listed| listed == name) {
@@ -68,12 +116,23 @@ impl Desktop {
     fn listed_children(&self, id: ElementId) -> Vec<ElementId> {
         let node = self.node(id);
         if node.is("AXApplication") {
-            let here = self.children(id).filter(|child| !self.node(*child).is("AXWindow") || self.is_listed_window(*child));
-            let locked_out = |child: ElementId| self.machine.locked && self.node(child).is("AXWindow");
-            return here.map(|child| if locked_out(child) { id } else { child }).collect();
+            let here = self
+                .children(id)
+                .filter(|child| !self.node(*child).is("AXWindow") || self.is_listed_window(*child));
+            let locked_out =
+                |child: ElementId| self.machine.locked && self.node(child).is("AXWindow");
+            return here
+                .map(|child| if locked_out(child) { id } else { child })
+                .collect();
         }
-        let viewport = if node.quirks().lists_visible_only { self.viewport(id) } else { None };
-        self.children(id).filter(|child| self.shows_in(viewport, *child)).collect()
+        let viewport = if node.quirks().lists_visible_only {
+            self.viewport(id)
+        } else {
+            None
+        };
+        self.children(id)
+            .filter(|child| self.shows_in(viewport, *child))
+            .collect()
     }
 
     fn derived(&self, id: ElementId, name: &str) -> Option<Value> {
@@ -82,9 +141,12 @@ impl Desktop {
             return self.of_system(name);
         }
         let is_unrecorded = || node.attributes.get(name).is_none();
-        let above = |wanted: fn(&Node) -> bool| self.nearest(node.parent?, wanted).map(Value::Element);
+        let above =
+            |wanted: fn(&Node) -> bool| self.nearest(node.parent?, wanted).map(Value::Element);
         match name {
-            "AXRole" => Some(node.role.as_str()).filter(|role| !role.is_empty()).map(Value::from),
+            "AXRole" => Some(node.role.as_str())
+                .filter(|role| !role.is_empty())
+                .map(Value::from),
             "AXRoleDescription" => is_unrecorded().then(|| Value::Text(in_words(&node.role))),
             "AXParent" => node.parent.map(Value::Element),
             "AXChildren" => Some(self.listed_children(id).into_iter().collect()),
@@ -93,9 +155,13 @@ impl Desktop {
             "AXSize" => node.frame.map(|frame| Value::Size(frame.size())),
             "AXWindow" => above(|node| node.is("AXWindow")),
             "AXTopLevelUIElement" => above(Node::is_window_like),
-            "AXFocused" => node.is_focusable().then(|| (self.focused_in(node.pid) == Some(id)).into()),
+            "AXFocused" => node
+                .is_focusable()
+                .then(|| (self.focused_in(node.pid) == Some(id)).into()),
             "AXSelected" => (node.is("AXRow") && is_unrecorded()).then_some(false.into()),
-            "AXShownMenuUIElement" => Some(element(Some(self.menu_of(id)?).filter(|menu| self.open_menus.contains(menu)))),
+            "AXShownMenuUIElement" => Some(element(
+                Some(self.menu_of(id)?).filter(|menu| self.open_menus.contains(menu)),
+            )),
             _ if node.is_field() => node.text_attribute(name),
             _ if node.is("AXApplication") => self.of_application(id, name),
             _ if node.is_window_like() => self.of_window(id, name),
@@ -118,12 +184,27 @@ impl Desktop {
 
     fn of_application(&self, id: ElementId, name: &str) -> Option<Value> {
         let pid = self.node(id).pid;
-        let is_extras = |bar: ElementId| self.children(bar).any(|item| self.node(item).text("AXSubrole") == Some("AXMenuExtra"));
-        let bar = |extras: bool| self.children(id).find(|child| self.node(*child).is("AXMenuBar") && is_extras(*child) == extras);
+        let is_extras = |bar: ElementId| {
+            self.children(bar)
+                .any(|item| self.node(item).text("AXSubrole") == Some("AXMenuExtra"))
+        };
+        let bar = |extras: bool| {
+            self.children(id)
+                .find(|child| self.node(*child).is("AXMenuBar") && is_extras(*child) == extras)
+        };
         Some(match name {
-            "AXWindows" => self.listed_children(id).into_iter().filter(|child| *child == id || self.node(*child).is("AXWindow")).collect(),
-            "AXMainWindow" | "AXFocusedWindow" => element(self.main_window(pid).map(|window| if self.machine.locked { id } else { window })),
-            "AXFocusedUIElement" => element(self.key_receiver(pid).filter(|_| !self.machine.locked)),
+            "AXWindows" => self
+                .listed_children(id)
+                .into_iter()
+                .filter(|child| *child == id || self.node(*child).is("AXWindow"))
+                .collect(),
+            "AXMainWindow" | "AXFocusedWindow" => element(
+                self.main_window(pid)
+                    .map(|window| if self.machine.locked { id } else { window }),
+            ),
+            "AXFocusedUIElement" => {
+                element(self.key_receiver(pid).filter(|_| !self.machine.locked))
+            }
             "AXFrontmost" => (self.front == Some(pid) && !self.machine.locked).into(),
             "AXHidden" => self.app(pid)?.hidden.into(),
             "AXMenuBar" => element(bar(false)),
@@ -141,7 +222,9 @@ impl Desktop {
             "AXMain" => Some((self.main_window(node.pid) == Some(id)).into()),
             "AXMinimized" => Some(node.is_on(name).into()),
             "AXCloseButton" | "AXMinimizeButton" | "AXZoomButton" | "AXFullScreenButton" => {
-                Some(element(self.children(id).find(|child| self.node(*child).text("AXSubrole") == Some(name))))
+                Some(element(self.children(id).find(|child| {
+                    self.node(*child).text("AXSubrole") == Some(name)
+                })))
             }
             _ => None,
         }
@@ -155,8 +238,12 @@ impl Desktop {
         };
         Some(match (name, node.is_table()) {
             ("AXRows", true) if !node.quirks().lists_visible_only => rows.collect(),
-            ("AXRows" | "AXVisibleRows", true) | ("AXVisibleChildren", false) => visible(&mut { rows }),
-            ("AXSelectedRows", true) | ("AXSelectedChildren", false) => rows.filter(|row| self.node(*row).is_on("AXSelected")).collect(),
+            ("AXRows" | "AXVisibleRows", true) | ("AXVisibleChildren", false) => {
+                visible(&mut { rows })
+            }
+            ("AXSelectedRows", true) | ("AXSelectedChildren", false) => rows
+                .filter(|row| self.node(*row).is_on("AXSelected"))
+                .collect(),
             _ => return None,
         })
     }

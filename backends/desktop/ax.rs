@@ -28,7 +28,9 @@ pub enum AxError {
 }
 
 impl AxError {
-    pub fn code(self) -> i32 { self as i32 }
+    pub fn code(self) -> i32 {
+        self as i32
+    }
 }
 
 /// Who makes an AX call, and the messaging timeout in force for it.
@@ -40,7 +42,12 @@ pub struct Caller {
 
 impl Caller {
     pub const DEFAULT_TIMEOUT_MS: u64 = 6000;
-    pub const fn new(holder: Holder) -> Self { Self { holder, timeout_ms: Self::DEFAULT_TIMEOUT_MS } }
+    pub const fn new(holder: Holder) -> Self {
+        Self {
+            holder,
+            timeout_ms: Self::DEFAULT_TIMEOUT_MS,
+        }
+    }
 }
 
 /// The outcome of one AX call. The messaging timeout is already applied: a call that would block for
@@ -52,7 +59,6 @@ pub struct Answer<T> {
     /// How long the caller must sleep before it sees the result.
     pub blocks_ms: u64,
 }
-
 
 impl From<AxError> for i32 {
     fn from(error: AxError) -> Self {
@@ -66,11 +72,25 @@ impl TryFrom<i32> for AxError {
     fn try_from(code: i32) -> Result<Self, String> {
         use AxError::*;
         let all = [
-            Failure, IllegalArgument, InvalidElement, InvalidObserver, CannotComplete, AttributeUnsupported, ActionUnsupported,
-            NotificationUnsupported, NotImplemented, NotificationAlreadyRegistered, NotificationNotRegistered, ApiDisabled, NoValue,
-            ParameterizedAttributeUnsupported, NotEnoughPrecision,
+            Failure,
+            IllegalArgument,
+            InvalidElement,
+            InvalidObserver,
+            CannotComplete,
+            AttributeUnsupported,
+            ActionUnsupported,
+            NotificationUnsupported,
+            NotImplemented,
+            NotificationAlreadyRegistered,
+            NotificationNotRegistered,
+            ApiDisabled,
+            NoValue,
+            ParameterizedAttributeUnsupported,
+            NotEnoughPrecision,
         ];
-        all.into_iter().find(|error| error.code() == code).ok_or_else(|| format!("{code} is no AX error; they run from -25200 to -25214"))
+        all.into_iter()
+            .find(|error| error.code() == code)
+            .ok_or_else(|| format!("{code} is no AX error; they run from -25200 to -25214"))
     }
 }
 
@@ -86,7 +106,8 @@ impl Desktop {
 
     /// `ElementId::NO_PROCESS` for an unknown pid.
     pub fn application_element(&self, pid: Pid) -> ElementId {
-        self.app(pid).map_or(ElementId::NO_PROCESS, |app| app.element)
+        self.app(pid)
+            .map_or(ElementId::NO_PROCESS, |app| app.element)
     }
 
     /// Still answers for a destroyed element.
@@ -103,7 +124,10 @@ impl Desktop {
         work: impl FnOnce(&mut Self, &Verdict) -> Result<T, AxError>,
     ) -> Answer<T> {
         self.ax_calls += 1;
-        let refused = |error| Answer { result: Err(error), blocks_ms: 0 };
+        let refused = |error| Answer {
+            result: Err(error),
+            blocks_ms: 0,
+        };
         if !self.machine.grants(caller.holder).accessibility {
             return refused(AxError::ApiDisabled);
         }
@@ -119,15 +143,31 @@ impl Desktop {
         for (effects, context) in &verdict.afterwards {
             self.run_reaction(effects, context);
         }
-        let timeout_ms = Some(caller.timeout_ms).filter(|ms| *ms > 0).unwrap_or(Caller::DEFAULT_TIMEOUT_MS);
+        let timeout_ms = Some(caller.timeout_ms)
+            .filter(|ms| *ms > 0)
+            .unwrap_or(Caller::DEFAULT_TIMEOUT_MS);
         if frozen || verdict.blocks_ms > timeout_ms {
-            return Answer { blocks_ms: timeout_ms, ..refused(AxError::CannotComplete) };
+            return Answer {
+                blocks_ms: timeout_ms,
+                ..refused(AxError::CannotComplete)
+            };
         }
-        Answer { result: verdict.error.map_or(result, Err), blocks_ms: verdict.blocks_ms }
+        Answer {
+            result: verdict.error.map_or(result, Err),
+            blocks_ms: verdict.blocks_ms,
+        }
     }
 
-    fn reading<T>(&mut self, caller: Caller, id: ElementId, names: &[&str], work: impl FnOnce(&Self) -> Result<T, AxError>) -> Answer<T> {
-        self.call(caller, id, (CallKind::Read, names), |desktop, _| work(desktop))
+    fn reading<T>(
+        &mut self,
+        caller: Caller,
+        id: ElementId,
+        names: &[&str],
+        work: impl FnOnce(&Self) -> Result<T, AxError>,
+    ) -> Answer<T> {
+        self.call(caller, id, (CallKind::Read, names), |desktop, _| {
+            work(desktop)
+        })
     }
 
     pub fn attribute(&mut self, caller: Caller, id: ElementId, name: &str) -> Answer<Value> {
@@ -135,9 +175,18 @@ impl Desktop {
     }
 
     /// Several attributes in one call, each with its own outcome.
-    pub fn attributes<S: AsRef<str>>(&mut self, caller: Caller, id: ElementId, names: &[S]) -> Answer<Vec<Result<Value, AxError>>> {
+    pub fn attributes<S: AsRef<str>>(
+        &mut self,
+        caller: Caller,
+        id: ElementId,
+        names: &[S],
+    ) -> Answer<Vec<Result<Value, AxError>>> {
         self.call(caller, id, (CallKind::Batch, names), |desktop, verdict| {
-            let read = |name: &str| match verdict.failed_attributes.iter().find(|(failed, _)| failed == name) {
+            let read = |name: &str| match verdict
+                .failed_attributes
+                .iter()
+                .find(|(failed, _)| failed == name)
+            {
                 Some((_, error)) => Err(*error),
                 None => desktop.read(id, name),
             };
@@ -158,11 +207,20 @@ impl Desktop {
 
     /// The length of a list attribute.
     pub fn value_count(&mut self, caller: Caller, id: ElementId, name: &str) -> Answer<usize> {
-        self.reading(caller, id, &[name], |desktop| Ok(desktop.read_list(id, name)?.len()))
+        self.reading(caller, id, &[name], |desktop| {
+            Ok(desktop.read_list(id, name)?.len())
+        })
     }
 
     /// At most `count` items of a list attribute, from `start`.
-    pub fn value_slice(&mut self, caller: Caller, id: ElementId, name: &str, start: usize, count: usize) -> Answer<Vec<Value>> {
+    pub fn value_slice(
+        &mut self,
+        caller: Caller,
+        id: ElementId,
+        name: &str,
+        start: usize,
+        count: usize,
+    ) -> Answer<Vec<Value>> {
         self.reading(caller, id, &[name], |desktop| {
             let items = desktop.read_list(id, name)?;
             if start > 0 && start >= items.len() {
@@ -176,11 +234,22 @@ impl Desktop {
         self.reading(caller, id, &[name], |desktop| desktop.settable(id, name))
     }
 
-    pub fn set_attribute(&mut self, caller: Caller, id: ElementId, name: &str, value: Value) -> Answer<()> {
+    pub fn set_attribute(
+        &mut self,
+        caller: Caller,
+        id: ElementId,
+        name: &str,
+        value: Value,
+    ) -> Answer<()> {
         self.call(caller, id, (CallKind::Set, &[name]), |desktop, verdict| {
             desktop.check_write(id, name, &value)?;
             if !verdict.ignores || verdict.error.is_none() {
-                let task = Task::Write { id, name: name.to_owned(), value, ignored: verdict.ignores };
+                let task = Task::Write {
+                    id,
+                    name: name.to_owned(),
+                    value,
+                    ignored: verdict.ignores,
+                };
                 desktop.deliver(id, verdict.late_ms, task);
             }
             Ok(())
@@ -188,29 +257,50 @@ impl Desktop {
     }
 
     pub fn action_names(&mut self, caller: Caller, id: ElementId) -> Answer<Vec<String>> {
-        self.reading(caller, id, &[], |desktop| Ok(desktop.node(id).action_names()))
+        self.reading(caller, id, &[], |desktop| {
+            Ok(desktop.node(id).action_names())
+        })
     }
 
     fn require_action(&self, id: ElementId, action: &str) -> Result<(), AxError> {
-        if self.node(id).offers(action) { Ok(()) } else { Err(AxError::ActionUnsupported) }
+        if self.node(id).offers(action) {
+            Ok(())
+        } else {
+            Err(AxError::ActionUnsupported)
+        }
     }
 
-    pub fn action_description(&mut self, caller: Caller, id: ElementId, action: &str) -> Answer<String> {
+    pub fn action_description(
+        &mut self,
+        caller: Caller,
+        id: ElementId,
+        action: &str,
+    ) -> Answer<String> {
         self.reading(caller, id, &[], |desktop| {
             desktop.require_action(id, action)?;
-            Ok(custom_action_name(action).map_or_else(|| super::attributes::in_words(action), str::to_owned))
+            Ok(custom_action_name(action)
+                .map_or_else(|| super::attributes::in_words(action), str::to_owned))
         })
     }
 
     pub fn perform(&mut self, caller: Caller, id: ElementId, action: &str) -> Answer<()> {
-        self.call(caller, id, (CallKind::Action, &[action]), |desktop, verdict| {
-            desktop.require_action(id, action)?;
-            if !verdict.ignores || verdict.error.is_none() {
-                let task = Task::Perform { id, action: action.to_owned(), ignored: verdict.ignores };
-                desktop.deliver(id, verdict.late_ms, task);
-            }
-            Ok(())
-        })
+        self.call(
+            caller,
+            id,
+            (CallKind::Action, &[action]),
+            |desktop, verdict| {
+                desktop.require_action(id, action)?;
+                if !verdict.ignores || verdict.error.is_none() {
+                    let task = Task::Perform {
+                        id,
+                        action: action.to_owned(),
+                        ignored: verdict.ignores,
+                    };
+                    desktop.deliver(id, verdict.late_ms, task);
+                }
+                Ok(())
+            },
+        )
     }
 
     /// A hit test from an application element (its windows alone) or the system-wide one.
@@ -219,7 +309,10 @@ impl Desktop {
         // The app under the point is the one that answers, or fails to.
         let frozen = self.hit(at, pid).filter(|hit| self.is_frozen(*hit));
         self.reading(caller, frozen.unwrap_or(root), &[], |desktop| {
-            desktop.hit(at, pid).filter(|_| !desktop.machine.locked).ok_or(AxError::NoValue)
+            desktop
+                .hit(at, pid)
+                .filter(|_| !desktop.machine.locked)
+                .ok_or(AxError::NoValue)
         })
     }
 
@@ -227,7 +320,9 @@ impl Desktop {
     pub fn window_id(&mut self, caller: Caller, id: ElementId) -> Answer<WindowId> {
         self.reading(caller, id, &[], |desktop| {
             let window = desktop.nearest(id, |node| node.is_window_like());
-            window.and_then(|window| desktop.node(window).extra().window_id).ok_or(AxError::IllegalArgument)
+            window
+                .and_then(|window| desktop.node(window).extra().window_id)
+                .ok_or(AxError::IllegalArgument)
         })
     }
 }

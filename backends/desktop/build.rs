@@ -12,27 +12,49 @@ use super::{Desktop, ElementId, Modifiers, ScriptError, Size, Value};
 type Pending<'s> = (&'s NodeSpec, ElementId, Option<Arc<Context>>);
 
 /// The context of each copy that a node asks for.
-fn copies(spec: &NodeSpec, outer: Option<Arc<Context>>) -> Result<Vec<Option<Arc<Context>>>, ScriptError> {
+fn copies(
+    spec: &NodeSpec,
+    outer: Option<Arc<Context>>,
+) -> Result<Vec<Option<Arc<Context>>>, ScriptError> {
     let count = match (&spec.each, spec.repeat) {
-        (Some(_), Some(_)) => return Err(ScriptError("a node takes `each` or `repeat`, not both".to_owned())),
+        (Some(_), Some(_)) => {
+            return Err(ScriptError(
+                "a node takes `each` or `repeat`, not both".to_owned(),
+            ));
+        }
         (Some(items), None) => items.len(),
         (None, Some(count)) => count as usize,
         (None, None) => return Ok(vec![outer]),
     };
     if count > MAX_NODES {
-        return Err(ScriptError(format!("a desktop holds at most {MAX_NODES} elements")));
+        return Err(ScriptError(format!(
+            "a desktop holds at most {MAX_NODES} elements"
+        )));
     }
     let outer = outer.unwrap_or_default();
     let copy = |index: usize| {
-        let item = spec.each.as_ref().map(|items| items[index].clone()).or_else(|| outer.item.clone());
-        Some(Arc::new(Context { item, number: Some(index + 1), ..*outer }))
+        let item = spec
+            .each
+            .as_ref()
+            .map(|items| items[index].clone())
+            .or_else(|| outer.item.clone());
+        Some(Arc::new(Context {
+            item,
+            number: Some(index + 1),
+            ..*outer
+        }))
     };
     Ok((0..count).map(copy).collect())
 }
 
 impl Desktop {
     /// Appends what `spec` describes to a parent's children, and returns the new children.
-    pub(super) fn build(&mut self, spec: &NodeSpec, parent: ElementId, context: Option<&Context>) -> Result<Vec<ElementId>, ScriptError> {
+    pub(super) fn build(
+        &mut self,
+        spec: &NodeSpec,
+        parent: ElementId,
+        context: Option<&Context>,
+    ) -> Result<Vec<ElementId>, ScriptError> {
         let templates = Arc::clone(&self.templates);
         let (first_new, first_child) = (self.nodes.len(), self.node(parent).children.len());
         let mut stack: Vec<Pending> = vec![(spec, parent, context.cloned().map(Arc::new))];
@@ -40,8 +62,14 @@ impl Desktop {
             let spec = match &written.template {
                 None => written,
                 Some(name) => {
-                    let template = templates.get(&**name).filter(|template| template.template.is_none());
-                    template.ok_or_else(|| ScriptError(format!("`templates` has no node `{name}`, or it only names another")))?
+                    let template = templates
+                        .get(&**name)
+                        .filter(|template| template.template.is_none());
+                    template.ok_or_else(|| {
+                        ScriptError(format!(
+                            "`templates` has no node `{name}`, or it only names another"
+                        ))
+                    })?
                 }
             };
             for context in copies(written, outer)? {
@@ -49,9 +77,17 @@ impl Desktop {
                 for _ in 0..spec.nest.unwrap_or(1).max(1) {
                     innermost = self.build_one(spec, Some(innermost), context.as_deref())?;
                 }
-                stack.extend(spec.children.0.iter().rev().map(|child| (child, innermost, context.clone())));
+                stack.extend(
+                    spec.children
+                        .0
+                        .iter()
+                        .rev()
+                        .map(|child| (child, innermost, context.clone())),
+                );
                 if stack.len() > MAX_NODES {
-                    return Err(ScriptError(format!("a desktop holds at most {MAX_NODES} elements")));
+                    return Err(ScriptError(format!(
+                        "a desktop holds at most {MAX_NODES} elements"
+                    )));
                 }
             }
         }
@@ -65,7 +101,12 @@ impl Desktop {
     }
 
     /// One element, without its children.
-    pub(super) fn build_one(&mut self, spec: &NodeSpec, parent: Option<ElementId>, context: Option<&Context>) -> Result<ElementId, ScriptError> {
+    pub(super) fn build_one(
+        &mut self,
+        spec: &NodeSpec,
+        parent: Option<ElementId>,
+        context: Option<&Context>,
+    ) -> Result<ElementId, ScriptError> {
         let mut node = Node {
             parent,
             pid: parent.map_or(0, |parent| self.node(parent).pid),
@@ -74,10 +115,25 @@ impl Desktop {
             frame: spec.frame.as_deref().map(|frame| frame.bounded()),
             ..Node::default()
         };
-        let short = [("AXRole", &spec.role), ("AXSubrole", &spec.subrole), ("AXTitle", &spec.title), ("AXDescription", &spec.description), ("AXIdentifier", &spec.identifier)];
-        let short = short.into_iter().filter_map(|(name, text)| Some((name, Value::from(text.as_deref()?))));
-        let value = spec.value.as_deref().map(|value| ("AXValue", value.clone()));
-        let long = spec.attributes.0.iter().map(|(name, value)| (name.as_str(), value.clone()));
+        let short = [
+            ("AXRole", &spec.role),
+            ("AXSubrole", &spec.subrole),
+            ("AXTitle", &spec.title),
+            ("AXDescription", &spec.description),
+            ("AXIdentifier", &spec.identifier),
+        ];
+        let short = short
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, Value::from(text.as_deref()?))));
+        let value = spec
+            .value
+            .as_deref()
+            .map(|value| ("AXValue", value.clone()));
+        let long = spec
+            .attributes
+            .0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.clone()));
         for (name, value) in short.chain(value).chain(long) {
             match (name, self.expand_value(value, context)) {
                 ("AXRole", Value::Text(role)) => node.role = role,
@@ -85,7 +141,11 @@ impl Desktop {
                 (_, value) => *node.attributes.slot(name) = value,
             }
         }
-        if let (None, Some(Value::Point(at)), Some(Value::Size(size))) = (node.frame, node.attributes.get("AXPosition"), node.attributes.get("AXSize")) {
+        if let (None, Some(Value::Point(at)), Some(Value::Size(size))) = (
+            node.frame,
+            node.attributes.get("AXPosition"),
+            node.attributes.get("AXSize"),
+        ) {
             node.frame = Some(super::Rect::new(at.x, at.y, size.w, size.h).bounded());
         }
         if spec.role.is_some() {
@@ -106,13 +166,25 @@ impl Desktop {
         }
         if let Some(chord) = spec.shortcut.as_deref().filter(|_| node.is("AXMenuItem")) {
             // Carbon's mask, in which Command is the default and 8 takes it away.
-            let bits = [(Modifiers::SHIFT, 1), (Modifiers::OPTION, 2), (Modifiers::CONTROL, 4), (Modifiers::COMMAND, 8)];
-            let mask: i64 = bits.iter().filter(|(flag, _)| chord.flags.contains(*flag)).map(|(_, bit)| bit).sum();
+            let bits = [
+                (Modifiers::SHIFT, 1),
+                (Modifiers::OPTION, 2),
+                (Modifiers::CONTROL, 4),
+                (Modifiers::COMMAND, 8),
+            ];
+            let mask: i64 = bits
+                .iter()
+                .filter(|(flag, _)| chord.flags.contains(*flag))
+                .map(|(_, bit)| bit)
+                .sum();
             *node.attributes.slot("AXMenuItemCmdChar") = Value::Text(chord.key.to_uppercase());
             *node.attributes.slot("AXMenuItemCmdModifiers") = Value::Int(mask ^ 8);
         }
         let extra = node.extra_mut();
-        extra.name = spec.name.as_deref().map(|name| context.map_or(name.to_owned(), |context| self.expand(name, context)));
+        extra.name = spec
+            .name
+            .as_deref()
+            .map(|name| context.map_or(name.to_owned(), |context| self.expand(name, context)));
         extra.window_id = spec.window_id;
         extra.shortcut = spec.shortcut.as_deref().cloned();
         extra.on = spec.on.clone();
@@ -128,7 +200,11 @@ impl Desktop {
 fn complete(node: &mut Node) {
     let is_separator = node.is("AXMenuItem") && node.label().is_none();
     let usual = [
-        (node.is_pressable() || node.is_field() || node.has_number(), "AXEnabled", Value::Bool(!is_separator)),
+        (
+            node.is_pressable() || node.is_field() || node.has_number(),
+            "AXEnabled",
+            Value::Bool(!is_separator),
+        ),
         (node.is_switch(), "AXValue", Value::Int(0)),
         (node.is_field(), "AXValue", "".into()),
         (node.is("AXRow"), "AXSelected", false.into()),
@@ -148,10 +224,18 @@ fn plan_layout(node: &mut Node, spec: &NodeSpec) {
     node.place = match (&spec.at, &spec.size) {
         _ if node.frame.is_some() || in_a_menu || node.is("AXApplication") => Place::Fixed,
         (Some(at), _) => Place::At(at.bounded()),
-        (None, Some(size)) => Place::Flow(super::Rect::new(0.0, 0.0, size.w, size.h).bounded().size()),
+        (None, Some(size)) => {
+            Place::Flow(super::Rect::new(0.0, 0.0, size.w, size.h).bounded().size())
+        }
         (None, None) if is_short => Place::Flow(Size::default()),
         (None, None) => Place::Fixed,
     };
-    let usual = if node.holds_a_line() { Axis::Row } else { Axis::Column };
-    node.layout = spec.layout.or((is_short && !in_a_menu && !node.is("AXApplication")).then_some(usual));
+    let usual = if node.holds_a_line() {
+        Axis::Row
+    } else {
+        Axis::Column
+    };
+    node.layout = spec
+        .layout
+        .or((is_short && !in_a_menu && !node.is("AXApplication")).then_some(usual));
 }

@@ -22,12 +22,19 @@ impl Clipboard {
     }
 
     pub fn set_text(&mut self, text: &str) {
-        self.replace(vec![vec![(PLAIN_TEXT.to_owned(), text.as_bytes().to_vec())]]);
+        self.replace(vec![vec![(
+            PLAIN_TEXT.to_owned(),
+            text.as_bytes().to_vec(),
+        )]]);
     }
 
     /// The first plain text among the items.
     pub fn text(&self) -> Option<String> {
-        let (_, data) = self.items.iter().flatten().find(|(kind, _)| kind == PLAIN_TEXT)?;
+        let (_, data) = self
+            .items
+            .iter()
+            .flatten()
+            .find(|(kind, _)| kind == PLAIN_TEXT)?;
         Some(String::from_utf8_lossy(data).into_owned())
     }
 }

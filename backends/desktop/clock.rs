@@ -12,9 +12,22 @@ const MAX_TASKS: usize = 10_000;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Task {
-    Run { effects: Effects, context: Context, every_ms: Option<u64> },
-    Perform { id: ElementId, action: String, ignored: bool },
-    Write { id: ElementId, name: String, value: Value, ignored: bool },
+    Run {
+        effects: Effects,
+        context: Context,
+        every_ms: Option<u64>,
+    },
+    Perform {
+        id: ElementId,
+        action: String,
+        ignored: bool,
+    },
+    Write {
+        id: ElementId,
+        name: String,
+        value: Value,
+        ignored: bool,
+    },
     Key(Pid, KeyEvent),
     Click(Press),
     Paste(ElementId),
@@ -61,13 +74,24 @@ impl Desktop {
             let (due, task) = self.clock.tasks.remove(0);
             self.clock.now_ms = self.clock.now_ms.max(due);
             self.dirty = true;
-            if let Task::Run { every_ms: Some(period), context, .. } = &task {
-                if context.source.is_some_and(|id| self.node(id).presence == Presence::Gone) {
+            if let Task::Run {
+                every_ms: Some(period),
+                context,
+                ..
+            } = &task
+            {
+                if context
+                    .source
+                    .is_some_and(|id| self.node(id).presence == Presence::Gone)
+                {
                     continue;
                 }
                 // Ticks that nobody could have seen are not made up for.
                 let period = (*period).max(1);
-                self.schedule_at((now_ms - (now_ms - due) % period).saturating_add(period), task.clone());
+                self.schedule_at(
+                    (now_ms - (now_ms - due) % period).saturating_add(period),
+                    task.clone(),
+                );
             }
             self.run_task(task);
         }
@@ -99,7 +123,11 @@ impl Desktop {
         if ms == 0 {
             return self.run_task(task);
         }
-        let ms = if self.clock.varies { self.dice().u64(ms.div_ceil(2)..=ms.saturating_add(ms / 2)) } else { ms };
+        let ms = if self.clock.varies {
+            self.dice().u64(ms.div_ceil(2)..=ms.saturating_add(ms / 2))
+        } else {
+            ms
+        };
         self.schedule_at(self.clock.now_ms.saturating_add(ms), task);
     }
 
@@ -114,7 +142,10 @@ impl Desktop {
 
     /// Hands an event to the app that owns an element. Events keep their order, so their delay never varies.
     pub(super) fn deliver(&mut self, to: ElementId, late_ms: u64, task: Task) {
-        match self.app_mut(self.node(to).pid).and_then(|app| app.backlog.as_mut()) {
+        match self
+            .app_mut(self.node(to).pid)
+            .and_then(|app| app.backlog.as_mut())
+        {
             Some(backlog) => backlog.push(task),
             None if late_ms == 0 => self.run_task(task),
             None => self.schedule_at(self.clock.now_ms.saturating_add(late_ms), task),
@@ -131,10 +162,25 @@ impl Desktop {
 
     pub(super) fn run_task(&mut self, task: Task) {
         match task {
-            Task::Perform { id, .. } | Task::Write { id, .. } | Task::Paste(id) | Task::LoadRows(id) if !self.exists(id) => {}
-            Task::Run { effects, context, .. } => self.run_reaction(&effects, &context),
-            Task::Perform { id, action, ignored } => self.act(id, &action, ignored),
-            Task::Write { id, name, value, ignored } => self.write(id, &name, value, ignored),
+            Task::Perform { id, .. }
+            | Task::Write { id, .. }
+            | Task::Paste(id)
+            | Task::LoadRows(id)
+                if !self.exists(id) => {}
+            Task::Run {
+                effects, context, ..
+            } => self.run_reaction(&effects, &context),
+            Task::Perform {
+                id,
+                action,
+                ignored,
+            } => self.act(id, &action, ignored),
+            Task::Write {
+                id,
+                name,
+                value,
+                ignored,
+            } => self.write(id, &name, value, ignored),
             Task::Key(pid, event) => self.receive_key(pid, &event),
             Task::Click(press) => self.click(press),
             Task::Paste(id) => self.paste(id),

@@ -34,8 +34,22 @@ impl Desktop {
         match (name, value) {
             ("AXRole", Value::Text(role)) => self.node_mut(id).role = role,
             ("AXFrame", Value::Rect(frame)) => self.set_frame(id, frame),
-            ("AXPosition", Value::Point(at)) => self.set_frame(id, Rect { x: at.x, y: at.y, ..frame }),
-            ("AXSize", Value::Size(size)) => self.set_frame(id, Rect { w: size.w, h: size.h, ..frame }),
+            ("AXPosition", Value::Point(at)) => self.set_frame(
+                id,
+                Rect {
+                    x: at.x,
+                    y: at.y,
+                    ..frame
+                },
+            ),
+            ("AXSize", Value::Size(size)) => self.set_frame(
+                id,
+                Rect {
+                    w: size.w,
+                    h: size.h,
+                    ..frame
+                },
+            ),
             ("AXValue", Value::Text(text)) if self.node(id).is_field() => self.set_text(id, text),
             (_, value) => {
                 let notification = match name {
@@ -56,9 +70,16 @@ impl Desktop {
         self.shift(id, frame.x - old.x, frame.y - old.y);
         let node = self.node_mut(id);
         (node.frame, node.place) = (Some(frame), Place::Fixed);
-        let names = if node.is("AXWindow") { ["AXWindowMoved", "AXWindowResized"] } else { ["AXMoved", "AXResized"] };
+        let names = if node.is("AXWindow") {
+            ["AXWindowMoved", "AXWindowResized"]
+        } else {
+            ["AXMoved", "AXResized"]
+        };
         self.arrange(id);
-        for (name, changed) in names.into_iter().zip([old.origin() != frame.origin(), old.size() != frame.size()]) {
+        for (name, changed) in names
+            .into_iter()
+            .zip([old.origin() != frame.origin(), old.size() != frame.size()])
+        {
             if changed {
                 self.notify(id, name);
             }
@@ -70,7 +91,9 @@ impl Desktop {
         let is_window = node.is("AXWindow");
         let settable = match name {
             _ if node.extra().on.contains_key(format!("set:{name}").as_str()) => true,
-            "AXValue" | "AXSelectedText" if node.is_field() => node.is_enabled() && node.quirks().writes != Writes::Refused,
+            "AXValue" | "AXSelectedText" if node.is_field() => {
+                node.is_enabled() && node.quirks().writes != Writes::Refused
+            }
             "AXSelectedTextRange" => node.is_field(),
             "AXValue" => node.has_number(),
             "AXFocused" => node.is_focusable() && node.is_enabled(),
@@ -88,7 +111,12 @@ impl Desktop {
         }
     }
 
-    pub(super) fn check_write(&self, id: ElementId, name: &str, value: &Value) -> Result<(), AxError> {
+    pub(super) fn check_write(
+        &self,
+        id: ElementId,
+        name: &str,
+        value: &Value,
+    ) -> Result<(), AxError> {
         if !self.settable(id, name)? {
             return Err(AxError::AttributeUnsupported);
         }
@@ -101,15 +129,26 @@ impl Desktop {
             "AXSelectedRows" | "AXSelectedChildren" => matches!(value, Value::List(_)),
             "AXPosition" => matches!(value, Value::Point(_)),
             "AXSize" => matches!(value, Value::Size(_)),
-            _ => matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_)) || node.text(name).is_some(),
+            _ => {
+                matches!(value, Value::Bool(_) | Value::Int(_) | Value::Float(_))
+                    || node.text(name).is_some()
+            }
         };
-        if suits && is_sound(value) { Ok(()) } else { Err(AxError::IllegalArgument) }
+        if suits && is_sound(value) {
+            Ok(())
+        } else {
+            Err(AxError::IllegalArgument)
+        }
     }
 
     /// A write that has reached its app.
     pub(super) fn write(&mut self, id: ElementId, name: &str, value: Value, ignored: bool) {
         let event = self.text_event("set", Some(id), value.as_text());
-        self.record(Event { name: Some(name.to_owned()), ignored, ..event });
+        self.record(Event {
+            name: Some(name.to_owned()),
+            ignored,
+            ..event
+        });
         if ignored {
             return;
         }
@@ -119,8 +158,12 @@ impl Desktop {
             ("AXValue" | "AXSelectedText", value) if node.is_field() => {
                 self.write_text(id, value.as_text().unwrap_or_default(), name == "AXValue");
             }
-            ("AXSelectedTextRange", Value::Range { location, length }) => self.select_text(id, location, length),
-            ("AXValue", value) if node.is("AXScrollBar") => self.drag_scroll_bar(id, bounded(value.as_number().unwrap_or_default())),
+            ("AXSelectedTextRange", Value::Range { location, length }) => {
+                self.select_text(id, location, length)
+            }
+            ("AXValue", value) if node.is("AXScrollBar") => {
+                self.drag_scroll_bar(id, bounded(value.as_number().unwrap_or_default()))
+            }
             ("AXValue", value) => {
                 self.put(id, name, value);
                 self.react(id, "change");
@@ -128,7 +171,9 @@ impl Desktop {
             ("AXFocused", _) if on => self.focus(id),
             ("AXFocused", _) => self.blur(id),
             ("AXSelected", _) if on => self.select(id),
-            ("AXSelectedRows" | "AXSelectedChildren", rows) => self.select_children(id, &rows.elements()),
+            ("AXSelectedRows" | "AXSelectedChildren", rows) => {
+                self.select_children(id, &rows.elements())
+            }
             ("AXMain", _) if on => self.raise(id),
             ("AXFrontmost", _) if on => drop(self.activate(pid)),
             ("AXMain" | "AXFrontmost", _) => {}
@@ -143,7 +188,11 @@ impl Desktop {
         let is_dismissal = action == "AXCancel";
         let ignored = ignored || !(self.node(id).is_enabled() || is_dismissal);
         let event = self.event("action", Some(id));
-        self.record(Event { name: Some(action.to_owned()), ignored, ..event });
+        self.record(Event {
+            name: Some(action.to_owned()),
+            ignored,
+            ..event
+        });
         match action {
             _ if ignored => return,
             "AXPress" | "AXPick" => return self.press(id),
@@ -178,7 +227,10 @@ impl Desktop {
             self.select(row);
         }
         let is_own = self.node(menu).parent == Some(id) && self.node(id).is_pressable();
-        self.open_menu(menu, at.or(self.node(id).area().map(Rect::center).filter(|_| !is_own)));
+        self.open_menu(
+            menu,
+            at.or(self.node(id).area().map(Rect::center).filter(|_| !is_own)),
+        );
     }
 
     pub(super) fn press(&mut self, id: ElementId) {
@@ -187,12 +239,18 @@ impl Desktop {
         }
         let node = self.node(id);
         let window = self.nearest(id, |node| node.is("AXWindow"));
-        match (self.menu_of(id).filter(|_| !node.is("AXDockItem")), node.text("AXSubrole"), window) {
+        match (
+            self.menu_of(id).filter(|_| !node.is("AXDockItem")),
+            node.text("AXSubrole"),
+            window,
+        ) {
             (Some(menu), ..) => self.open_menu(menu, None),
             _ if node.is("AXMenuItem") => self.choose(id),
             _ if node.is_switch() => self.flip(id),
             (_, Some("AXCloseButton"), Some(window)) => self.close_window(window),
-            (_, Some("AXMinimizeButton"), Some(window)) => self.put(window, "AXMinimized", true.into()),
+            (_, Some("AXMinimizeButton"), Some(window)) => {
+                self.put(window, "AXMinimized", true.into())
+            }
             _ if node.is("AXRow") => self.select(id),
             _ => {}
         }
@@ -204,8 +262,16 @@ impl Desktop {
         let is_radio = node.is("AXRadioButton");
         let mut changes = vec![(id, is_radio || !node.is_on("AXValue"))];
         if let Some(group) = node.parent.filter(|_| is_radio) {
-            let was_on = |other: &ElementId| *other != id && self.node(*other).is("AXRadioButton") && self.node(*other).is_on("AXValue");
-            changes.extend(self.children(group).filter(was_on).map(|other| (other, false)));
+            let was_on = |other: &ElementId| {
+                *other != id
+                    && self.node(*other).is("AXRadioButton")
+                    && self.node(*other).is_on("AXValue")
+            };
+            changes.extend(
+                self.children(group)
+                    .filter(was_on)
+                    .map(|other| (other, false)),
+            );
         }
         for (switch, on) in changes {
             let state = state_like(self.node(switch).attributes.get("AXValue"), on);
@@ -215,9 +281,16 @@ impl Desktop {
     }
 
     fn step(&mut self, id: ElementId, by: f64) {
-        let number = |name| self.node(id).attributes.get(name).and_then(Value::as_number);
+        let number = |name| {
+            self.node(id)
+                .attributes
+                .get(name)
+                .and_then(Value::as_number)
+        };
         let stepped = number("AXValue").unwrap_or_default() + by;
-        let within = stepped.min(number("AXMaxValue").unwrap_or(f64::MAX)).max(number("AXMinValue").unwrap_or(f64::MIN));
+        let within = stepped
+            .min(number("AXMaxValue").unwrap_or(f64::MAX))
+            .max(number("AXMinValue").unwrap_or(f64::MIN));
         self.put(id, "AXValue", Value::Float(within));
         self.react(id, "change");
     }

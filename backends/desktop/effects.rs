@@ -33,14 +33,30 @@ impl Desktop {
     }
 
     /// The same for the nearest element at or above `id` that has one.
-    pub(super) fn react_upwards(&mut self, id: ElementId, trigger: &str, other: Option<ElementId>) -> bool {
+    pub(super) fn react_upwards(
+        &mut self,
+        id: ElementId,
+        trigger: &str,
+        other: Option<ElementId>,
+    ) -> bool {
         let source = self.nearest(id, |node| node.extra().on.contains_key(trigger));
-        self.react_with(trigger, &Context { source, other, ..Context::default() })
+        self.react_with(
+            trigger,
+            &Context {
+                source,
+                other,
+                ..Context::default()
+            },
+        )
     }
 
     pub(super) fn react_with(&mut self, trigger: &str, context: &Context) -> bool {
-        let effects = context.source.and_then(|id| self.node(id).extra().on.get(trigger).cloned());
-        effects.map(|effects| self.run_reaction(&effects, context)).is_some()
+        let effects = context
+            .source
+            .and_then(|id| self.node(id).extra().on.get(trigger).cloned());
+        effects
+            .map(|effects| self.run_reaction(&effects, context))
+            .is_some()
     }
 
     /// Nobody waits for the outcome of a reaction, so a failure goes into the journal.
@@ -50,7 +66,10 @@ impl Desktop {
             && (is_outermost || !self.effort.exhausted)
         {
             let event = self.event("script_error", context.source);
-            self.record(Event { text: Some(cause), ..event });
+            self.record(Event {
+                text: Some(cause),
+                ..event
+            });
         }
     }
 
@@ -68,7 +87,9 @@ impl Desktop {
                 self.run_effect(effect, context)?;
             }
             match self.effort.exhausted {
-                true => Err(ScriptError("the reactions set each other off without end".to_owned())),
+                true => Err(ScriptError(
+                    "the reactions set each other off without end".to_owned(),
+                )),
                 false => Ok(()),
             }
         });
@@ -76,38 +97,94 @@ impl Desktop {
         outcome
     }
 
-    fn targets(&self, query: &Query, context: &Context, with_hidden: bool) -> Result<Vec<ElementId>, ScriptError> {
+    fn targets(
+        &self,
+        query: &Query,
+        context: &Context,
+        with_hidden: bool,
+    ) -> Result<Vec<ElementId>, ScriptError> {
         let found = self.search(query, context, with_hidden);
-        if found.is_empty() { Err(ScriptError(format!("nothing matches {query}"))) } else { Ok(found) }
+        if found.is_empty() {
+            Err(ScriptError(format!("nothing matches {query}")))
+        } else {
+            Ok(found)
+        }
     }
 
-    fn each(&mut self, query: &Query, context: &Context, mut change: impl FnMut(&mut Self, ElementId)) -> Outcome {
-        self.targets(query, context, false)?.into_iter().for_each(|id| change(self, id));
+    fn each(
+        &mut self,
+        query: &Query,
+        context: &Context,
+        mut change: impl FnMut(&mut Self, ElementId),
+    ) -> Outcome {
+        self.targets(query, context, false)?
+            .into_iter()
+            .for_each(|id| change(self, id));
         Ok(())
     }
 
     /// For a change that moves the targets' siblings. Targets with one parent are laid out once.
-    fn each_restacking(&mut self, targets: Vec<ElementId>, change: impl Fn(&mut Self, ElementId)) -> Outcome {
+    fn each_restacking(
+        &mut self,
+        targets: Vec<ElementId>,
+        change: impl Fn(&mut Self, ElementId),
+    ) -> Outcome {
         let with_parent = |id: &ElementId| Some((self.node(*id).parent?, *id));
         let pairs: Option<Vec<_>> = targets.iter().map(with_parent).collect();
-        let pairs = pairs.ok_or_else(|| ScriptError("the target is an application; use `quit`, or name an element in it".to_owned()))?;
+        let pairs = pairs.ok_or_else(|| {
+            ScriptError(
+                "the target is an application; use `quit`, or name an element in it".to_owned(),
+            )
+        })?;
         for siblings in pairs.chunk_by(|a, b| a.0 == b.0) {
-            self.restacking(siblings[0].0, |desktop| siblings.iter().for_each(|(_, id)| change(desktop, *id)));
+            self.restacking(siblings[0].0, |desktop| {
+                siblings.iter().for_each(|(_, id)| change(desktop, *id))
+            });
         }
         Ok(())
     }
 
     fn run_effect(&mut self, effect: &Effect, context: &Context) -> Outcome {
-        let later = |effects: &Effects, every_ms| Task::Run { effects: effects.clone(), context: context.clone(), every_ms };
+        let later = |effects: &Effects, every_ms| Task::Run {
+            effects: effects.clone(),
+            context: context.clone(),
+            every_ms,
+        };
         match effect {
-            Effect::Set { target, attributes, title, value } => {
-                let short = [("AXTitle", title.as_deref().map(Value::from)), ("AXValue", value.clone())];
-                let short = short.into_iter().filter_map(|(name, value)| Some((name, value?)));
-                let all = short.chain(attributes.0.iter().map(|(name, value)| (name.as_str(), value.clone())));
-                let changes: Vec<_> = all.map(|(name, value)| (name, self.expand_value(value, Some(context)))).collect();
-                for id in self.targets(target, context, false).or_else(|_| self.targets(target, context, true))? {
-                    changes.iter().for_each(|(name, value)| self.put(id, name, value.clone()));
-                    if let Some(parent) = self.node(id).parent.filter(|parent| self.node(*parent).layout.is_some()) {
+            Effect::Set {
+                target,
+                attributes,
+                title,
+                value,
+            } => {
+                let short = [
+                    ("AXTitle", title.as_deref().map(Value::from)),
+                    ("AXValue", value.clone()),
+                ];
+                let short = short
+                    .into_iter()
+                    .filter_map(|(name, value)| Some((name, value?)));
+                let all = short.chain(
+                    attributes
+                        .0
+                        .iter()
+                        .map(|(name, value)| (name.as_str(), value.clone())),
+                );
+                let changes: Vec<_> = all
+                    .map(|(name, value)| (name, self.expand_value(value, Some(context))))
+                    .collect();
+                for id in self
+                    .targets(target, context, false)
+                    .or_else(|_| self.targets(target, context, true))?
+                {
+                    changes
+                        .iter()
+                        .for_each(|(name, value)| self.put(id, name, value.clone()));
+                    if let Some(parent) = self
+                        .node(id)
+                        .parent
+                        .filter(|parent| self.node(*parent).layout.is_some())
+                    {
                         self.rearrange(parent);
                     }
                 }
@@ -117,7 +194,9 @@ impl Desktop {
                     self.insert(node, parent, *index, context)?;
                 }
             }
-            Effect::Remove(query) => self.each_restacking(self.targets(query, context, false)?, Self::destroy)?,
+            Effect::Remove(query) => {
+                self.each_restacking(self.targets(query, context, false)?, Self::destroy)?
+            }
             Effect::Replace(query) => {
                 for id in self.targets(query, context, false)? {
                     if self.exists(id) {
@@ -127,21 +206,32 @@ impl Desktop {
             }
             Effect::Show(query) | Effect::Hide(query) => {
                 let hides = matches!(effect, Effect::Hide(_));
-                self.each_restacking(self.targets(query, context, true)?, |desktop, id| desktop.set_node_hidden(id, hides))?;
+                self.each_restacking(self.targets(query, context, true)?, |desktop, id| {
+                    desktop.set_node_hidden(id, hides)
+                })?;
             }
-            Effect::Reorder { target, index } => self.each_restacking(self.targets(target, context, false)?, |desktop, id| {
-                desktop.reposition(id, *index);
-                desktop.notify(id, "AXLayoutChanged");
-            })?,
+            Effect::Reorder { target, index } => {
+                self.each_restacking(self.targets(target, context, false)?, |desktop, id| {
+                    desktop.reposition(id, *index);
+                    desktop.notify(id, "AXLayoutChanged");
+                })?
+            }
             Effect::Shuffle(query) => self.each(query, context, Self::shuffle)?,
             Effect::Reuse(query) => self.each(query, context, Self::reuse_rows)?,
             Effect::Move { target, dx, dy } => self.each(target, context, |desktop, id| {
-                desktop.set_frame(id, desktop.node(id).frame.unwrap_or_default().shifted(*dx, *dy));
+                desktop.set_frame(
+                    id,
+                    desktop.node(id).frame.unwrap_or_default().shifted(*dx, *dy),
+                );
             })?,
-            Effect::Scroll { target, dx, dy } => self.each(target, context, |desktop, id| desktop.scroll_around(id, *dx, *dy))?,
-            Effect::Focus(query) => self.each(query, context, |desktop, id| match desktop.node(id).is("AXWindow") {
-                true => desktop.raise(id),
-                false => desktop.focus(id),
+            Effect::Scroll { target, dx, dy } => self.each(target, context, |desktop, id| {
+                desktop.scroll_around(id, *dx, *dy)
+            })?,
+            Effect::Focus(query) => self.each(query, context, |desktop, id| {
+                match desktop.node(id).is("AXWindow") {
+                    true => desktop.raise(id),
+                    false => desktop.focus(id),
+                }
             })?,
             Effect::Select(query) => self.each(query, context, Self::select)?,
             Effect::Press(query) => self.each(query, context, Self::press)?,
@@ -149,47 +239,92 @@ impl Desktop {
                 let pid = context.source.map(|id| self.node(id).pid).or(self.front);
                 self.edit(pid.unwrap_or_default(), *command);
             }
-            Effect::OpenMenu(query) => self.each(query, context, |desktop, id| desktop.show_context_menu(id, None))?,
+            Effect::OpenMenu(query) => self.each(query, context, |desktop, id| {
+                desktop.show_context_menu(id, None)
+            })?,
             Effect::CloseMenus => self.close_menus(),
             Effect::Quirks { target, set } => {
                 for id in self.targets(target, context, false)? {
-                    self.change_quirks(id, set).map_err(|cause| ScriptError(format!("quirks.set: {cause}")))?;
+                    self.change_quirks(id, set)
+                        .map_err(|cause| ScriptError(format!("quirks.set: {cause}")))?;
                 }
             }
-            Effect::On { target, trigger, r#do } => {
-                self.each(target, context, |desktop, id| drop(desktop.node_mut(id).extra_mut().on.insert(trigger.clone(), r#do.clone())))?;
+            Effect::On {
+                target,
+                trigger,
+                r#do,
+            } => {
+                self.each(target, context, |desktop, id| {
+                    drop(
+                        desktop
+                            .node_mut(id)
+                            .extra_mut()
+                            .on
+                            .insert(trigger.clone(), r#do.clone()),
+                    )
+                })?;
             }
 
-            Effect::Activate(query) => self.each(query, context, |desktop, id| desktop.come_forward(desktop.node(id).pid))?,
+            Effect::Activate(query) => self.each(query, context, |desktop, id| {
+                desktop.come_forward(desktop.node(id).pid)
+            })?,
+            Effect::AddApp { app, root } => _ = self.add_app((**app).clone(), root)?,
             Effect::Launch(name) => {
                 let name = self.expand(name, context);
-                self.launch(Installed::Name(&name), true).map_err(|_| ScriptError(format!("no app `{name}` is installed")))?;
+                self.launch(Installed::Name(&name), true)
+                    .map_err(|_| ScriptError(format!("no app `{name}` is installed")))?;
             }
-            Effect::Quit(query) => self.each(query, context, |desktop, id| _ = desktop.kill(desktop.node(id).pid))?,
-            Effect::Freeze(query) => self.each(query, context, |desktop, id| desktop.set_frozen(desktop.node(id).pid, true))?,
-            Effect::Thaw(query) => self.each(query, context, |desktop, id| desktop.set_frozen(desktop.node(id).pid, false))?,
+            Effect::Quit(query) => self.each(query, context, |desktop, id| {
+                _ = desktop.kill(desktop.node(id).pid)
+            })?,
+            Effect::Freeze(query) => self.each(query, context, |desktop, id| {
+                desktop.set_frozen(desktop.node(id).pid, true)
+            })?,
+            Effect::Thaw(query) => self.each(query, context, |desktop, id| {
+                desktop.set_frozen(desktop.node(id).pid, false)
+            })?,
             Effect::Notify(notice) => self.post_notice(notice, context)?,
-            Effect::Machine(changes) => self.machine = changed(&self.machine, changes).map_err(|cause| ScriptError(format!("machine: {cause}")))?,
+            Effect::Machine(changes) => {
+                self.machine = changed(&self.machine, changes)
+                    .map_err(|cause| ScriptError(format!("machine: {cause}")))?
+            }
             Effect::Input(spec) => self.configure_input(spec)?,
             Effect::Clipboard(spec) => {
                 let items = spec.items(|text| self.expand(text, context));
                 self.clipboard.replace(items);
             }
             Effect::Space(space) => self.screen.space = *space,
-            Effect::WriteFile { path, text } => drop(self.files.insert(self.expand(path, context), self.expand(text, context))),
+            Effect::WriteFile { path, text } => drop(
+                self.files
+                    .insert(self.expand(path, context), self.expand(text, context)),
+            ),
 
             Effect::After { ms, r#do } => self.schedule(*ms, later(r#do, None)),
             Effect::Every { ms, r#do } => self.schedule((*ms).max(1), later(r#do, Some(*ms))),
             Effect::AtCall { n, r#do } => {
-                let fault = Fault { skip: n.saturating_sub(1), times: Some(1), before: r#do.clone(), ..Fault::default() };
+                let fault = Fault {
+                    skip: n.saturating_sub(1),
+                    times: Some(1),
+                    before: r#do.clone(),
+                    ..Fault::default()
+                };
                 self.add_fault(ElementId::SYSTEM_WIDE, fault);
             }
             Effect::Fault(fault) => match &fault.target {
-                Some(target) => self.each(target, context, |desktop, id| desktop.add_fault(id, (**fault).clone()))?,
+                Some(target) => self.each(target, context, |desktop, id| {
+                    desktop.add_fault(id, (**fault).clone())
+                })?,
                 None => self.add_fault(ElementId::SYSTEM_WIDE, (**fault).clone()),
             },
             Effect::ClearFaults => self.clear_faults(),
-            Effect::If(branch) => self.run(if self.holds(branch, context) { &branch.then } else { &branch.r#else }, context)?,
+            Effect::If(branch) => self.run(
+                if self.holds(branch, context) {
+                    &branch.then
+                } else {
+                    &branch.r#else
+                },
+                context,
+            )?,
             Effect::OneOf(choices) => {
                 if let Some(chosen) = self.dice().choice(choices) {
                     self.run(chosen, context)?;
@@ -201,16 +336,28 @@ impl Desktop {
 
     fn holds(&self, branch: &Branch, context: &Context) -> bool {
         let expand = |text: &String| self.expand(text, context);
-        branch.exists.as_ref().is_none_or(|query| !self.matches(query, context).is_empty())
-            && branch.file.as_ref().is_none_or(|path| self.files.contains_key(&expand(path)))
-            && branch.equal.as_ref().is_none_or(|(left, right)| expand(left) == expand(right))
+        branch
+            .exists
+            .as_ref()
+            .is_none_or(|query| !self.matches(query, context).is_empty())
+            && branch
+                .file
+                .as_ref()
+                .is_none_or(|path| self.files.contains_key(&expand(path)))
+            && branch
+                .equal
+                .as_ref()
+                .is_none_or(|(left, right)| expand(left) == expand(right))
             && branch.filled.iter().all(|text| !expand(text).is_empty())
     }
 
     /// The application element stands for the app, whose quirks are of another kind.
     fn change_quirks(&mut self, id: ElementId, changes: &serde_json::Value) -> Result<(), String> {
         let (pid, is_app) = (self.node(id).pid, self.node(id).parent.is_none());
-        if let Some(app) = self.app_mut(pid).filter(|_| is_app && changes.get("links").is_none()) {
+        if let Some(app) = self
+            .app_mut(pid)
+            .filter(|_| is_app && changes.get("links").is_none())
+        {
             app.spec.quirks = changed(&app.spec.quirks, changes)?;
             return Ok(());
         }

@@ -46,9 +46,15 @@ pub struct Fault {
 
 impl Fault {
     fn matches<S: AsRef<str>>(&self, kind: CallKind, names: &[S]) -> bool {
-        let kind = if kind == CallKind::Batch { CallKind::Read } else { kind };
+        let kind = if kind == CallKind::Batch {
+            CallKind::Read
+        } else {
+            kind
+        };
         let named = |wanted: &String| names.iter().any(|name| name.as_ref() == wanted);
-        self.times != Some(0) && self.call.is_none_or(|call| call == kind) && self.name.as_ref().is_none_or(named)
+        self.times != Some(0)
+            && self.call.is_none_or(|call| call == kind)
+            && self.name.as_ref().is_none_or(named)
     }
 }
 
@@ -66,7 +72,10 @@ pub struct Verdict {
 impl Desktop {
     pub(super) fn add_fault(&mut self, id: ElementId, fault: Fault) {
         self.has_faults = true;
-        self.node_mut(id).extra_mut().faults.push(Fault { target: None, ..fault });
+        self.node_mut(id).extra_mut().faults.push(Fault {
+            target: None,
+            ..fault
+        });
     }
 
     pub(super) fn clear_faults(&mut self) {
@@ -76,7 +85,12 @@ impl Desktop {
         }
     }
 
-    pub(super) fn trip_faults<S: AsRef<str>>(&mut self, id: ElementId, kind: CallKind, names: &[S]) -> Verdict {
+    pub(super) fn trip_faults<S: AsRef<str>>(
+        &mut self,
+        id: ElementId,
+        kind: CallKind,
+        names: &[S],
+    ) -> Verdict {
         let mut verdict = Verdict::default();
         if !self.has_faults {
             return verdict;
@@ -86,18 +100,31 @@ impl Desktop {
         for holder in self.lineage(id).chain(system) {
             let node = self.node(holder);
             for (index, fault) in node.extra().faults.iter().enumerate() {
-                if (holder == id || fault.within || node.parent.is_none()) && fault.matches(kind, names) {
+                if (holder == id || fault.within || node.parent.is_none())
+                    && fault.matches(kind, names)
+                {
                     matching.push((holder, index));
                 }
             }
-            verdict.blocks_ms = verdict.blocks_ms.saturating_add(self.offscreen_cost(holder));
+            verdict.blocks_ms = verdict
+                .blocks_ms
+                .saturating_add(self.offscreen_cost(holder));
         }
-        let tripped: Vec<_> = matching.into_iter().filter_map(|(holder, index)| Some((holder, self.count_call(holder, index)?))).collect();
+        let tripped: Vec<_> = matching
+            .into_iter()
+            .filter_map(|(holder, index)| Some((holder, self.count_call(holder, index)?)))
+            .collect();
         for (holder, fault) in tripped {
-            let context = Context { source: Some(holder).filter(|id| *id != ElementId::SYSTEM_WIDE), other: Some(id), ..Context::default() };
+            let context = Context {
+                source: Some(holder).filter(|id| *id != ElementId::SYSTEM_WIDE),
+                other: Some(id),
+                ..Context::default()
+            };
             self.run_reaction(&fault.before, &context);
             match (fault.error, fault.name) {
-                (Some(error), Some(name)) if kind == CallKind::Batch => verdict.failed_attributes.push((name, error)),
+                (Some(error), Some(name)) if kind == CallKind::Batch => {
+                    verdict.failed_attributes.push((name, error))
+                }
                 (error, _) => verdict.error = verdict.error.or(error),
             }
             verdict.blocks_ms = verdict.blocks_ms.saturating_add(fault.blocks_ms);
@@ -105,8 +132,17 @@ impl Desktop {
             verdict.ignores |= fault.ignore;
             verdict.afterwards.push((fault.after, context));
         }
-        if !self.node(ElementId::SYSTEM_WIDE).extra().faults.iter().all(|fault| fault.times != Some(0)) {
-            self.node_mut(ElementId::SYSTEM_WIDE).extra_mut().faults.retain(|fault| fault.times != Some(0));
+        if !self
+            .node(ElementId::SYSTEM_WIDE)
+            .extra()
+            .faults
+            .iter()
+            .all(|fault| fault.times != Some(0))
+        {
+            self.node_mut(ElementId::SYSTEM_WIDE)
+                .extra_mut()
+                .faults
+                .retain(|fault| fault.times != Some(0));
         }
         verdict
     }
@@ -132,6 +168,10 @@ impl Desktop {
             return 0;
         };
         let cost = self.node(table).quirks().offscreen_row_ms;
-        if cost > 0 && !self.shows_in(self.viewport(table), row) { cost } else { 0 }
+        if cost > 0 && !self.shows_in(self.viewport(table), row) {
+            cost
+        } else {
+            0
+        }
     }
 }

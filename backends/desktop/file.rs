@@ -20,16 +20,28 @@ const MAX_STORED_DEPTH: usize = 64;
 
 pub fn check_depth<T: Serialize, E: Error>(value: T) -> Result<T, E> {
     let json = serde_json::to_vec(&value).map_err(E::custom)?;
-    let too_deep = |_| E::custom(format!("this part may nest at most {MAX_STORED_DEPTH} levels"));
-    nesting(&json, MAX_STORED_DEPTH).map(|_| value).map_err(too_deep)
+    let too_deep = |_| {
+        E::custom(format!(
+            "this part may nest at most {MAX_STORED_DEPTH} levels"
+        ))
+    };
+    nesting(&json, MAX_STORED_DEPTH)
+        .map(|_| value)
+        .map_err(too_deep)
 }
 
-fn shallow<'de, D: Deserializer<'de>, T: Deserialize<'de> + Serialize>(reader: D) -> Result<T, D::Error> {
+fn shallow<'de, D: Deserializer<'de>, T: Deserialize<'de> + Serialize>(
+    reader: D,
+) -> Result<T, D::Error> {
     check_depth(T::deserialize(reader)?)
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a desktop: an object with \"apps\", or with \"app\" and \"root\"")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a desktop: an object with \"apps\", or with \"app\" and \"root\""
+)]
 pub struct DesktopFile {
     #[serde(rename = "source", alias = "comment")]
     _source: IgnoredAny,
@@ -103,7 +115,11 @@ pub struct InputSpec {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, expecting = "a node: an object with \"attributes\" or \"role\"")]
+#[serde(
+    default,
+    deny_unknown_fields,
+    expecting = "a node: an object with \"attributes\" or \"role\""
+)]
 pub struct NodeSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: Attributes,
@@ -265,7 +281,10 @@ pub fn merge(base: &mut Json, changes: &Json) {
 }
 
 /// `value` with some of its keys changed. An error names the key path.
-pub fn changed<T: Serialize + for<'de> Deserialize<'de>>(value: &T, changes: &Json) -> Result<T, String> {
+pub fn changed<T: Serialize + for<'de> Deserialize<'de>>(
+    value: &T,
+    changes: &Json,
+) -> Result<T, String> {
     let mut json = serde_json::to_value(value).map_err(|error| error.to_string())?;
     merge(&mut json, changes);
     serde_path_to_error::deserialize(json).map_err(|error| error.to_string())

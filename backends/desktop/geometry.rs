@@ -38,15 +38,24 @@ impl Rect {
     }
 
     pub fn origin(self) -> Point {
-        Point { x: self.x, y: self.y }
+        Point {
+            x: self.x,
+            y: self.y,
+        }
     }
 
     pub fn size(self) -> Size {
-        Size { w: self.w, h: self.h }
+        Size {
+            w: self.w,
+            h: self.h,
+        }
     }
 
     pub fn center(self) -> Point {
-        Point { x: self.x + self.w / 2.0, y: self.y + self.h / 2.0 }
+        Point {
+            x: self.x + self.w / 2.0,
+            y: self.y + self.h / 2.0,
+        }
     }
 
     pub fn right(self) -> f64 {
@@ -72,7 +81,10 @@ impl Rect {
     /// The shared part, which is empty when there is none.
     pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let (right, bottom) = (
+            self.right().min(other.right()),
+            self.bottom().min(other.bottom()),
+        );
         Self::new(x, y, (right - x).max(0.0), (bottom - y).max(0.0))
     }
 
@@ -82,10 +94,19 @@ impl Rect {
 
     pub fn union(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
-        Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
+        Self::new(
+            x,
+            y,
+            self.right().max(other.right()) - x,
+            self.bottom().max(other.bottom()) - y,
+        )
     }
 }
 
 pub(super) fn bounded(coordinate: f64) -> f64 {
-    if coordinate.is_nan() { 0.0 } else { coordinate.clamp(-1e15, 1e15) }
+    if coordinate.is_nan() {
+        0.0
+    } else {
+        coordinate.clamp(-1e15, 1e15)
+    }
 }

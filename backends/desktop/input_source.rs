@@ -15,20 +15,65 @@ pub struct InputSource {
     pub is_input_method: bool,
 }
 
-const fn source(id: &'static str, name: &'static str, layout: Layout, is_input_method: bool) -> InputSource {
-    InputSource { id, name, layout, is_input_method }
+const fn source(
+    id: &'static str,
+    name: &'static str,
+    layout: Layout,
+    is_input_method: bool,
+) -> InputSource {
+    InputSource {
+        id,
+        name,
+        layout,
+        is_input_method,
+    }
 }
 
 const SOURCES: [InputSource; 9] = [
     source("com.apple.keylayout.ABC", "ABC", Layout::Abc, false),
     source("com.apple.keylayout.US", "U.S.", Layout::Us, false),
-    source("com.apple.keylayout.German", "German", Layout::German, false),
-    source("com.apple.keylayout.Dvorak", "Dvorak", Layout::Dvorak, false),
-    source("com.apple.keylayout.French", "French", Layout::French, false),
-    source("com.apple.keylayout.Russian", "Russian", Layout::Russian, false),
-    source("com.apple.inputmethod.SCIM.ITABC", "Pinyin - Simplified", Layout::Abc, true),
-    source("com.apple.inputmethod.Korean.2SetKorean", "2-Set Korean", Layout::Abc, true),
-    source("com.apple.inputmethod.Kotoeri.RomajiTyping.Japanese", "Hiragana", Layout::Abc, true),
+    source(
+        "com.apple.keylayout.German",
+        "German",
+        Layout::German,
+        false,
+    ),
+    source(
+        "com.apple.keylayout.Dvorak",
+        "Dvorak",
+        Layout::Dvorak,
+        false,
+    ),
+    source(
+        "com.apple.keylayout.French",
+        "French",
+        Layout::French,
+        false,
+    ),
+    source(
+        "com.apple.keylayout.Russian",
+        "Russian",
+        Layout::Russian,
+        false,
+    ),
+    source(
+        "com.apple.inputmethod.SCIM.ITABC",
+        "Pinyin - Simplified",
+        Layout::Abc,
+        true,
+    ),
+    source(
+        "com.apple.inputmethod.Korean.2SetKorean",
+        "2-Set Korean",
+        Layout::Abc,
+        true,
+    ),
+    source(
+        "com.apple.inputmethod.Kotoeri.RomajiTyping.Japanese",
+        "Hiragana",
+        Layout::Abc,
+        true,
+    ),
 ];
 
 /// Sources are positions in `SOURCES`.
@@ -48,9 +93,15 @@ fn source_at(index: usize) -> InputSource {
 }
 
 fn index_of(id: &str) -> Result<usize, ScriptError> {
-    SOURCES.iter().position(|source| source.id == id).ok_or_else(|| {
-        ScriptError(format!("unknown input source `{id}`, expected one of {}", SOURCES.map(|source| source.id).join(", ")))
-    })
+    SOURCES
+        .iter()
+        .position(|source| source.id == id)
+        .ok_or_else(|| {
+            ScriptError(format!(
+                "unknown input source `{id}`, expected one of {}",
+                SOURCES.map(|source| source.id).join(", ")
+            ))
+        })
 }
 
 impl Desktop {
@@ -72,17 +123,25 @@ impl Desktop {
 
     /// The source by which an app reads keys, which may be out of date.
     pub(super) fn input_source_of(&self, pid: Pid) -> InputSource {
-        let kept = self.app(pid).filter(|app| app.spec.quirks.keeps_input_source);
+        let kept = self
+            .app(pid)
+            .filter(|app| app.spec.quirks.keeps_input_source);
         source_at(kept.map_or(self.keyboard.current, |app| app.input_source))
     }
 
     /// False unless exactly this id is enabled.
     pub fn select_input_source(&mut self, id: &str) -> bool {
-        let Some(index) = index_of(id).ok().filter(|_| self.input_sources().iter().any(|source| source.id == id)) else {
+        let Some(index) = index_of(id)
+            .ok()
+            .filter(|_| self.input_sources().iter().any(|source| source.id == id))
+        else {
             return false;
         };
         let event = self.event("input_source", None);
-        self.record(Event { name: Some(id.to_owned()), ..event });
+        self.record(Event {
+            name: Some(id.to_owned()),
+            ..event
+        });
         self.schedule(self.keyboard.switch_ms, Task::SwitchSource(index));
         true
     }
@@ -90,7 +149,10 @@ impl Desktop {
     pub(super) fn configure_input(&mut self, spec: &InputSpec) -> Result<(), ScriptError> {
         self.dirty = true;
         if let Some(ids) = &spec.sources {
-            let enabled: Vec<_> = ids.iter().map(|id| index_of(id)).collect::<Result<_, _>>()?;
+            let enabled: Vec<_> = ids
+                .iter()
+                .map(|id| index_of(id))
+                .collect::<Result<_, _>>()?;
             self.keyboard.current = enabled.first().copied().unwrap_or_default();
             self.keyboard.enabled = Some(enabled);
         }

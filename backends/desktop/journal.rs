@@ -63,7 +63,6 @@ pub struct Event {
     pub ax_call: u64,
 }
 
-
 impl Desktop {
     pub fn events(&self) -> &[Event] {
         &self.events
@@ -81,7 +80,11 @@ impl Desktop {
 
     /// An event that describes the element which it reached, as that is before the event takes effect.
     pub(super) fn event(&self, kind: &str, element: Option<ElementId>) -> Event {
-        let bare = Event { kind: kind.to_owned(), ax_call: self.ax_calls, ..Event::default() };
+        let bare = Event {
+            kind: kind.to_owned(),
+            ax_call: self.ax_calls,
+            ..Event::default()
+        };
         let Some(id) = element else {
             return bare;
         };
@@ -99,7 +102,12 @@ impl Desktop {
         }
     }
 
-    pub(super) fn text_event(&self, kind: &str, element: Option<ElementId>, text: Option<&str>) -> Event {
+    pub(super) fn text_event(
+        &self,
+        kind: &str,
+        element: Option<ElementId>,
+        text: Option<&str>,
+    ) -> Event {
         let is_secret = element.is_some_and(|id| self.node(id).is_secure());
         Event {
             text: text.filter(|_| !is_secret).map(str::to_owned),

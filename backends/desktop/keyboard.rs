@@ -24,7 +24,6 @@ pub struct KeyEvent {
     pub to: Option<Pid>,
 }
 
-
 impl Desktop {
     /// Events from a holder without Accessibility vanish, as do all while the screen is locked.
     pub(super) fn accepts_input(&self, holder: Holder) -> bool {
@@ -44,9 +43,23 @@ impl Desktop {
             _ => flags,
         };
         let is_dropped = self.machine.secure_input && self.machine.secure_input_drops_keys;
-        if let Some(pid) = event.to.or(self.front).filter(|_| event.down && modifier.is_none() && !is_dropped) {
-            let task = Task::Key(pid, KeyEvent { flags: Some(flags), ..event });
-            self.deliver(self.application_element(pid), self.app_quirks(pid).input_ms, task);
+        if let Some(pid) = event
+            .to
+            .or(self.front)
+            .filter(|_| event.down && modifier.is_none() && !is_dropped)
+        {
+            let task = Task::Key(
+                pid,
+                KeyEvent {
+                    flags: Some(flags),
+                    ..event
+                },
+            );
+            self.deliver(
+                self.application_element(pid),
+                self.app_quirks(pid).input_ms,
+                task,
+            );
         }
     }
 
@@ -60,19 +73,34 @@ impl Desktop {
         let is_command = flags.without(Modifiers::SHIFT | Modifiers::OPTION) != Modifiers::NONE;
         let own_text = event.text.as_deref().filter(|units| !units.is_empty());
         let text = match own_text {
-            Some(units) => Some(String::from_utf16_lossy(&units[..units.len().min(MAX_UNITS)])),
+            Some(units) => Some(String::from_utf16_lossy(
+                &units[..units.len().min(MAX_UNITS)],
+            )),
             None => source.layout.character(event.code, flags).map(String::from),
         };
-        let is_space_bar = text.as_deref() == Some(" ") && own_text.is_none() && !self.node(receiver).is_field();
+        let is_space_bar =
+            text.as_deref() == Some(" ") && own_text.is_none() && !self.node(receiver).is_field();
         match text.filter(|_| !is_command && !is_space_bar) {
             Some(text) => self.receive_text(receiver, &text, source.is_input_method),
             None => {
-                let character = source.layout.character(event.code, Modifiers(flags.0 & Modifiers::COMMAND.0));
+                let character = source
+                    .layout
+                    .character(event.code, Modifiers(flags.0 & Modifiers::COMMAND.0));
                 let named = key_name(event.code);
                 // Arrows and function keys carry the fn flag of their own accord.
-                let flags = if named.is_some() { flags.without(Modifiers::FN) } else { flags };
+                let flags = if named.is_some() {
+                    flags.without(Modifiers::FN)
+                } else {
+                    flags
+                };
                 let key = named.map(str::to_owned).or(character.map(String::from));
-                self.receive_chord(receiver, Chord { flags, key: key.unwrap_or_else(|| format!("#{}", event.code)) });
+                self.receive_chord(
+                    receiver,
+                    Chord {
+                        flags,
+                        key: key.unwrap_or_else(|| format!("#{}", event.code)),
+                    },
+                );
             }
         }
     }
@@ -83,7 +111,10 @@ impl Desktop {
         let composes = composes && takes_text && !node.is_secure();
         let is_composed = composes && text.starts_with(|first: char| first.is_ascii_alphabetic());
         let event = self.text_event("text", Some(receiver), Some(text));
-        self.record(Event { ignored: !takes_text || is_composed, ..event });
+        self.record(Event {
+            ignored: !takes_text || is_composed,
+            ..event
+        });
         if is_composed {
             self.keyboard.composing = true;
         } else if takes_text {
@@ -97,7 +128,12 @@ impl Desktop {
     fn receive_chord(&mut self, receiver: ElementId, mut chord: Chord) {
         let mods = chord.flags.names().into_iter().map(str::to_owned).collect();
         let event = self.event("key", Some(receiver));
-        self.record(Event { name: Some(chord.to_string()), key: Some(chord.key.clone()), mods, ..event });
+        self.record(Event {
+            name: Some(chord.to_string()),
+            key: Some(chord.key.clone()),
+            mods,
+            ..event
+        });
         let pid = self.node(receiver).pid;
         if let Some(&menu) = self.open_menus.last() {
             return self.menu_key(menu, &chord.key);
@@ -115,7 +151,9 @@ impl Desktop {
         let node = self.node(receiver);
         let (is_field, is_area) = (node.is_field(), node.is("AXTextArea"));
         match name.as_str() {
-            "return" | "shift+return" | "alt+return" if is_area => return self.type_text(receiver, "\n"),
+            "return" | "shift+return" | "alt+return" if is_area => {
+                return self.type_text(receiver, "\n");
+            }
             "tab" if is_area => return self.type_text(receiver, "\t"),
             "alt+return" if is_field => return self.type_text(receiver, "\n"),
             "return" | "shift+return" if is_field => self.confirm(receiver),
@@ -143,7 +181,9 @@ impl Desktop {
             ("tab", _) => self.move_focus(receiver, true),
             ("shift+tab", _) => self.move_focus(receiver, false),
             ("space", _) if node.is_pressable() => self.press(receiver),
-            ("up" | "down", _) if node.is_collection() => self.move_selection(receiver, chord == "down"),
+            ("up" | "down", _) if node.is_collection() => {
+                self.move_selection(receiver, chord == "down")
+            }
             ("pageup", _) => self.scroll_page(receiver, 0.0, -1.0),
             ("pagedown", _) => self.scroll_page(receiver, 0.0, 1.0),
             _ => {}
@@ -152,7 +192,13 @@ impl Desktop {
 
     /// The button that Return or Escape presses in a window or sheet.
     pub(super) fn dialog_button(&self, dialog: ElementId, key: &str) -> Option<ElementId> {
-        self.shortcut_in(dialog, &Chord { flags: Modifiers::NONE, key: key.to_owned() })
+        self.shortcut_in(
+            dialog,
+            &Chord {
+                flags: Modifiers::NONE,
+                key: key.to_owned(),
+            },
+        )
     }
 
     fn shortcut_in(&self, root: ElementId, chord: &Chord) -> Option<ElementId> {
@@ -163,7 +209,9 @@ impl Desktop {
     /// The control with this shortcut in the receiver's window or sheet, or else in the menu bar.
     fn shortcut_owner(&self, receiver: ElementId, chord: &Chord) -> Option<ElementId> {
         let window = self.nearest(receiver, |node| node.is_window_like());
-        let mut roots = window.into_iter().chain([self.application_element(self.node(receiver).pid)]);
+        let mut roots = window
+            .into_iter()
+            .chain([self.application_element(self.node(receiver).pid)]);
         let owner = roots.find_map(|root| self.shortcut_in(root, chord));
         owner.filter(|id| self.node(*id).is_enabled() && self.exists(receiver))
     }
@@ -172,11 +220,17 @@ impl Desktop {
         let Some(window) = self.nearest(from, |node| node.is_window_like()) else {
             return;
         };
-        let mut stops: Vec<_> = self.subtree(window).filter(|id| self.node(*id).is_focusable() && self.node(*id).is_enabled()).collect();
+        let mut stops: Vec<_> = self
+            .subtree(window)
+            .filter(|id| self.node(*id).is_focusable() && self.node(*id).is_enabled())
+            .collect();
         if !forwards {
             stops.reverse();
         }
-        let next = stops.iter().position(|stop| *stop == from).map_or(0, |index| index + 1);
+        let next = stops
+            .iter()
+            .position(|stop| *stop == from)
+            .map_or(0, |index| index + 1);
         if let Some(&stop) = stops.get(next).or(stops.first()) {
             self.focus(stop);
             if self.node(stop).is("AXTextField") {
@@ -187,8 +241,16 @@ impl Desktop {
 
     fn move_selection(&mut self, table: ElementId, down: bool) {
         let rows: Vec<_> = self.rows(table).collect();
-        let current = rows.iter().position(|row| self.node(*row).is_on("AXSelected"));
-        let next = current.map_or(0, |index| if down { index + 1 } else { index.saturating_sub(1) });
+        let current = rows
+            .iter()
+            .position(|row| self.node(*row).is_on("AXSelected"));
+        let next = current.map_or(0, |index| {
+            if down {
+                index + 1
+            } else {
+                index.saturating_sub(1)
+            }
+        });
         if let Some(&row) = rows.get(next) {
             self.select(row);
             self.scroll_to_visible(row);
@@ -197,12 +259,16 @@ impl Desktop {
 
     /// The element that has an app's keyboard focus.
     pub(super) fn focused_in(&self, pid: Pid) -> Option<ElementId> {
-        let focus = self.node(self.topmost_sheet(self.main_window(pid)?)).extra().focus;
+        let focus = self
+            .node(self.topmost_sheet(self.main_window(pid)?))
+            .extra()
+            .focus;
         focus.filter(|id| self.exists(*id))
     }
 
     pub(super) fn key_receiver(&self, pid: Pid) -> Option<ElementId> {
-        self.focused_in(pid).or_else(|| Some(self.topmost_sheet(self.main_window(pid)?)))
+        self.focused_in(pid)
+            .or_else(|| Some(self.topmost_sheet(self.main_window(pid)?)))
     }
 
     /// Focuses an element within its own window, which need not be the one that takes the keys.
@@ -214,7 +280,9 @@ impl Desktop {
         if previous != Some(id) {
             self.keyboard.composing = false;
             self.notify(id, "AXFocusedUIElementChanged");
-            previous.into_iter().for_each(|previous| self.end_edit(previous));
+            previous
+                .into_iter()
+                .for_each(|previous| self.end_edit(previous));
         }
     }
 

@@ -45,20 +45,25 @@ fn or(side: f64, otherwise: f64) -> f64 {
 /// The width that shows an element's words.
 pub fn text_width(node: &Node) -> f64 {
     let shown = if node.is("AXPopUpButton") { 18 } else { 0 };
-    let characters = node.words().map_or(0, |words| words.chars().take(80).count());
+    let characters = node
+        .words()
+        .map_or(0, |words| words.chars().take(80).count());
     (characters + shown) as f64 * 8.0 + if node.is_switch() { 44.0 } else { 24.0 }
 }
 
 impl Desktop {
     /// Lays out the window around an element whose children changed.
     pub(super) fn rearrange(&mut self, changed: ElementId) {
-        let laid_out = |id: ElementId| self.node(id).layout.is_some() && !self.node(id).is("AXApplication");
+        let laid_out =
+            |id: ElementId| self.node(id).layout.is_some() && !self.node(id).is("AXApplication");
         let top = self.lineage(changed).take_while(|id| laid_out(*id)).last();
         self.arrange(top.unwrap_or(changed));
     }
 
     pub(super) fn arrange(&mut self, root: ElementId) {
-        let order: Vec<_> = self.walk(root, |node| !node.hidden && !node.is("AXMenu")).collect();
+        let order: Vec<_> = self
+            .walk(root, |node| !node.hidden && !node.is("AXMenu"))
+            .collect();
         if order.iter().all(|id| self.node(*id).place == Place::Fixed) {
             return;
         }
@@ -72,7 +77,10 @@ impl Desktop {
             let moved = moves.remove(&id).unwrap_or_default();
             for (child, frame) in self.frames_of_children(id, moved, &sizes) {
                 let old = self.node(child).frame.or(frame).unwrap_or_default();
-                let by = frame.map_or(moved, |new| Point { x: new.x - old.x, y: new.y - old.y });
+                let by = frame.map_or(moved, |new| Point {
+                    x: new.x - old.x,
+                    y: new.y - old.y,
+                });
                 moves.insert(child, by);
                 self.node_mut(child).frame = frame.map(Rect::bounded);
             }
@@ -86,39 +94,84 @@ impl Desktop {
             return Size::default();
         };
         let gap = spacing(node);
-        let inner = self.children(id).filter(|child| flows(self.node(*child))).filter_map(|child| sizes.get(&child));
+        let inner = self
+            .children(id)
+            .filter(|child| flows(self.node(*child)))
+            .filter_map(|child| sizes.get(&child));
         let content = inner.fold(None, |all: Option<Size>, size| {
             let all = all.unwrap_or(Size { w: gap, h: gap });
             Some(match node.layout {
-                Some(Axis::Row) => Size { w: all.w + size.w + gap, h: all.h.max(size.h + 2.0 * gap) },
-                _ => Size { w: all.w.max(size.w + 2.0 * gap), h: all.h + size.h + gap },
+                Some(Axis::Row) => Size {
+                    w: all.w + size.w + gap,
+                    h: all.h.max(size.h + 2.0 * gap),
+                },
+                _ => Size {
+                    w: all.w.max(size.w + 2.0 * gap),
+                    h: all.h + size.h + gap,
+                },
             })
         });
-        let own = Size { w: if node.is_field() { 240.0 } else { text_width(node) }, h: LINE };
+        let own = Size {
+            w: if node.is_field() {
+                240.0
+            } else {
+                text_width(node)
+            },
+            h: LINE,
+        };
         let natural = content.unwrap_or(own);
-        let height = if node.is("AXScrollArea") { 10.0 * LINE } else { natural.h };
-        Size { w: or(wanted.w, natural.w), h: or(wanted.h, height) }
+        let height = if node.is("AXScrollArea") {
+            10.0 * LINE
+        } else {
+            natural.h
+        };
+        Size {
+            w: or(wanted.w, natural.w),
+            h: or(wanted.h, height),
+        }
     }
 
-    fn frames_of_children(&self, id: ElementId, moved: Point, sizes: &HashMap<ElementId, Size>) -> Vec<(ElementId, Option<Rect>)> {
+    fn frames_of_children(
+        &self,
+        id: ElementId,
+        moved: Point,
+        sizes: &HashMap<ElementId, Size>,
+    ) -> Vec<(ElementId, Option<Rect>)> {
         let parent = self.node(id);
         let outer = parent.frame.unwrap_or_default();
         let (gap, scrolled) = (spacing(parent), parent.extra().scrolled);
-        let top = if parent.is("AXWindow") { TITLE_BAR } else { 0.0 };
-        let mut next = Point { x: outer.x + gap - scrolled.x, y: outer.y + top + gap - scrolled.y };
+        let top = if parent.is("AXWindow") {
+            TITLE_BAR
+        } else {
+            0.0
+        };
+        let mut next = Point {
+            x: outer.x + gap - scrolled.x,
+            y: outer.y + top + gap - scrolled.y,
+        };
         let mut frames = Vec::new();
-        for child in self.children(id).filter(|child| !self.node(*child).is("AXMenu")) {
+        for child in self
+            .children(id)
+            .filter(|child| !self.node(*child).is("AXMenu"))
+        {
             let node = self.node(child);
             let Size { w, h } = sizes.get(&child).copied().unwrap_or_default();
             let frame = match (node.place, node.role.as_str()) {
                 (Place::Fixed, _) => node.frame.map(|frame| frame.shifted(moved.x, moved.y)),
                 (Place::At(at), "AXScrollBar") => Some(at.shifted(outer.x, outer.y)),
                 (Place::At(at), _) => Some(at.shifted(outer.x - scrolled.x, outer.y - scrolled.y)),
-                (Place::Flow(wanted), "AXWindow") => {
-                    node.frame.or(Some(Rect { w: or(wanted.w, USUAL_WINDOW.w), h: or(wanted.h, USUAL_WINDOW.h), ..USUAL_WINDOW }))
-                }
+                (Place::Flow(wanted), "AXWindow") => node.frame.or(Some(Rect {
+                    w: or(wanted.w, USUAL_WINDOW.w),
+                    h: or(wanted.h, USUAL_WINDOW.h),
+                    ..USUAL_WINDOW
+                })),
                 (Place::Flow(_), "AXMenuBar") => Some(Rect::new(0.0, 0.0, w, LINE)),
-                (Place::Flow(_), "AXSheet") => Some(Rect::new(outer.center().x - w / 2.0, outer.y + TITLE_BAR, w, h)),
+                (Place::Flow(_), "AXSheet") => Some(Rect::new(
+                    outer.center().x - w / 2.0,
+                    outer.y + TITLE_BAR,
+                    w,
+                    h,
+                )),
                 (Place::Flow(_), "AXPopover") => Some(Rect::new(outer.x, outer.bottom(), w, h)),
                 (Place::Flow(_), _) if parent.layout == Some(Axis::Row) => {
                     next.x += w + gap;
@@ -126,7 +179,11 @@ impl Desktop {
                 }
                 (Place::Flow(wanted), _) => {
                     let keeps_width = wanted.w > 0.0 || node.is_pressable();
-                    let w = if keeps_width { w } else { or(outer.w - 2.0 * gap, w) };
+                    let w = if keeps_width {
+                        w
+                    } else {
+                        or(outer.w - 2.0 * gap, w)
+                    };
                     next.y += h + gap;
                     Some(Rect::new(next.x, next.y - h - gap, w, h))
                 }

@@ -32,7 +32,11 @@ pub struct Grants {
 
 impl Default for Grants {
     fn default() -> Self {
-        Self { accessibility: true, screen_recording: true, automation: Consent::Granted }
+        Self {
+            accessibility: true,
+            screen_recording: true,
+            automation: Consent::Granted,
+        }
     }
 }
 
@@ -70,7 +74,11 @@ impl Default for Machine {
         let frame = Rect::new(0.0, 0.0, 2560.0, 1440.0);
         Self {
             macos: "26.0".to_owned(),
-            displays: vec![Display { frame, scale: 1.0, reported_scale: None }],
+            displays: vec![Display {
+                frame,
+                scale: 1.0,
+                reported_scale: None,
+            }],
             host_app: "Terminal".to_owned(),
             host: Grants::default(),
             hammerspoon: Grants::default(),
@@ -96,6 +104,9 @@ impl Machine {
             let shared = display.frame.intersection(rect);
             shared.w * shared.h
         };
-        self.displays.iter().rev().max_by(|a, b| area(a).total_cmp(&area(b)))
+        self.displays
+            .iter()
+            .rev()
+            .max_by(|a, b| area(a).total_cmp(&area(b)))
     }
 }

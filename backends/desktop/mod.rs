@@ -67,6 +67,7 @@ pub struct Desktop {
     nodes: Vec<tree::Node>,
     apps: Vec<apps::App>,
     front: Option<Pid>,
+    last_pid: Pid,
     screen: windows::Screen,
     /// The innermost comes last.
     open_menus: Vec<ElementId>,

@@ -35,8 +35,19 @@ pub struct Notice {
 /// The roles from the window down to the notifications' parent, and the role of a notification.
 fn structure(version: (u32, u32)) -> (&'static [&'static str], &'static str) {
     match version {
-        (..=14, _) => (&["AXGroup", "AXScrollArea", "AXOpaqueProviderGroup"], "AXGroup"),
-        (15, 0) => (&["AXGroup", "AXGroup", "AXScrollArea", "AXOpaqueProviderGroup"], "AXButton"),
+        (..=14, _) => (
+            &["AXGroup", "AXScrollArea", "AXOpaqueProviderGroup"],
+            "AXGroup",
+        ),
+        (15, 0) => (
+            &[
+                "AXGroup",
+                "AXGroup",
+                "AXScrollArea",
+                "AXOpaqueProviderGroup",
+            ],
+            "AXButton",
+        ),
         (15, 1) => (&["AXGroup", "AXGroup", "AXScrollArea"], "AXButton"),
         _ => (&["AXGroup", "AXGroup", "AXScrollArea"], "AXGroup"),
     }
@@ -50,11 +61,19 @@ fn dismissal() -> Json {
 
 impl Desktop {
     fn macos_version(&self) -> (u32, u32) {
-        let mut parts = self.machine.macos.split('.').map(|part| part.parse().unwrap_or(0));
+        let mut parts = self
+            .machine
+            .macos
+            .split('.')
+            .map(|part| part.parse().unwrap_or(0));
         (parts.next().unwrap_or(0), parts.next().unwrap_or(0))
     }
 
-    pub(super) fn post_notice(&mut self, notice: &Notice, context: &Context) -> Result<(), ScriptError> {
+    pub(super) fn post_notice(
+        &mut self,
+        notice: &Notice,
+        context: &Context,
+    ) -> Result<(), ScriptError> {
         let list = self.notification_list()?;
         let (node, own) = self.notice_node(notice, context);
         self.insert(&from_test(node)?, list, Some(0), &Context::default())?;
@@ -63,38 +82,82 @@ impl Desktop {
         };
         // The texts go in afterwards, so that braces in them are never taken for placeholders.
         for (name, text) in own {
-            let part = self.subtree(id).find(|part| self.node(*part).text("AXIdentifier") == Some(name));
-            self.put(part.unwrap_or(id), if part.is_some() { "AXValue" } else { "AXDescription" }, text.as_str().into());
+            let part = self
+                .subtree(id)
+                .find(|part| self.node(*part).text("AXIdentifier") == Some(name));
+            self.put(
+                part.unwrap_or(id),
+                if part.is_some() {
+                    "AXValue"
+                } else {
+                    "AXDescription"
+                },
+                text.as_str().into(),
+            );
         }
         if !notice.alert {
             let effects = from_test(json!({"if": {"exists": "self", "then": dismissal()}}))?;
-            self.schedule(BANNER_MS, Task::Run { effects, context: Context::of(id), every_ms: None });
+            self.schedule(
+                BANNER_MS,
+                Task::Run {
+                    effects,
+                    context: Context::of(id),
+                    every_ms: None,
+                },
+            );
         }
         Ok(())
     }
 
     /// The node, and the texts of its parts by identifier.
-    fn notice_node(&mut self, notice: &Notice, context: &Context) -> (Json, Vec<(&'static str, String)>) {
+    fn notice_node(
+        &mut self,
+        notice: &Notice,
+        context: &Context,
+    ) -> (Json, Vec<(&'static str, String)>) {
         let version = self.macos_version();
-        let parts = [("title", Some(&notice.title)), ("subtitle", notice.subtitle.as_ref()), ("body", Some(&notice.body))];
-        let mut texts: Vec<_> = parts.into_iter().filter_map(|(name, text)| Some((name, self.expand(text?, context)))).collect();
-        let mut children: Vec<_> = texts.iter().map(|(name, _)| json!({"role": "AXStaticText", "identifier": name})).collect();
-        let close = format!("Name:{}", notice.close.as_deref().unwrap_or(if notice.stacked { "Clear All" } else { "Close" }));
-        let press_close = json!({"AXPress": {"press": {"up": structure(version).1, "name": "notification"}}});
+        let parts = [
+            ("title", Some(&notice.title)),
+            ("subtitle", notice.subtitle.as_ref()),
+            ("body", Some(&notice.body)),
+        ];
+        let mut texts: Vec<_> = parts
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, self.expand(text?, context))))
+            .collect();
+        let mut children: Vec<_> = texts
+            .iter()
+            .map(|(name, _)| json!({"role": "AXStaticText", "identifier": name}))
+            .collect();
+        let close = format!(
+            "Name:{}",
+            notice
+                .close
+                .as_deref()
+                .unwrap_or(if notice.stacked { "Clear All" } else { "Close" })
+        );
+        let role = structure(version).1;
+        let press_close = json!({"AXPress": {"press": {"up": role, "name": "notification"}}});
         children.extend(notice.buttons.iter().map(|title| json!({"role": "AXButton", "identifier": "action_button", "title": title, "on": press_close})));
         let mut on = json!({"AXPress": [notice.open, dismissal()], &close: dismissal()});
         if version.0 == 15 {
-            let dismiss_parent = json!([{"remove": {"name": "notification", "has": "self"}}, dismissal()[1]]);
+            let dismiss_parent =
+                json!([{"remove": {"name": "notification", "has": "self"}}, dismissal()[1]]);
             children.push(json!({"role": "AXButton", "description": "Close", "name": "close", "hidden": true, "at": [0, 0, 20, 20], "on": {"AXPress": dismiss_parent}}));
             on["hover"] = json!({"show": {"name": "close", "in": "self"}});
             on["leave"] = json!({"if": {"exists": "self", "then": {"hide": {"name": "close", "in": "self"}}}});
         }
-        let words = std::iter::once(notice.app.as_str()).chain(texts.iter().map(|(_, text)| text.as_str()));
-        let description = words.chain(notice.stacked.then_some("stacked")).filter(|text| !text.is_empty()).collect::<Vec<_>>().join(", ");
+        let words =
+            std::iter::once(notice.app.as_str()).chain(texts.iter().map(|(_, text)| text.as_str()));
+        let description = words
+            .chain(notice.stacked.then_some("stacked"))
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join(", ");
         texts.push(("description", description));
         let uuid = format!("{:032X}", self.dice().u128(..));
         let node = json!({
-            "role": structure(version).1,
+            "role": role,
             "subrole": format!("AXNotificationCenter{}{}", if notice.alert { "Alert" } else { "Banner" }, if notice.stacked { "Stack" } else { "" }),
             "identifier": [&uuid[..8], &uuid[8..12], &uuid[12..16], &uuid[16..20], &uuid[20..]].join("-"),
             "name": "notification",
@@ -108,15 +171,27 @@ impl Desktop {
 
     /// The parent of the notifications. The process and its window are made if need be.
     fn notification_list(&mut self) -> Result<ElementId, ScriptError> {
-        let running = self.apps.iter().find(|app| app.running && app.spec.bundle_id.as_deref() == Some(BUNDLE_ID));
+        let running = self
+            .apps
+            .iter()
+            .find(|app| app.running && app.spec.bundle_id.as_deref() == Some(BUNDLE_ID));
         let app = match running {
             Some(app) => app.element,
             None => {
-                let spec = AppSpec { name: "NotificationCenter".to_owned(), bundle_id: Some(BUNDLE_ID.to_owned()), background: true, ..AppSpec::default() };
+                let spec = AppSpec {
+                    name: "NotificationCenter".to_owned(),
+                    bundle_id: Some(BUNDLE_ID.to_owned()),
+                    background: true,
+                    ..AppSpec::default()
+                };
                 self.add_app(spec, &from_test(json!({"role": "AXApplication"}))?)?
             }
         };
-        let find = |desktop: &Self| desktop.subtree(app).find(|id| desktop.node(*id).extra().name.as_deref() == Some("notification-list"));
+        let find = |desktop: &Self| {
+            desktop
+                .subtree(app)
+                .find(|id| desktop.node(*id).extra().name.as_deref() == Some("notification-list"))
+        };
         if find(self).is_none() {
             let version = self.macos_version();
             let mut inner = json!({"name": "notification-list"});
@@ -130,7 +205,12 @@ impl Desktop {
             if version.0 >= 26 {
                 inner["children"][0]["subrole"] = json!("AXHostingView");
             }
-            let display = self.machine.displays.first().map(|display| display.frame).unwrap_or_default();
+            let display = self
+                .machine
+                .displays
+                .first()
+                .map(|display| display.frame)
+                .unwrap_or_default();
             let window = json!({
                 "role": "AXWindow", "subrole": "AXSystemDialog", "title": "Notification Center", "name": "notification-window",
                 "frame": [display.right() - WIDTH, display.y + 24.0, WIDTH, 720], "quirks": {"layer": 23}, "children": inner["children"],

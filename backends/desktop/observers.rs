@@ -29,7 +29,6 @@ pub struct Notification {
     pub at_ms: u64,
 }
 
-
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Observer {
     id: ObserverId,
@@ -52,12 +51,23 @@ impl Desktop {
         self.dirty = true;
         self.observers.last_id = self.observers.last_id.wrapping_add(1);
         let id = ObserverId(self.observers.last_id);
-        self.observers.all.push(Observer { id, pid, watches: Vec::new(), queue: VecDeque::new() });
+        self.observers.all.push(Observer {
+            id,
+            pid,
+            watches: Vec::new(),
+            queue: VecDeque::new(),
+        });
         Ok(id)
     }
 
     /// Watching an application element reports the notification from any of its elements.
-    pub fn add_notification(&mut self, caller: Caller, observer: ObserverId, id: ElementId, name: &str) -> Answer<()> {
+    pub fn add_notification(
+        &mut self,
+        caller: Caller,
+        observer: ObserverId,
+        id: ElementId,
+        name: &str,
+    ) -> Answer<()> {
         self.change_watches(caller, observer, id, name, |watches, watch| {
             if watches.contains(&watch) {
                 return Err(AxError::NotificationAlreadyRegistered);
@@ -67,7 +77,13 @@ impl Desktop {
         })
     }
 
-    pub fn remove_notification(&mut self, caller: Caller, observer: ObserverId, id: ElementId, name: &str) -> Answer<()> {
+    pub fn remove_notification(
+        &mut self,
+        caller: Caller,
+        observer: ObserverId,
+        id: ElementId,
+        name: &str,
+    ) -> Answer<()> {
         self.change_watches(caller, observer, id, name, |watches, watch| {
             let index = watches.iter().position(|own| *own == watch);
             watches.remove(index.ok_or(AxError::NotificationNotRegistered)?);
@@ -92,8 +108,15 @@ impl Desktop {
             }
             let pid = desktop.node(id).pid;
             desktop.dirty = true;
-            match desktop.observers.all.iter_mut().find(|own| own.id == observer) {
-                Some(observer) if observer.pid == pid => change(&mut observer.watches, (id, name.to_owned())),
+            match desktop
+                .observers
+                .all
+                .iter_mut()
+                .find(|own| own.id == observer)
+            {
+                Some(observer) if observer.pid == pid => {
+                    change(&mut observer.watches, (id, name.to_owned()))
+                }
                 Some(_) => Err(AxError::IllegalArgument),
                 None => Err(AxError::InvalidObserver),
             }
@@ -102,7 +125,9 @@ impl Desktop {
 
     pub fn take_notifications(&mut self, observer: ObserverId) -> Vec<Notification> {
         let observer = self.observers.all.iter_mut().find(|own| own.id == observer);
-        let taken: Vec<_> = observer.map(|observer| observer.queue.drain(..).collect()).unwrap_or_default();
+        let taken: Vec<_> = observer
+            .map(|observer| observer.queue.drain(..).collect())
+            .unwrap_or_default();
         self.dirty |= !taken.is_empty();
         taken
     }
@@ -120,13 +145,24 @@ impl Desktop {
         if !self.is_observed() {
             return;
         }
-        let (app, at_ms) = (self.application_element(self.node(element).pid), self.now_ms());
+        let (app, at_ms) = (
+            self.application_element(self.node(element).pid),
+            self.now_ms(),
+        );
         for observer in &mut self.observers.all {
-            if observer.watches.iter().any(|(id, own)| (*id == element || *id == app) && own == name) {
+            if observer
+                .watches
+                .iter()
+                .any(|(id, own)| (*id == element || *id == app) && own == name)
+            {
                 if observer.queue.len() == MAX_QUEUED {
                     observer.queue.pop_front();
                 }
-                observer.queue.push_back(Notification { element, name: name.to_owned(), at_ms });
+                observer.queue.push_back(Notification {
+                    element,
+                    name: name.to_owned(),
+                    at_ms,
+                });
                 self.dirty = true;
             }
         }

@@ -62,7 +62,10 @@ struct Criteria {
 
 impl Query {
     fn named(name: &str) -> Self {
-        Self(Box::new(Criteria { name: Some(name.to_owned()), ..Criteria::default() }))
+        Self(Box::new(Criteria {
+            name: Some(name.to_owned()),
+            ..Criteria::default()
+        }))
     }
 }
 
@@ -95,7 +98,10 @@ impl<'de> Deserialize<'de> for Query {
                     ("other", _) => Anchor::Other,
                     _ => return Err(E::invalid_value(serde::de::Unexpected::Str(text), &self)),
                 };
-                Ok(Query(Box::new(Criteria { is: Some(anchor), ..Criteria::default() })))
+                Ok(Query(Box::new(Criteria {
+                    is: Some(anchor),
+                    ..Criteria::default()
+                })))
             }
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Query, A::Error> {
@@ -125,12 +131,23 @@ impl Desktop {
     }
 
     /// Unless the query names an app, a reaction searches its own.
-    pub(super) fn search(&self, query: &Query, context: &Context, with_hidden: bool) -> Vec<ElementId> {
+    pub(super) fn search(
+        &self,
+        query: &Query,
+        context: &Context,
+        with_hidden: bool,
+    ) -> Vec<ElementId> {
         let wanted = &*query.0;
         let inner = |query: &Query| {
             let mut query = query.clone();
-            let names_only_an_app = Criteria { app: None, ..(*query.0).clone() } == Criteria::default();
-            query.0.app = query.0.app.or(wanted.app.clone().filter(|_| !names_only_an_app));
+            let names_only_an_app = Criteria {
+                app: None,
+                ..(*query.0).clone()
+            } == Criteria::default();
+            query.0.app = query
+                .0
+                .app
+                .or(wanted.app.clone().filter(|_| !names_only_an_app));
             self.search(&query, context, with_hidden)
         };
         let own_pid = context.source.map(|id| self.node(id).pid);
@@ -142,7 +159,11 @@ impl Desktop {
         let anchored = match (wanted.element, wanted.is, &wanted.up) {
             (Some(id), ..) => Some(Some(id)),
             (_, Some(Anchor::Other), _) => Some(context.other),
-            (_, _, Some(role)) => Some(context.source.and_then(|id| self.nearest(id, |node| node.is(role)))),
+            (_, _, Some(role)) => Some(
+                context
+                    .source
+                    .and_then(|id| self.nearest(id, |node| node.is(role))),
+            ),
             (_, Some(Anchor::Source), _) => Some(context.source),
             _ => None,
         };
@@ -155,27 +176,51 @@ impl Desktop {
                         seen.extend(below(root).skip(1));
                     }
                 }
-                self.apps.iter().flat_map(|app| below(app.element)).filter(|id| seen.contains(id)).collect()
+                self.apps
+                    .iter()
+                    .flat_map(|app| below(app.element))
+                    .filter(|id| seen.contains(id))
+                    .collect()
             }
-            _ if (Criteria { app: None, nth: None, random: false, ..wanted.clone() }) == Criteria::default() => apps.map(|app| app.element).collect(),
+            _ if (Criteria {
+                app: None,
+                nth: None,
+                random: false,
+                ..wanted.clone()
+            }) == Criteria::default() =>
+            {
+                apps.map(|app| app.element).collect()
+            }
             _ => apps.flat_map(|app| below(app.element)).collect(),
         };
-        let label = wanted.label.as_ref().map(|label| self.expand(label, context));
+        let label = wanted
+            .label
+            .as_ref()
+            .map(|label| self.expand(label, context));
         let name = wanted.name.as_ref().map(|name| self.expand(name, context));
         found.retain(|id| {
             let node = self.node(*id);
-            let is_there = node.presence == Presence::Present || (with_hidden && node.presence == Presence::Dormant);
-            is_there && fits(node, wanted, label.as_deref()) && (name.is_none() || node.extra().name == name)
+            let is_there = node.presence == Presence::Present
+                || (with_hidden && node.presence == Presence::Dormant);
+            is_there
+                && fits(node, wanted, label.as_deref())
+                && (name.is_none() || node.extra().name == name)
         });
         if let Some(part) = &wanted.has {
             let mut holders = HashSet::new();
             for id in inner(part) {
-                self.lineage(id).skip(1).all(|ancestor| holders.insert(ancestor));
+                self.lineage(id)
+                    .skip(1)
+                    .all(|ancestor| holders.insert(ancestor));
             }
             found.retain(|id| holders.contains(id));
         }
         match wanted.nth {
-            Some(nth) => found.get(nth.wrapping_sub(1)).copied().into_iter().collect(),
+            Some(nth) => found
+                .get(nth.wrapping_sub(1))
+                .copied()
+                .into_iter()
+                .collect(),
             None if wanted.random => self.peek_dice().choice(found).into_iter().collect(),
             None => found,
         }
@@ -186,7 +231,9 @@ impl Desktop {
         let mut parts = text.split('{');
         let mut expanded = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            let filled = part.split_once('}').and_then(|(key, rest)| Some((self.placeholder(key, context)?, rest)));
+            let filled = part
+                .split_once('}')
+                .and_then(|(key, rest)| Some((self.placeholder(key, context)?, rest)));
             match filled.filter(|_| expanded.len() < MAX_EXPANDED) {
                 Some((value, rest)) => expanded.extend([&value, rest]),
                 None => expanded.extend(["{", part]),
@@ -205,7 +252,13 @@ impl Desktop {
 
     fn placeholder(&self, key: &str, context: &Context) -> Option<String> {
         if let Some(path) = key.strip_prefix("base:") {
-            return Some(self.placeholder(path.trim_start_matches("base:"), context)?.trim_end_matches('/').rsplit('/').next()?.to_owned());
+            return Some(
+                self.placeholder(path.trim_start_matches("base:"), context)?
+                    .trim_end_matches('/')
+                    .rsplit('/')
+                    .next()?
+                    .to_owned(),
+            );
         }
         let id = match (key, key.strip_prefix('#')) {
             (_, Some(name)) => *self.search(&Query::named(name), context, true).first()?,
@@ -229,10 +282,16 @@ impl Desktop {
 
 fn fits(node: &Node, wanted: &Criteria, label: Option<&str>) -> bool {
     let has = |name, text: &Option<String>| text.is_none() || node.text(name) == text.as_deref();
-    let labelled = |label| ["AXTitle", "AXDescription", "AXPlaceholderValue", "AXValue"].iter().any(|name| node.text(name) == Some(label));
+    let labelled = |label| {
+        ["AXTitle", "AXDescription", "AXPlaceholderValue", "AXValue"]
+            .iter()
+            .any(|name| node.text(name) == Some(label))
+    };
     wanted.role.as_ref().is_none_or(|role| node.is(role))
         && has("AXSubrole", &wanted.subrole)
         && has("AXIdentifier", &wanted.identifier)
         && label.is_none_or(labelled)
-        && wanted.selected.is_none_or(|selected| node.is_on("AXSelected") == selected)
+        && wanted
+            .selected
+            .is_none_or(|selected| node.is_on("AXSelected") == selected)
 }

@@ -32,8 +32,11 @@ struct Canvas {
 
 impl Canvas {
     fn fill(&mut self, rect: Rect, [red, green, blue]: Color) {
-        let rect = rect.intersection(self.clip).shifted(-self.view.x, -self.view.y);
-        let pixel = |points: f64, limit: u32| ((points * self.scale).round() as u32).min(limit) as usize;
+        let rect = rect
+            .intersection(self.clip)
+            .shifted(-self.view.x, -self.view.y);
+        let pixel =
+            |points: f64, limit: u32| ((points * self.scale).round() as u32).min(limit) as usize;
         let (width, height) = self.image.dimensions();
         let (left, right) = (pixel(rect.x, width), pixel(rect.right(), width));
         let rows = pixel(rect.y, height)..pixel(rect.bottom(), height);
@@ -53,7 +56,14 @@ impl Canvas {
     /// Writes as much as fits: one line in the middle of a low box, or several from the top of a high one.
     fn write(&mut self, text: &str, rect: Rect, color: Color) {
         let is_low = rect.h < 3.0 * LINE_PITCH;
-        let (mut x, mut y) = (rect.x, if is_low { rect.center().y - GLYPH / 2.0 } else { rect.y + 6.0 });
+        let (mut x, mut y) = (
+            rect.x,
+            if is_low {
+                rect.center().y - GLYPH / 2.0
+            } else {
+                rect.y + 6.0
+            },
+        );
         for character in text.chars().take(20_000) {
             if character == '\n' || x + GLYPH > rect.right() {
                 (x, y) = (rect.x, y + LINE_PITCH);
@@ -66,7 +76,10 @@ impl Canvas {
             }
             for (row, bits) in glyph(character).into_iter().enumerate() {
                 for column in (0..8).filter(|column| bits >> column & 1 == 1) {
-                    self.fill(Rect::new(x + f64::from(column), y + row as f64, 1.0, 1.0), color);
+                    self.fill(
+                        Rect::new(x + f64::from(column), y + row as f64, 1.0, 1.0),
+                        color,
+                    );
                 }
             }
             x += GLYPH;
@@ -79,7 +92,10 @@ impl Canvas {
         let title = node.text("AXTitle").unwrap_or_default();
         match node.role.as_str() {
             "AXWindow" => {
-                let bar = Rect { h: TITLE_BAR, ..frame };
+                let bar = Rect {
+                    h: TITLE_BAR,
+                    ..frame
+                };
                 self.outlined(frame, PANEL, EDGE);
                 self.outlined(bar, BAR, EDGE);
                 self.write(title, inset(bar, 80.0, 0.0), INK);
@@ -90,18 +106,42 @@ impl Canvas {
             _ if node.is_field() => {
                 self.outlined(frame, WHITE, if is_focused { ACCENT } else { EDGE });
                 match node.shown_text() {
-                    text if text.is_empty() => self.write(node.text("AXPlaceholderValue").unwrap_or_default(), inside, FAINT),
+                    text if text.is_empty() => self.write(
+                        node.text("AXPlaceholderValue").unwrap_or_default(),
+                        inside,
+                        FAINT,
+                    ),
                     text => self.write(&text, inside, ink),
                 }
             }
             _ if node.is_switch() => {
                 let mark = Rect::new(frame.x + 2.0, frame.center().y - 7.0, 14.0, 14.0);
-                self.outlined(mark, if node.is_on("AXValue") { ACCENT } else { WHITE }, EDGE);
-                self.write(title, Rect { x: frame.x + 22.0, w: frame.w - 22.0, ..frame }, ink);
+                self.outlined(
+                    mark,
+                    if node.is_on("AXValue") { ACCENT } else { WHITE },
+                    EDGE,
+                );
+                self.write(
+                    title,
+                    Rect {
+                        x: frame.x + 22.0,
+                        w: frame.w - 22.0,
+                        ..frame
+                    },
+                    ink,
+                );
             }
             "AXButton" | "AXPopUpButton" | "AXMenuButton" | "AXDockItem" => {
-                self.outlined(inset(frame, 0.0, 1.0), WHITE, if is_focused { ACCENT } else { EDGE });
-                self.write(node.text("AXValue").or(node.label()).unwrap_or_default(), inside, ink);
+                self.outlined(
+                    inset(frame, 0.0, 1.0),
+                    WHITE,
+                    if is_focused { ACCENT } else { EDGE },
+                );
+                self.write(
+                    node.text("AXValue").or(node.label()).unwrap_or_default(),
+                    inside,
+                    ink,
+                );
             }
             "AXImage" => self.outlined(inset(frame, 2.0, 2.0), SELECTION, EDGE),
             role => {
@@ -110,7 +150,15 @@ impl Canvas {
                 }
                 if node.children.is_empty() || role.ends_with("Item") {
                     let words = node.text("AXValue").unwrap_or(title);
-                    self.write(words, if role.ends_with("Item") { inside } else { frame }, if role == "AXLink" { ACCENT } else { ink });
+                    self.write(
+                        words,
+                        if role.ends_with("Item") {
+                            inside
+                        } else {
+                            frame
+                        },
+                        if role == "AXLink" { ACCENT } else { ink },
+                    );
                 }
             }
         }
@@ -118,7 +166,12 @@ impl Canvas {
 }
 
 fn inset(rect: Rect, across: f64, down: f64) -> Rect {
-    Rect::new(rect.x + across, rect.y + down, rect.w - 2.0 * across, rect.h - 2.0 * down)
+    Rect::new(
+        rect.x + across,
+        rect.y + down,
+        rect.w - 2.0 * across,
+        rect.h - 2.0 * down,
+    )
 }
 
 /// A character that the font lacks is a box that holds its number, so that different text looks different.
@@ -127,7 +180,10 @@ fn glyph(character: char) -> [u8; 8] {
     match character {
         '•' => [0, 0, 0x18, 0x3c, 0x3c, 0x18, 0, 0],
         '…' => [0, 0, 0, 0, 0, 0, 0x49, 0],
-        _ => BASIC_FONTS.get(character).or_else(|| LATIN_FONTS.get(character)).unwrap_or([0x7f, 0x41, low, middle, high, 0x41, 0x7f, 0]),
+        _ => BASIC_FONTS
+            .get(character)
+            .or_else(|| LATIN_FONTS.get(character))
+            .unwrap_or([0x7f, 0x41, low, middle, high, 0x41, 0x7f, 0]),
     }
 }
 
@@ -136,7 +192,11 @@ impl Desktop {
     pub fn render_window(&self, id: WindowId) -> Option<RgbaImage> {
         let window = self.window_to_render(id)?;
         let is_blank = self.node(window).quirks().invisible;
-        self.render(self.window_frame(window), PANEL, if is_blank { Vec::new() } else { vec![window] })
+        self.render(
+            self.window_frame(window),
+            PANEL,
+            if is_blank { Vec::new() } else { vec![window] },
+        )
     }
 
     /// Whatever is on top in a part of the screen; pass a display's frame for all of it.
@@ -151,15 +211,27 @@ impl Desktop {
 
     /// `None` for an empty or absurdly large area.
     fn render(&self, view: Rect, background: Color, surfaces: Vec<ElementId>) -> Option<RgbaImage> {
-        let scale = self.machine.display_of(view).map_or(1.0, |display| display.scale);
+        let scale = self
+            .machine
+            .display_of(view)
+            .map_or(1.0, |display| display.scale);
         let (width, height) = ((view.w * scale).round(), (view.h * scale).round());
         if !(width >= 1.0 && height >= 1.0 && width * height <= MAX_PIXELS) {
             return None;
         }
         if self.machine.display_asleep {
-            return Some(RgbaImage::from_pixel(width as u32, height as u32, Rgba([0, 0, 0, 255])));
+            return Some(RgbaImage::from_pixel(
+                width as u32,
+                height as u32,
+                Rgba([0, 0, 0, 255]),
+            ));
         }
-        let mut canvas = Canvas { image: RgbaImage::new(width as u32, height as u32), view, scale, clip: view };
+        let mut canvas = Canvas {
+            image: RgbaImage::new(width as u32, height as u32),
+            view,
+            scale,
+            clip: view,
+        };
         canvas.fill(view, background);
         for surface in surfaces.into_iter().rev() {
             self.paint(&mut canvas, surface);
@@ -179,7 +251,10 @@ impl Desktop {
                     canvas.draw(node, frame, focus == Some(id));
                 }
                 let clips = id == layer || node.is("AXScrollArea");
-                let clip = node.area().filter(|_| clips).map_or(clip, |frame| frame.intersection(clip));
+                let clip = node
+                    .area()
+                    .filter(|_| clips)
+                    .map_or(clip, |frame| frame.intersection(clip));
                 for child in self.children(id).rev() {
                     match self.node(child) {
                         // A menu is a window of its own.

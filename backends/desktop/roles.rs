@@ -11,7 +11,13 @@ impl Node {
 
     pub fn usual_actions(&self) -> &'static [&'static str] {
         match self.role.as_str() {
-            "AXButton" | "AXCheckBox" | "AXRadioButton" | "AXSwitch" | "AXDisclosureTriangle" | "AXLink" | "AXColorWell" => &["AXPress"],
+            "AXButton"
+            | "AXCheckBox"
+            | "AXRadioButton"
+            | "AXSwitch"
+            | "AXDisclosureTriangle"
+            | "AXLink"
+            | "AXColorWell" => &["AXPress"],
             "AXPopUpButton" | "AXMenuButton" | "AXDockItem" => &["AXShowMenu", "AXPress"],
             "AXMenuItem" | "AXMenuBarItem" => &["AXCancel", "AXPress", "AXPick"],
             "AXMenu" | "AXMenuBar" => &["AXCancel"],
@@ -24,7 +30,12 @@ impl Node {
     }
 
     pub fn action_names(&self) -> Vec<String> {
-        let usual = || self.usual_actions().iter().map(|name| (*name).to_owned()).collect();
+        let usual = || {
+            self.usual_actions()
+                .iter()
+                .map(|name| (*name).to_owned())
+                .collect()
+        };
         self.actions.clone().unwrap_or_else(usual)
     }
 
@@ -36,7 +47,13 @@ impl Node {
     }
 
     pub fn is_field(&self) -> bool {
-        self.is_any(&["AXTextField", "AXTextArea", "AXComboBox", "AXSearchField", SECURE])
+        self.is_any(&[
+            "AXTextField",
+            "AXTextArea",
+            "AXComboBox",
+            "AXSearchField",
+            SECURE,
+        ])
     }
 
     pub fn is_secure(&self) -> bool {
@@ -44,7 +61,12 @@ impl Node {
     }
 
     pub fn is_switch(&self) -> bool {
-        self.is_any(&["AXCheckBox", "AXSwitch", "AXDisclosureTriangle", "AXRadioButton"])
+        self.is_any(&[
+            "AXCheckBox",
+            "AXSwitch",
+            "AXDisclosureTriangle",
+            "AXRadioButton",
+        ])
     }
 
     /// A click on it is a press, whatever actions it lists.
@@ -66,7 +88,10 @@ impl Node {
     }
 
     pub fn is_selectable(&self) -> bool {
-        self.is("AXRow") || (self.attributes.get("AXSelected").is_some() && !self.is_pressable() && !self.is("AXCell"))
+        self.is("AXRow")
+            || (self.attributes.get("AXSelected").is_some()
+                && !self.is_pressable()
+                && !self.is("AXCell"))
     }
 
     pub fn is_window_like(&self) -> bool {
@@ -84,10 +109,26 @@ impl Node {
 
     /// It holds its children edge to edge.
     pub fn is_tight(&self) -> bool {
-        self.is_collection() || self.is_any(&["AXScrollArea", "AXRow", "AXCell", "AXMenuBar", "AXSplitGroup", "AXLink", "AXButton"])
+        self.is_collection()
+            || self.is_any(&[
+                "AXScrollArea",
+                "AXRow",
+                "AXCell",
+                "AXMenuBar",
+                "AXSplitGroup",
+                "AXLink",
+                "AXButton",
+            ])
     }
 
     pub fn holds_a_line(&self) -> bool {
-        self.is_any(&["AXRow", "AXCell", "AXToolbar", "AXMenuBar", "AXTabGroup", "AXRadioGroup"])
+        self.is_any(&[
+            "AXRow",
+            "AXCell",
+            "AXToolbar",
+            "AXMenuBar",
+            "AXTabGroup",
+            "AXRadioGroup",
+        ])
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value as Json;
 
 use super::faults::Fault;
-use super::file::{InputSpec, NodeSpec, check_depth};
+use super::file::{AppSpec, InputSpec, NodeSpec, check_depth};
 use super::keymap::Chord;
 use super::notifications::Notice;
 use super::query::Query;
@@ -35,7 +35,10 @@ pub struct Context {
 
 impl Context {
     pub fn of(source: ElementId) -> Self {
-        Self { source: Some(source), ..Self::default() }
+        Self {
+            source: Some(source),
+            ..Self::default()
+        }
     }
 }
 
@@ -55,16 +58,37 @@ impl TryFrom<String> for Trigger {
 
     fn try_from(name: String) -> Result<Self, String> {
         const PLAIN: [&str; 16] = [
-            "click", "double_click", "right_click", "hover", "leave", "drop", "scroll", "change", "commit", "select",
-            "choose", "close", "launch", "activate", "open", "quit",
+            "click",
+            "double_click",
+            "right_click",
+            "hover",
+            "leave",
+            "drop",
+            "scroll",
+            "change",
+            "commit",
+            "select",
+            "choose",
+            "close",
+            "launch",
+            "activate",
+            "open",
+            "quit",
         ];
         if let Some(chord) = name.strip_prefix("key:") {
             return Ok(Self(format!("key:{}", Chord::try_from(chord.to_owned())?)));
         }
-        if PLAIN.contains(&name.as_str()) || ["AX", "Name:", "set:"].iter().any(|start| name.starts_with(start)) {
+        if PLAIN.contains(&name.as_str())
+            || ["AX", "Name:", "set:"]
+                .iter()
+                .any(|start| name.starts_with(start))
+        {
             return Ok(Self(name));
         }
-        Err(format!("unknown trigger `{name}`, expected an action, `set:ATTRIBUTE`, `key:CHORD` or one of {}", PLAIN.join(", ")))
+        Err(format!(
+            "unknown trigger `{name}`, expected an action, `set:ATTRIBUTE`, `key:CHORD` or one of {}",
+            PLAIN.join(", ")
+        ))
     }
 }
 
@@ -94,14 +118,19 @@ impl<'de> Deserialize<'de> for Effects {
 
             fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
                 let lists = Vec::<Effects>::deserialize(SeqAccessDeserializer::new(list))?;
-                Ok(lists.iter().flat_map(|effects| effects.0.iter().cloned()).collect())
+                Ok(lists
+                    .iter()
+                    .flat_map(|effects| effects.0.iter().cloned())
+                    .collect())
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
                 let effect = Effect::deserialize(MapAccessDeserializer::new(&mut map))?;
                 match map.next_key::<IgnoredAny>()? {
                     None => check_depth(vec![effect]),
-                    Some(_) => Err(A::Error::custom("an effect has one key; write several as a list")),
+                    Some(_) => Err(A::Error::custom(
+                        "an effect has one key; write several as a list",
+                    )),
                 }
             }
         }
@@ -130,7 +159,10 @@ pub enum Effect {
     Replace(Query),
     Show(Query),
     Hide(Query),
-    Reorder { target: Query, index: usize },
+    Reorder {
+        target: Query,
+        index: usize,
+    },
     Shuffle(Query),
     /// Each row keeps its elements and shows the next row's content.
     Reuse(Query),
@@ -154,11 +186,23 @@ pub enum Effect {
     Edit(Edit),
     OpenMenu(Query),
     CloseMenus,
-    Quirks { target: Query, set: Json },
-    On { target: Query, trigger: Trigger, r#do: Effects },
+    Quirks {
+        target: Query,
+        set: Json,
+    },
+    On {
+        target: Query,
+        trigger: Trigger,
+        r#do: Effects,
+    },
 
     Activate(Query),
     Launch(String),
+    /// Starts a process that is not installed, and leaves nothing behind when it quits.
+    AddApp {
+        app: Box<AppSpec>,
+        root: Box<NodeSpec>,
+    },
     Quit(Query),
     Freeze(Query),
     Thaw(Query),
@@ -167,12 +211,24 @@ pub enum Effect {
     Input(InputSpec),
     Clipboard(ClipboardSpec),
     Space(u32),
-    WriteFile { path: String, text: String },
+    WriteFile {
+        path: String,
+        text: String,
+    },
 
-    After { ms: u64, r#do: Effects },
-    Every { ms: u64, r#do: Effects },
+    After {
+        ms: u64,
+        r#do: Effects,
+    },
+    Every {
+        ms: u64,
+        r#do: Effects,
+    },
     /// Just before the `n`th AX call from now.
-    AtCall { n: u64, r#do: Effects },
+    AtCall {
+        n: u64,
+        r#do: Effects,
+    },
     Fault(Box<Fault>),
     ClearFaults,
     If(Box<Branch>),
@@ -193,7 +249,10 @@ pub struct Branch {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(untagged, expecting = "text, or a list of items that map each type to text or to {\"bytes\": [...]}")]
+#[serde(
+    untagged,
+    expecting = "text, or a list of items that map each type to text or to {\"bytes\": [...]}"
+)]
 pub enum ClipboardSpec {
     Text(String),
     Items(Vec<BTreeMap<String, Value>>),
@@ -208,7 +267,12 @@ impl ClipboardSpec {
         match self {
             Self::Text(text) => vec![vec![(PLAIN_TEXT.to_owned(), expand(text).into_bytes())]],
             Self::Items(items) => {
-                let item = |types: &BTreeMap<String, Value>| types.iter().map(|(kind, value)| (kind.clone(), data(value))).collect();
+                let item = |types: &BTreeMap<String, Value>| {
+                    types
+                        .iter()
+                        .map(|(kind, value)| (kind.clone(), data(value)))
+                        .collect()
+                };
                 items.iter().map(item).collect()
             }
         }

@@ -14,7 +14,6 @@ pub struct ScrollEvent {
     pub in_lines: bool,
 }
 
-
 /// How far content can move: the least and the most on one axis.
 type Range = (f64, f64);
 
@@ -28,15 +27,25 @@ impl Desktop {
         let at = self.pointer();
         let hit = self.hit(at, None);
         let described = self.event("scroll", hit);
-        self.record(Event { x: Some(at.x), y: Some(at.y), dx: Some(dx), dy: Some(dy), ..described });
+        self.record(Event {
+            x: Some(at.x),
+            y: Some(at.y),
+            dx: Some(dx),
+            dy: Some(dy),
+            ..described
+        });
         if let Some(hit) = hit.filter(|hit| !self.is_frozen(*hit) && !self.is_behind_sheet(*hit)) {
             self.scroll_around(hit, -dx, -dy);
         }
     }
 
     fn scroll_areas(&self, id: ElementId) -> Vec<ElementId> {
-        let within = self.lineage(id).take_while(|id| !self.node(*id).is_overlay());
-        within.filter(|id| self.node(*id).is("AXScrollArea")).collect()
+        let within = self
+            .lineage(id)
+            .take_while(|id| !self.node(*id).is_overlay());
+        within
+            .filter(|id| self.node(*id).is("AXScrollArea"))
+            .collect()
     }
 
     /// Scrolls the innermost area around an element that can still move. Positive is down or right.
@@ -49,7 +58,9 @@ impl Desktop {
     }
 
     fn content(&self, area: ElementId) -> Vec<ElementId> {
-        self.children(area).filter(|id| !self.node(*id).is("AXScrollBar") && !self.node(*id).is_overlay()).collect()
+        self.children(area)
+            .filter(|id| !self.node(*id).is("AXScrollBar") && !self.node(*id).is_overlay())
+            .collect()
     }
 
     fn scroll_ranges(&self, area: ElementId) -> Option<(Range, Range)> {
@@ -64,8 +75,14 @@ impl Desktop {
         }
         // Content that has shrunk can always be brought back.
         let back = self.node(area).extra().scrolled;
-        let across = ((extent.x - view.x).min(-back.x).min(0.0), (extent.right() - view.right()).max(0.0));
-        let down = ((extent.y - view.y).min(-back.y).min(0.0), (extent.bottom() - view.bottom()).max(0.0));
+        let across = (
+            (extent.x - view.x).min(-back.x).min(0.0),
+            (extent.right() - view.right()).max(0.0),
+        );
+        let down = (
+            (extent.y - view.y).min(-back.y).min(0.0),
+            (extent.bottom() - view.bottom()).max(0.0),
+        );
         Some((across, down))
     }
 
@@ -73,7 +90,10 @@ impl Desktop {
         let Some((across, down)) = self.scroll_ranges(area) else {
             return false;
         };
-        let (dx, dy) = (bounded(dx).clamp(across.0, across.1), bounded(dy).clamp(down.0, down.1));
+        let (dx, dy) = (
+            bounded(dx).clamp(across.0, across.1),
+            bounded(dy).clamp(down.0, down.1),
+        );
         let moves = dx != 0.0 || dy != 0.0;
         if moves {
             for child in self.node(area).children.clone() {
@@ -96,7 +116,8 @@ impl Desktop {
     }
 
     pub(super) fn scroll_bar(&self, area: ElementId, vertical: bool) -> Option<ElementId> {
-        self.children(area).find(|id| self.node(*id).is("AXScrollBar") && self.is_vertical(*id) == vertical)
+        self.children(area)
+            .find(|id| self.node(*id).is("AXScrollBar") && self.is_vertical(*id) == vertical)
     }
 
     fn is_vertical(&self, bar: ElementId) -> bool {
@@ -104,11 +125,19 @@ impl Desktop {
     }
 
     pub(super) fn drag_scroll_bar(&mut self, bar: ElementId, fraction: f64) {
-        let Some((area, (across, down))) = self.node(bar).parent.and_then(|area| Some((area, self.scroll_ranges(area)?))) else {
+        let Some((area, (across, down))) = self
+            .node(bar)
+            .parent
+            .and_then(|area| Some((area, self.scroll_ranges(area)?)))
+        else {
             return;
         };
         let way = |(least, most): Range| least + (most - least) * fraction;
-        let (dx, dy) = if self.is_vertical(bar) { (0.0, way(down)) } else { (way(across), 0.0) };
+        let (dx, dy) = if self.is_vertical(bar) {
+            (0.0, way(down))
+        } else {
+            (way(across), 0.0)
+        };
         self.scroll_area(area, dx, dy);
     }
 
@@ -124,7 +153,11 @@ impl Desktop {
             let frames: Option<(Rect, Rect)> = self.node(id).area().zip(self.node(area).area());
             if let Some((frame, view)) = frames {
                 let dx = way(frame.x, frame.right(), view.x, view.right());
-                self.scroll_area(area, dx, way(frame.y, frame.bottom(), view.y, view.bottom()));
+                self.scroll_area(
+                    area,
+                    dx,
+                    way(frame.y, frame.bottom(), view.y, view.bottom()),
+                );
             }
         }
     }

@@ -40,13 +40,19 @@ fn digest(text: &str) -> u64 {
 
 impl From<Secret> for (usize, u64) {
     fn from(secret: Secret) -> Self {
-        (secret.text.chars().count(), secret.forgotten.unwrap_or_else(|| digest(&secret.text)))
+        (
+            secret.text.chars().count(),
+            secret.forgotten.unwrap_or_else(|| digest(&secret.text)),
+        )
     }
 }
 
 impl From<(usize, u64)> for Secret {
     fn from((length, digest): (usize, u64)) -> Self {
-        Self { text: "*".repeat(length.min(64 << 20)), forgotten: Some(digest) }
+        Self {
+            text: "*".repeat(length.min(64 << 20)),
+            forgotten: Some(digest),
+        }
     }
 }
 
@@ -70,7 +76,9 @@ fn offset_of_unit(text: &str, unit: usize) -> usize {
         passed += character.len_utf16();
         passed > unit
     };
-    text.char_indices().find(reaches).map_or(text.len(), |(offset, _)| offset)
+    text.char_indices()
+        .find(reaches)
+        .map_or(text.len(), |(offset, _)| offset)
 }
 
 impl Node {
@@ -78,7 +86,10 @@ impl Node {
     pub fn conceal(&mut self) {
         let text = self.text("AXValue").unwrap_or_default().to_owned();
         self.attributes.0.retain(|(name, _)| name != "AXValue");
-        self.extra_mut().editor.secret = Some(Secret { text, forgotten: None });
+        self.extra_mut().editor.secret = Some(Secret {
+            text,
+            forgotten: None,
+        });
     }
 
     fn buffer(&self) -> &str {
@@ -96,7 +107,9 @@ impl Node {
                 secret.forgotten = None;
             }
             None => match self.attributes.slot("AXValue") {
-                Value::Text(own) | Value::Styled(own) | Value::Url(own) => own.replace_range(range, text),
+                Value::Text(own) | Value::Styled(own) | Value::Url(own) => {
+                    own.replace_range(range, text)
+                }
                 other => *other = text.into(),
             },
         }
@@ -107,11 +120,17 @@ impl Node {
     fn selection(&self) -> Range<usize> {
         let buffer = self.buffer();
         let selection = self.extra().editor.selection.clone();
-        selection.filter(|range| buffer.get(range.clone()).is_some()).unwrap_or(buffer.len()..buffer.len())
+        selection
+            .filter(|range| buffer.get(range.clone()).is_some())
+            .unwrap_or(buffer.len()..buffer.len())
     }
 
     fn masked(&self, text: &str) -> String {
-        if self.is_secure() { "•".repeat(text.chars().count()) } else { text.to_owned() }
+        if self.is_secure() {
+            "•".repeat(text.chars().count())
+        } else {
+            text.to_owned()
+        }
     }
 
     /// The text as the screen shows it.
@@ -121,7 +140,13 @@ impl Node {
 
     /// The text that the app holds, masked if it is secret.
     pub fn held_text(&self) -> String {
-        self.masked(self.extra().editor.committed.as_deref().unwrap_or(self.buffer()))
+        self.masked(
+            self.extra()
+                .editor
+                .committed
+                .as_deref()
+                .unwrap_or(self.buffer()),
+        )
     }
 
     pub fn text_attribute(&self, name: &str) -> Option<Value> {
@@ -130,7 +155,10 @@ impl Node {
             ("AXValue", Some(echo)) => echo.as_str().into(),
             ("AXValue", None) if self.is_secure() => Value::Text(self.shown_text()),
             ("AXSelectedText", _) => Value::Text(self.masked(&buffer[selection])),
-            ("AXSelectedTextRange", _) => Value::Range { location: units(&buffer[..selection.start]), length: units(&buffer[selection]) },
+            ("AXSelectedTextRange", _) => Value::Range {
+                location: units(&buffer[..selection.start]),
+                length: units(&buffer[selection]),
+            },
             ("AXNumberOfCharacters", _) => Value::Int(units(buffer) as i64),
             _ => return None,
         })
@@ -142,12 +170,24 @@ impl Desktop {
     /// been stored and loaded again it is asterisks; `holds_text` still knows.
     pub fn stored_text(&self, id: ElementId) -> Option<String> {
         let node = self.node(id);
-        let text = node.extra().editor.committed.as_deref().unwrap_or(node.buffer());
+        let text = node
+            .extra()
+            .editor
+            .committed
+            .as_deref()
+            .unwrap_or(node.buffer());
         (node.is_field() || node.text("AXValue").is_some()).then(|| text.to_owned())
     }
 
     pub fn holds_text(&self, id: ElementId, text: &str) -> bool {
-        match self.node(id).extra().editor.secret.as_ref().and_then(|secret| secret.forgotten) {
+        match self
+            .node(id)
+            .extra()
+            .editor
+            .secret
+            .as_ref()
+            .and_then(|secret| secret.forgotten)
+        {
             Some(known) => known == digest(text),
             None => self.stored_text(id).as_deref() == Some(text),
         }
@@ -165,7 +205,11 @@ impl Desktop {
     /// A write of `AXValue`, or else of `AXSelectedText`.
     pub(super) fn write_text(&mut self, id: ElementId, text: &str, whole: bool) {
         let node = self.node_mut(id);
-        let range = if whole { 0..node.buffer().len() } else { node.selection() };
+        let range = if whole {
+            0..node.buffer().len()
+        } else {
+            node.selection()
+        };
         match node.quirks().writes {
             Writes::Ignored | Writes::Refused => return,
             Writes::Stored => {
@@ -188,7 +232,8 @@ impl Desktop {
 
     pub(super) fn select_text(&mut self, id: ElementId, location: usize, length: usize) {
         let buffer = self.node(id).buffer();
-        let range = offset_of_unit(buffer, location)..offset_of_unit(buffer, location.saturating_add(length));
+        let range = offset_of_unit(buffer, location)
+            ..offset_of_unit(buffer, location.saturating_add(length));
         self.set_selection(id, Some(range));
     }
 
@@ -216,7 +261,8 @@ impl Desktop {
     fn start_lag(&mut self, id: ElementId) {
         if let Some(lag) = self.node(id).quirks().lag {
             let node = self.node_mut(id);
-            node.extra_mut().editor.echo = Some(node.shown_text().chars().take(lag.chars).collect());
+            node.extra_mut().editor.echo =
+                Some(node.shown_text().chars().take(lag.chars).collect());
             self.cancel(|task| matches!(task, Task::CatchUp(field) if *field == id));
             self.schedule(lag.ms, Task::CatchUp(id));
         }
@@ -241,11 +287,21 @@ impl Desktop {
     /// Acts on a key that moves the caret or deletes, and tells whether it was one.
     pub(super) fn editing_key(&mut self, id: ElementId, chord: &str) -> bool {
         let (buffer, Range { start, end }) = (self.node(id).buffer(), self.node(id).selection());
-        let before = start - buffer[..start].chars().next_back().map_or(0, char::len_utf8);
+        let before = start
+            - buffer[..start]
+                .chars()
+                .next_back()
+                .map_or(0, char::len_utf8);
         let after = end + buffer[end..].chars().next().map_or(0, char::len_utf8);
-        let (left, right) = if start == end { (before, after) } else { (start, end) };
+        let (left, right) = if start == end {
+            (before, after)
+        } else {
+            (start, end)
+        };
         let line_start = buffer[..start].rfind('\n').map_or(0, |offset| offset + 1);
-        let line_end = buffer[end..].find('\n').map_or(buffer.len(), |offset| end + offset);
+        let line_end = buffer[end..]
+            .find('\n')
+            .map_or(buffer.len(), |offset| end + offset);
         let range = match chord {
             "left" => left..left,
             "right" => right..right,
@@ -289,7 +345,10 @@ impl Desktop {
     pub(super) fn paste(&mut self, id: ElementId) {
         let text = self.clipboard.text();
         let event = self.text_event("paste", Some(id), text.as_deref());
-        self.record(Event { ignored: text.is_none(), ..event });
+        self.record(Event {
+            ignored: text.is_none(),
+            ..event
+        });
         if let Some(text) = text {
             self.type_text(id, &text);
         }

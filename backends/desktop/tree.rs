@@ -97,7 +97,10 @@ impl Node {
 
     /// An attribute that holds text which is not empty.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.attributes.get(name)?.as_text().filter(|text| !text.is_empty())
+        self.attributes
+            .get(name)?
+            .as_text()
+            .filter(|text| !text.is_empty())
     }
 
     pub fn is_on(&self, name: &str) -> bool {
@@ -114,7 +117,8 @@ impl Node {
 
     /// Its label, or else the text that it shows.
     pub fn words(&self) -> Option<&str> {
-        self.label().or_else(|| self.text("AXValue").filter(|_| !self.is_switch()))
+        self.label()
+            .or_else(|| self.text("AXValue").filter(|_| !self.is_switch()))
     }
 
     /// Its frame, if that has an area.
@@ -125,7 +129,10 @@ impl Node {
 
 impl Desktop {
     pub(super) fn node(&self, id: ElementId) -> &Node {
-        static UNKNOWN: LazyLock<Node> = LazyLock::new(|| Node { presence: Presence::Gone, ..Node::default() });
+        static UNKNOWN: LazyLock<Node> = LazyLock::new(|| Node {
+            presence: Presence::Gone,
+            ..Node::default()
+        });
         self.nodes.get(id.0 as usize).unwrap_or(&UNKNOWN)
     }
 
@@ -133,7 +140,10 @@ impl Desktop {
     pub(super) fn node_mut(&mut self, id: ElementId) -> &mut Node {
         self.dirty = true;
         if self.nodes.is_empty() {
-            self.nodes.push(Node { role: "AXSystemWide".to_owned(), ..Node::default() });
+            self.nodes.push(Node {
+                role: "AXSystemWide".to_owned(),
+                ..Node::default()
+            });
         }
         let index = Some(id.0 as usize).filter(|index| *index < self.nodes.len());
         &mut self.nodes[index.unwrap_or(0)]
@@ -146,7 +156,9 @@ impl Desktop {
     /// Adds a node as its parent's last child.
     pub(super) fn add_node(&mut self, mut node: Node) -> Result<ElementId, ScriptError> {
         if self.nodes.len() > MAX_NODES {
-            return Err(ScriptError(format!("a desktop holds at most {MAX_NODES} elements")));
+            return Err(ScriptError(format!(
+                "a desktop holds at most {MAX_NODES} elements"
+            )));
         }
         self.node_mut(ElementId::SYSTEM_WIDE);
         let id = ElementId(self.nodes.len() as u32);
@@ -159,12 +171,23 @@ impl Desktop {
     }
 
     fn presence_due(&self, node: &Node) -> Presence {
-        if node.hidden || node.parent.is_some_and(|parent| !self.exists(parent)) { Presence::Dormant } else { Presence::Present }
+        if node.hidden || node.parent.is_some_and(|parent| !self.exists(parent)) {
+            Presence::Dormant
+        } else {
+            Presence::Present
+        }
     }
 
     /// The children that are not hidden.
-    pub(super) fn children(&self, id: ElementId) -> impl DoubleEndedIterator<Item = ElementId> + '_ {
-        self.node(id).children.iter().copied().filter(|child| !self.node(*child).hidden)
+    pub(super) fn children(
+        &self,
+        id: ElementId,
+    ) -> impl DoubleEndedIterator<Item = ElementId> + '_ {
+        self.node(id)
+            .children
+            .iter()
+            .copied()
+            .filter(|child| !self.node(*child).hidden)
     }
 
     /// The element itself, then its parent, and so on.
@@ -172,16 +195,30 @@ impl Desktop {
         std::iter::successors(Some(id), |id| self.node(*id).parent)
     }
 
-    pub(super) fn nearest(&self, id: ElementId, wanted: impl Fn(&Node) -> bool) -> Option<ElementId> {
+    pub(super) fn nearest(
+        &self,
+        id: ElementId,
+        wanted: impl Fn(&Node) -> bool,
+    ) -> Option<ElementId> {
         self.lineage(id).find(|id| wanted(self.node(*id)))
     }
 
     /// The root and its descendants in tree order, less each subtree whose top `enters` refuses.
-    pub(super) fn walk<'a>(&'a self, root: ElementId, enters: impl Fn(&Node) -> bool + 'a) -> impl Iterator<Item = ElementId> + 'a {
+    pub(super) fn walk<'a>(
+        &'a self,
+        root: ElementId,
+        enters: impl Fn(&Node) -> bool + 'a,
+    ) -> impl Iterator<Item = ElementId> + 'a {
         let mut stack = vec![root];
         std::iter::from_fn(move || {
             let id = stack.pop()?;
-            stack.extend(self.node(id).children.iter().rev().filter(|child| enters(self.node(**child))));
+            stack.extend(
+                self.node(id)
+                    .children
+                    .iter()
+                    .rev()
+                    .filter(|child| enters(self.node(**child))),
+            );
             Some(id)
         })
     }
@@ -208,7 +245,10 @@ impl Desktop {
         for id in self.whole_subtree(root) {
             let node = self.node_mut(id);
             // A closed menu stays where it is parked.
-            if node.frame.is_some_and(|frame| frame.w != 0.0 || frame.h != 0.0) {
+            if node
+                .frame
+                .is_some_and(|frame| frame.w != 0.0 || frame.h != 0.0)
+            {
                 node.frame = node.frame.map(|frame| frame.shifted(dx, dy).bounded());
             }
         }
@@ -246,23 +286,42 @@ impl Desktop {
             self.node_mut(id).presence = Presence::Gone;
         }
         if let Some(parent) = self.node(root).parent {
-            self.node_mut(parent).children.retain(|child| *child != root);
+            self.node_mut(parent)
+                .children
+                .retain(|child| *child != root);
         }
         self.forget_absent();
     }
 
     fn forget_absent(&mut self) {
-        self.open_menus = self.open_menus.iter().copied().filter(|id| self.exists(*id)).collect();
-        self.screen.stack = self.screen.stack.iter().copied().filter(|id| self.exists(*id)).collect();
+        self.open_menus = self
+            .open_menus
+            .iter()
+            .copied()
+            .filter(|id| self.exists(*id))
+            .collect();
+        self.screen.stack = self
+            .screen
+            .stack
+            .iter()
+            .copied()
+            .filter(|id| self.exists(*id))
+            .collect();
     }
 
     /// An identical subtree with new identities, as the last child of the same parent.
-    pub(super) fn duplicate(&mut self, root: ElementId, hidden: bool) -> Result<ElementId, ScriptError> {
+    pub(super) fn duplicate(
+        &mut self,
+        root: ElementId,
+        hidden: bool,
+    ) -> Result<ElementId, ScriptError> {
         let mut copies = BTreeMap::new();
         for id in self.whole_subtree(root) {
             let mut node = self.node(id).clone();
             node.children.clear();
-            node.parent = node.parent.map(|parent| copies.get(&parent).copied().unwrap_or(parent));
+            node.parent = node
+                .parent
+                .map(|parent| copies.get(&parent).copied().unwrap_or(parent));
             node.hidden |= hidden && id == root;
             if let Some(extra) = &mut node.extra {
                 (extra.focus, extra.window_id) = (None, None);
@@ -284,7 +343,14 @@ impl Desktop {
     fn announce_to_parent(&mut self, child: ElementId) {
         if let Some(parent) = self.node(child).parent {
             let is_row = self.node(child).is("AXRow");
-            self.notify(parent, if is_row { "AXRowCountChanged" } else { "AXLayoutChanged" });
+            self.notify(
+                parent,
+                if is_row {
+                    "AXRowCountChanged"
+                } else {
+                    "AXLayoutChanged"
+                },
+            );
         }
     }
 

@@ -32,7 +32,10 @@ pub enum Value {
     Size(Size),
     Rect(Rect),
     /// Counted in UTF-16 units.
-    Range { location: usize, length: usize },
+    Range {
+        location: usize,
+        length: usize,
+    },
     Element(ElementId),
     List(Vec<Value>),
 }

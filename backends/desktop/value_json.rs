@@ -17,21 +17,40 @@ fn from_object(object: &serde_json::Map<String, Json>) -> Option<Value> {
     let number = |key| object.get(key)?.as_f64();
     let count = |key| usize::try_from(object.get(key)?.as_u64()?).ok();
     let text = |key| object.get(key)?.as_str().map(str::to_owned);
-    Some(match (object.keys().map(String::as_str).min()?, object.len()) {
-        ("h", 4) => Value::Rect(Rect::new(number("x")?, number("y")?, number("w")?, number("h")?)),
-        ("h", 2) => Value::Size(Size { w: number("w")?, h: number("h")? }),
-        ("x", 2) => Value::Point(Point { x: number("x")?, y: number("y")? }),
-        ("length", 2) => Value::Range { location: count("location")?, length: count("length")? },
-        ("url", 1) => Value::Url(text("url")?),
-        ("styled", 1) => Value::Styled(text("styled")?),
-        ("bytes", 1) => Value::Bytes(Vec::deserialize(object.get("bytes")?).ok()?),
-        ("element", 1) => Value::Element(ElementId(count("element")?.try_into().ok()?)),
-        ("repeat", 2) => {
-            let (part, times) = (text("repeat")?, count("times")?);
-            Value::Text((part.len().checked_mul(times)? <= MAX_TEXT_BYTES).then(|| part.repeat(times))?)
-        }
-        _ => return None,
-    })
+    Some(
+        match (object.keys().map(String::as_str).min()?, object.len()) {
+            ("h", 4) => Value::Rect(Rect::new(
+                number("x")?,
+                number("y")?,
+                number("w")?,
+                number("h")?,
+            )),
+            ("h", 2) => Value::Size(Size {
+                w: number("w")?,
+                h: number("h")?,
+            }),
+            ("x", 2) => Value::Point(Point {
+                x: number("x")?,
+                y: number("y")?,
+            }),
+            ("length", 2) => Value::Range {
+                location: count("location")?,
+                length: count("length")?,
+            },
+            ("url", 1) => Value::Url(text("url")?),
+            ("styled", 1) => Value::Styled(text("styled")?),
+            ("bytes", 1) => Value::Bytes(Vec::deserialize(object.get("bytes")?).ok()?),
+            ("element", 1) => Value::Element(ElementId(count("element")?.try_into().ok()?)),
+            ("repeat", 2) => {
+                let (part, times) = (text("repeat")?, count("times")?);
+                Value::Text(
+                    (part.len().checked_mul(times)? <= MAX_TEXT_BYTES)
+                        .then(|| part.repeat(times))?,
+                )
+            }
+            _ => return None,
+        },
+    )
 }
 
 fn from_json(json: Json, depth: usize) -> Result<Value, &'static str> {
@@ -43,8 +62,15 @@ fn from_json(json: Json, depth: usize) -> Result<Value, &'static str> {
             None => Value::Float(number.as_f64().unwrap_or_default()),
         },
         Json::String(text) => Value::Text(text),
-        Json::Array(_) if depth == MAX_LIST_DEPTH => return Err("lists in a value nest at most 8 deep"),
-        Json::Array(items) => Value::List(items.into_iter().map(|item| from_json(item, depth + 1)).collect::<Result<_, _>>()?),
+        Json::Array(_) if depth == MAX_LIST_DEPTH => {
+            return Err("lists in a value nest at most 8 deep");
+        }
+        Json::Array(items) => Value::List(
+            items
+                .into_iter()
+                .map(|item| from_json(item, depth + 1))
+                .collect::<Result<_, _>>()?,
+        ),
         Json::Object(object) => from_object(&object).ok_or(SHAPES)?,
     })
 }
@@ -69,7 +95,9 @@ impl Serialize for Value {
             Self::Point(point) => point.serialize(writer),
             Self::Size(size) => size.serialize(writer),
             Self::Rect(rect) => rect.serialize(writer),
-            Self::Range { location, length } => json!({"location": location, "length": length}).serialize(writer),
+            Self::Range { location, length } => {
+                json!({"location": location, "length": length}).serialize(writer)
+            }
             Self::Element(id) => json!({"element": id}).serialize(writer),
             Self::List(items) => items.serialize(writer),
         }
@@ -82,16 +110,23 @@ pub struct Attributes(pub Vec<(String, Value)>);
 
 impl Attributes {
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.0.iter().find(|(own, _)| own == name).map(|(_, value)| value)
+        self.0
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value)
     }
 
     /// The attribute's place, which is made if need be.
     pub fn slot(&mut self, name: &str) -> &mut Value {
-        let index = self.0.iter().position(|(own, _)| own == name).unwrap_or_else(|| {
-            self.0.reserve_exact(1);
-            self.0.push((name.to_owned(), Value::Null));
-            self.0.len() - 1
-        });
+        let index = self
+            .0
+            .iter()
+            .position(|(own, _)| own == name)
+            .unwrap_or_else(|| {
+                self.0.reserve_exact(1);
+                self.0.push((name.to_owned(), Value::Null));
+                self.0.len() - 1
+            });
         &mut self.0[index].1
     }
 }

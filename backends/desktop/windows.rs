@@ -26,7 +26,6 @@ pub struct WindowInfo {
     pub on_screen: bool,
 }
 
-
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Screen {
     /// The windows, from front to back.
@@ -38,13 +37,24 @@ pub struct Screen {
 impl Desktop {
     /// Gives ids to the windows and sheets among new elements, and stacks the windows.
     pub(super) fn register_windows(&mut self, arrived: &[ElementId]) {
-        let mut windows: Vec<_> = arrived.iter().copied().filter(|id| self.node(*id).is_window_like()).collect();
+        let mut windows: Vec<_> = arrived
+            .iter()
+            .copied()
+            .filter(|id| self.node(*id).is_window_like())
+            .collect();
         for &id in &windows {
             if self.node(id).extra().window_id.is_none() {
                 self.screen.last_id = self.screen.last_id.wrapping_add(1).max(FIRST_ID);
                 self.node_mut(id).extra_mut().window_id = Some(self.screen.last_id);
             }
-            self.notify(id, if self.node(id).is("AXSheet") { "AXSheetCreated" } else { "AXWindowCreated" });
+            self.notify(
+                id,
+                if self.node(id).is("AXSheet") {
+                    "AXSheetCreated"
+                } else {
+                    "AXWindowCreated"
+                },
+            );
         }
         windows.retain(|id| self.node(*id).is("AXWindow"));
         windows.sort_by_key(|id| !self.node(*id).is_on("AXMain"));
@@ -57,7 +67,8 @@ impl Desktop {
 
     /// The highest place in the stack that an app can take without being activated.
     fn top_for(&self, pid: Pid) -> usize {
-        let in_front = |id: &&ElementId| self.front != Some(pid) && Some(self.node(**id).pid) == self.front;
+        let in_front =
+            |id: &&ElementId| self.front != Some(pid) && Some(self.node(**id).pid) == self.front;
         self.screen.stack.iter().take_while(in_front).count()
     }
 
@@ -98,23 +109,33 @@ impl Desktop {
     /// Whether its app's `AXWindows` has it.
     pub(super) fn is_listed_window(&self, id: ElementId) -> bool {
         let node = self.node(id);
-        node.quirks().space == self.screen.space || node.quirks().layer != 0 || node.is_on("AXMinimized")
+        node.quirks().space == self.screen.space
+            || node.quirks().layer != 0
+            || node.is_on("AXMinimized")
     }
 
     fn is_on_screen(&self, id: ElementId) -> bool {
         let node = self.node(id);
-        self.is_listed_window(id) && !node.is_on("AXMinimized") && self.app(node.pid).is_some_and(|app| !app.hidden)
+        self.is_listed_window(id)
+            && !node.is_on("AXMinimized")
+            && self.app(node.pid).is_some_and(|app| !app.hidden)
     }
 
     pub(super) fn main_window(&self, pid: Pid) -> Option<ElementId> {
         self.screen.stack.iter().copied().find(|id| {
             let node = self.node(*id);
-            node.pid == pid && self.is_listed_window(*id) && !node.is_on("AXMinimized") && !node.quirks().invisible
+            node.pid == pid
+                && self.is_listed_window(*id)
+                && !node.is_on("AXMinimized")
+                && !node.quirks().invisible
         })
     }
 
     fn sheets(&self, window: ElementId) -> impl Iterator<Item = ElementId> + '_ {
-        std::iter::successors(Some(window), |id| self.children(*id).rfind(|child| self.node(*child).is("AXSheet")))
+        std::iter::successors(Some(window), |id| {
+            self.children(*id)
+                .rfind(|child| self.node(*child).is("AXSheet"))
+        })
     }
 
     /// The sheet that blocks a window, or else the window.
@@ -123,22 +144,40 @@ impl Desktop {
     }
 
     pub(super) fn is_behind_sheet(&self, id: ElementId) -> bool {
-        self.nearest(id, |node| node.is_window_like()).is_some_and(|window| self.topmost_sheet(window) != window)
+        self.nearest(id, |node| node.is_window_like())
+            .is_some_and(|window| self.topmost_sheet(window) != window)
     }
 
     fn stacked_windows(&self) -> Vec<ElementId> {
         let mut windows = self.screen.stack.clone();
-        windows.sort_by_key(|id| (!self.is_on_screen(*id), Reverse(self.node(*id).quirks().layer)));
+        windows.sort_by_key(|id| {
+            (
+                !self.is_on_screen(*id),
+                Reverse(self.node(*id).quirks().layer),
+            )
+        });
         windows
     }
 
     /// All that can be seen and clicked, from front to back: open menus, bars such as the Dock, and windows.
     pub(super) fn surfaces(&self) -> Vec<ElementId> {
-        let shows_bars = self.apps.iter().filter(|app| app.running && (app.spec.background || self.front == Some(app.pid)));
+        let shows_bars = self
+            .apps
+            .iter()
+            .filter(|app| app.running && (app.spec.background || self.front == Some(app.pid)));
         let bars = shows_bars.flat_map(|app| self.children(app.element));
         let bars = bars.filter(|id| !self.node(*id).is("AXWindow") && !self.node(*id).is("AXMenu"));
-        let windows = self.stacked_windows().into_iter().filter(|id| self.is_on_screen(*id) && !self.node(*id).quirks().invisible);
-        self.open_menus.iter().rev().copied().chain(bars).chain(windows).collect()
+        let windows = self
+            .stacked_windows()
+            .into_iter()
+            .filter(|id| self.is_on_screen(*id) && !self.node(*id).quirks().invisible);
+        self.open_menus
+            .iter()
+            .rev()
+            .copied()
+            .chain(bars)
+            .chain(windows)
+            .collect()
     }
 
     pub(super) fn window_frame(&self, id: ElementId) -> Rect {
@@ -147,8 +186,14 @@ impl Desktop {
 
     /// The window or sheet with this id, unless it is minimized.
     pub(super) fn window_to_render(&self, id: WindowId) -> Option<ElementId> {
-        let windows = self.screen.stack.iter().filter(|window| !self.node(**window).is_on("AXMinimized"));
-        windows.flat_map(|window| self.sheets(*window)).find(|window| self.node(*window).extra().window_id == Some(id))
+        let windows = self
+            .screen
+            .stack
+            .iter()
+            .filter(|window| !self.node(**window).is_on("AXMinimized"));
+        windows
+            .flat_map(|window| self.sheets(*window))
+            .find(|window| self.node(*window).extra().window_id == Some(id))
     }
 
     /// Every window and sheet, those on screen first and from front to back.
@@ -159,11 +204,18 @@ impl Desktop {
             let (pid, quirks) = (self.node(window).pid, self.node(window).quirks());
             for id in self.sheets(window).collect::<Vec<_>>().into_iter().rev() {
                 let node = self.node(id);
-                let title = node.quirks().server_title.as_deref().or(node.text("AXTitle"));
+                let title = node
+                    .quirks()
+                    .server_title
+                    .as_deref()
+                    .or(node.text("AXTitle"));
                 list.push(WindowInfo {
                     id: node.extra().window_id.unwrap_or_default(),
                     pid,
-                    owner: self.app(pid).map(|app| app.spec.name.clone()).unwrap_or_default(),
+                    owner: self
+                        .app(pid)
+                        .map(|app| app.spec.name.clone())
+                        .unwrap_or_default(),
                     title: shows_titles.then(|| title.unwrap_or_default().to_owned()),
                     frame: self.window_frame(id),
                     layer: quirks.layer,
