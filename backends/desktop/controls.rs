@@ -175,9 +175,9 @@ impl Desktop {
                 self.select_children(id, &rows.elements())
             }
             ("AXMain", _) if on => self.raise(id),
-            ("AXFrontmost", _) if on => drop(self.activate(pid)),
+            ("AXFrontmost", _) if on => _ = self.activate(pid),
             ("AXMain" | "AXFrontmost", _) => {}
-            ("AXHidden", _) => drop(self.set_hidden(pid, on)),
+            ("AXHidden", _) => _ = self.set_hidden(pid, on),
             (_, value) => self.put(id, name, value),
         }
         self.react(id, &format!("set:{name}"));

@@ -159,7 +159,7 @@ impl Desktop {
         let node = json!({
             "role": role,
             "subrole": format!("AXNotificationCenter{}{}", if notice.alert { "Alert" } else { "Banner" }, if notice.stacked { "Stack" } else { "" }),
-            "identifier": [&uuid[..8], &uuid[8..12], &uuid[12..16], &uuid[16..20], &uuid[20..]].join("-"),
+            "identifier": ([&uuid[..8], &uuid[8..12], &uuid[12..16], &uuid[16..20], &uuid[20..]].join("-")),
             "name": "notification",
             "size": [WIDTH - 40.0, 0],
             "actions": ["AXPress", format!("{close}\nTarget:0x0\nSelector:(null)")],

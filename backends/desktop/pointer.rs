@@ -118,11 +118,10 @@ impl Desktop {
             entered.pop();
         }
         self.pointer.over = on;
-        left.into_iter()
-            .for_each(|id| drop(self.react(id, "leave")));
+        left.into_iter().for_each(|id| _ = self.react(id, "leave"));
         entered
             .into_iter()
-            .for_each(|id| drop(self.react(id, "hover")));
+            .for_each(|id| _ = self.react(id, "hover"));
         if let Some(submenu) = on
             .filter(|id| self.node(*id).is("AXMenuItem"))
             .and_then(|item| self.menu_of(item))
