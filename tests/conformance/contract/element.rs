@@ -101,9 +101,4 @@ on_routes! {
         assert_eq!(mac.refusal(ops), "not_focused");
         assert_eq!(mac.stored_text(labelled("Name")), "");
     }
-
-    fn exposing_an_app_ignores_its_code(route) {
-        let mac = Mac::new(route, office());
-        assert_eq!(mac.answer(json!({"op": "expose", "pid": EDITOR})), "done");
-    }
 }

@@ -3,6 +3,7 @@
 mod apps;
 mod element;
 mod guard;
+mod hazards;
 mod input;
 mod read;
 mod recordings;
