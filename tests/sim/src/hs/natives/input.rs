@@ -52,7 +52,9 @@ fn add_events(natives: &Natives) -> mlua::Result<()> {
     natives.add("pointer", |context, lua, ()| {
         to_lua(lua, context.machine.desktop().pointer())
     })?;
-    natives.add("isButtonHeld", |_, _, _: String| Ok(false))?;
+    natives.add("heldButtons", |context, lua, ()| {
+        to_lua(lua, context.machine.desktop().held_buttons())
+    })?;
     natives.add("heldModifiers", |context, _, ()| {
         Ok(context.machine.desktop().held_modifiers().0)
     })

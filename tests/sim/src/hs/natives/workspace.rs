@@ -25,7 +25,7 @@ pub fn add(natives: &Natives) -> mlua::Result<()> {
         to_lua(lua, context.machine.desktop().running_app(pid as i32))
     })?;
     natives.add("isResponsive", |context, _, pid| {
-        Ok(context.machine.desktop().running_app(pid).is_some())
+        Ok(context.machine.desktop().is_responsive(pid))
     })?;
     natives.add("terminate", |context, _, (pid, force): (i32, bool)| {
         let mut desktop = context.machine.desktop();

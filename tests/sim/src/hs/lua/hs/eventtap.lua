@@ -1,6 +1,7 @@
 -- The posting half of `hs.eventtap`. Nothing here reports whether an event arrived.
 
 local event = require("hs.eventtap.event")
+local fnutils = require("hs.fnutils")
 local input = require("sim.input")
 local native = require("sim.native")
 local skin = require("sim.skin")
@@ -54,7 +55,7 @@ end
 function eventtap.checkMouseButtons()
   local held = {}
   for number, name in ipairs({ "left", "right", "middle" }) do
-    if native.isButtonHeld(name) then
+    if fnutils.contains(native.heldButtons(), name) then
       for lower = 1, number - 1 do
         held[lower] = held[lower] or false
       end

@@ -54,7 +54,7 @@
 ---@field postScroll fun(dx: number, dy: number, inLines: boolean)
 ---@field pointer fun(): { x: number, y: number }
 ---@field heldModifiers fun(): integer
----@field isButtonHeld fun(name: string): boolean
+---@field heldButtons fun(): string[]
 ---@field character fun(code: integer, flags: integer): string
 ---@field fromUtf16 fun(units: integer[]): string
 ---@field namedKeyCode fun(name: string): integer?
