@@ -42,7 +42,7 @@ const AXUIElement = defineClass({
 });
 
 /** @type {(value: number[]) => string} */
-function describeValue([tag, a, b, c, d]) {
+function describeValue({ 0: tag, 1: a, 2: b, 3: c, 4: d }) {
   switch (tag) {
     case TAG.point:
       return `x:${a.toFixed(6)} y:${b.toFixed(6)} type = kAXValueCGPointType`;
@@ -71,7 +71,9 @@ function fromHost(value) {
   if (typeof value !== 'object') return new Id(bridged[typeof value], value);
   switch (value[0]) {
     case TAG.list:
-      return array(value.slice(1).map(fromHost));
+      value.shift();
+      for (let at = 0; at < value.length; at++) value[at] = fromHost(value[at]);
+      return array(value);
     case TAG.element:
       return new Id(AXUIElement, value[1]);
     case TAG.url:
@@ -109,7 +111,8 @@ const nameOf = (name) => (name.kind === NSString ? name.value.toWellFormed() : u
  */
 function send(call, element, args, out, size) {
   if (element.kind !== AXUIElement || args.includes(undefined) || out === NIL) return ILLEGAL_ARGUMENT;
-  const [status, answer] = accessibility(call, element.value, element.timeout || processTimeout, ...args);
+  // An array pattern or a spread would cost an iterator on every call of a walk.
+  const { 0: status, 1: answer } = accessibility(call, element.value, element.timeout || processTimeout, args[0], args[1]);
   if (status === SUCCESS && out) store(out, size ? answer : fromHost(answer), size);
   return status;
 }

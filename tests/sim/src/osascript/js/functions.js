@@ -138,7 +138,7 @@ export function callable({ body }, [result, types]) {
   return (...args) => {
     if (args.length !== converters.length) throw new Error('incorrect number of arguments');
     for (let at = 0; at < args.length; at++) args[at] = converters[at](args[at]);
-    return convertResult(body(...args));
+    return convertResult(body.apply(undefined, args));
   };
 }
 

@@ -52,7 +52,7 @@ export class Id {
     if (method.length === 1) return toScript(method(this));
     return (...args) => {
       if (args.length !== method.length - 1) throw new Error('wrong number of arguments for method');
-      return toScript(method(this, ...args));
+      return toScript(args.length === 1 ? method(this, args[0]) : method(this, ...args));
     };
   }
 

@@ -17,8 +17,38 @@ export class Pointer {
   }
 }
 
-/** @type {WeakMap<object, Pointer>} */
-const pointers = new WeakMap();
+/** @type {(value: any) => Pointer | undefined} */
+export let pointerOf;
+
+/** What a script holds. Only `pointerOf` sees inside. */
+class OpaqueRef {
+  #pointer;
+
+  /** @param {Pointer} pointer */
+  constructor(pointer) {
+    this.#pointer = pointer;
+  }
+
+  static {
+    pointerOf = (value) => (typeof value === 'object' && value && #pointer in value ? value.#pointer : undefined);
+  }
+
+  get [Symbol.toStringTag]() {
+    return 'Ref';
+  }
+
+  get 0() {
+    const pointer = this.#pointer;
+    return pointer.target === undefined ? pointer.cell : notModelled(`indexing a Ref to ${pointer.type}`);
+  }
+
+  set 0(value) {
+    this.#pointer.cell = value;
+  }
+}
+
+/** @type {(pointer: Pointer) => object} */
+export const refTo = (pointer) => new OpaqueRef(pointer);
 
 /**
  * The global `Ref`: a slot for an out-parameter.
@@ -30,28 +60,7 @@ export function Ref(type) {
   return refTo(new Pointer(type && `${type} *`, undefined));
 }
 
-Object.defineProperties(Ref.prototype, {
-  [Symbol.toStringTag]: { value: 'Ref' },
-  0: {
-    get() {
-      const pointer = pointers.get(this);
-      return pointer.target === undefined ? pointer.cell : notModelled(`indexing a Ref to ${pointer.type}`);
-    },
-    set(value) {
-      pointers.get(this).cell = value;
-    },
-  },
-});
-
-/** @type {(pointer: Pointer) => object} */
-export function refTo(pointer) {
-  const ref = Object.create(Ref.prototype);
-  pointers.set(ref, pointer);
-  return ref;
-}
-
-/** @type {(value: any) => Pointer | undefined} */
-export const pointerOf = (value) => pointers.get(value);
+Ref.prototype = OpaqueRef.prototype;
 
 /** @returns {Error} */
 export const incompatibleRef = () => new Error('Ref has incompatible type');
