@@ -124,9 +124,10 @@ impl Cliclick<'_> {
         stroke
     }
 
+    /// A held fn does not apply to `kp:`.
     fn press_named(&self, code: u16) -> Result<(), Failure> {
         let held = self.desktop()?.held_modifiers();
-        let drops_fn = held.contains(Modifiers::FN) && !self.options.fn_reaches_keys;
+        let drops_fn = held.contains(Modifiers::FN);
         self.press(
             code,
             drops_fn.then_some(Modifiers(held.0 & !Modifiers::FN.0)),

@@ -35,8 +35,6 @@ pub struct Options {
     pub final_key_lost: bool,
     /// `t:` sends a space as Shift+Space.
     pub space_with_shift: bool,
-    /// `kd:fn` applies to a later `kp:`.
-    pub fn_reaches_keys: bool,
     /// Clicks carry the modifiers that are held.
     pub modifiers_reach_clicks: bool,
 }
@@ -46,7 +44,6 @@ impl Default for Options {
         Self {
             final_key_lost: true,
             space_with_shift: true,
-            fn_reaches_keys: false,
             modifiers_reach_clicks: true,
         }
     }

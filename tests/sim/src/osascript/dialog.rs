@@ -94,7 +94,7 @@ impl Dialog {
         )];
         if let Some(answer) = &self.answer {
             let mut field = node("AXTextField", "value", answer, [MARGIN, 84.0, inner, 22.0]);
-            field["focused"] = true.into();
+            field["attributes"] = json!({"AXFocused": true});
             if self.hidden_answer {
                 field["subrole"] = "AXSecureTextField".into();
             }

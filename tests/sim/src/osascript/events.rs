@@ -108,7 +108,7 @@ impl CgEvent {
 
 pub fn input_state(desktop: &Desktop) -> Value {
     let Point { x, y } = desktop.pointer();
-    json!({"x": x, "y": y, "flags": desktop.held_modifiers()})
+    json!({"x": x, "y": y, "flags": desktop.held_modifiers(), "buttons": desktop.held_buttons()})
 }
 
 /// System Events types through the layout, and sends the A key for a character that the layout lacks.

@@ -189,7 +189,7 @@ impl Host {
             Request::Displays {} => json!(desktop().machine().displays),
             Request::Windows {} => system::windows(&desktop()),
             Request::Apps {} => system::apps(&desktop()),
-            Request::InstalledApps {} => json!(desktop().running_apps()),
+            Request::InstalledApps {} => json!(desktop().installed_apps()),
             Request::Activate { pid } => desktop().activate(pid).into(),
             Request::ActivateSelf {} => self.activated.replace(true).into(),
             Request::Hide { pid, hidden } => desktop().set_hidden(pid, hidden).into(),

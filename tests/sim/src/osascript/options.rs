@@ -25,6 +25,8 @@ pub struct Options {
     pub unbound_unicode_types_garbage: bool,
     /// The variadic `CGEventCreateScrollWheelEvent` delivers its first wheel.
     pub variadic_scroll_works: bool,
+    /// `CGEventSourceButtonState` for the hardware's state also counts buttons that were posted.
+    pub hid_state_has_posted_buttons: bool,
     /// `TISCreateInputSourceList` answers with an empty list, not NULL, when nothing matches.
     pub empty_source_list: bool,
     /// What System Events throws without Accessibility: -25211 or -1719.
@@ -55,6 +57,7 @@ impl Default for Options {
             activation_requests_ignored: false,
             unbound_unicode_types_garbage: false,
             variadic_scroll_works: false,
+            hid_state_has_posted_buttons: false,
             empty_source_list: false,
             assistive_access_error: -25211,
             system_events_running: true,

@@ -44,12 +44,8 @@ pub fn windows(desktop: &Desktop) -> Value {
 
 /// The running apps, each with `frontmost`.
 pub fn apps(desktop: &Desktop) -> Value {
-    let mut apps = desktop.running_apps();
+    let apps = desktop.running_apps();
     let front = desktop.frontmost_app();
-    let unlisted_front = front
-        .clone()
-        .filter(|front| apps.iter().all(|app| app.pid != front.pid));
-    apps.extend(unlisted_front);
     let describe = |app| {
         let mut described = json!(app);
         described["frontmost"] = (Some(app) == front).into();

@@ -39,6 +39,9 @@ const PROPERTY_OF_FIELD = { 1: 'clicks', 3: 'button', 9: 'code', 11: 'dy', 12: '
 
 const PIXEL_UNIT = 0;
 const SHIFT = 1 << 17;
+const SESSION_STATE = 0;
+const HID_STATE = 1;
+const BUTTONS = ['left', 'right', 'middle'];
 
 /** Its value is the `CgEvent` of `osascript/events.rs`. */
 const CGEvent = defineClass({ name: 'CGEvent', runtimeName: '__NSCFType', typeId: 259 });
@@ -74,12 +77,19 @@ function setUnicodeString(event, length, units) {
 const createScroll = (_source, unit, wheels, dy, dx) =>
   createEvent({ type: TYPE.kCGEventScrollWheel, pixels: unit === PIXEL_UNIT, dy, dx: wheels > 1 ? dx : 0 });
 
+/** @type {(state: number, button: number) => boolean} */
+function isButtonDown(state, button) {
+  const seesPosted = state === SESSION_STATE || (state === HID_STATE && options.hid_state_has_posted_buttons);
+  return seesPosted && ask('input_state').buttons.includes(BUTTONS[button]);
+}
+
 const EVENT = 'CGEventRef';
 const SOURCE = 'CGEventSourceRef';
 
 defineFunctions(framework, {
   CGEventSourceCreate: [SOURCE, ['int'], (state) => new Id(CGEventSource, state)],
   CGEventSourceFlagsState: ['unsigned long', ['int'], () => ask('input_state').flags],
+  CGEventSourceButtonState: ['bool', ['int', 'unsigned int'], isButtonDown],
   CGEventCreate: [EVENT, [SOURCE], () => createEvent({ type: TYPE.kCGEventNull })],
   CGEventCreateMouseEvent: [
     EVENT,
@@ -153,8 +163,8 @@ defineConstants(framework, {
   kCGScrollEventUnitPixel: PIXEL_UNIT,
   kCGScrollEventUnitLine: 1,
   kCGEventSourceStatePrivate: -1,
-  kCGEventSourceStateCombinedSessionState: 0,
-  kCGEventSourceStateHIDSystemState: 1,
+  kCGEventSourceStateCombinedSessionState: SESSION_STATE,
+  kCGEventSourceStateHIDSystemState: HID_STATE,
   kCGEventFlagMaskShift: SHIFT,
   kCGEventFlagMaskControl: 1 << 18,
   kCGEventFlagMaskAlternate: 1 << 19,
