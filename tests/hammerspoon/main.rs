@@ -2,6 +2,9 @@
 
 #[path = "../harness/mod.rs"]
 mod harness;
+#[allow(dead_code)]
+#[path = "../conformance/contract/wire.rs"]
+mod wire;
 
 mod codec;
 mod costs;
@@ -9,3 +12,6 @@ mod limits;
 mod requests;
 mod resident;
 mod transport;
+
+/// The app that `wire` writes its guards for.
+const EDITOR: i32 = requests::PID;

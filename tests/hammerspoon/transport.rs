@@ -26,9 +26,9 @@ fn an_unusable_hammerspoon_sends_nothing_and_opens_no_dialog() {
     for (obstruct, kind) in obstacles {
         let mac = mac_with_button();
         obstruct(&mac);
-        let result = send(&mac, press_save());
-        assert_eq!(failure(&result), (kind, false));
-        assert!(result["failed"]["hint"].is_string(), "{result}");
+        let results = mac.send(press_save());
+        assert_eq!(failure(&results), (kind.into(), false));
+        assert!(results[0]["failed"]["hint"].is_string(), "{results:?}");
         assert_eq!(mac.journal(), [""; 0]);
     }
 }
@@ -39,7 +39,7 @@ fn nothing_prompts_without_the_grant() {
     mac.alter(|desktop| desktop.machine_mut().hammerspoon.accessibility = false);
     let ops =
         json!([{"op": "hello"}, {"op": "apps"}, {"op": "windows"}, {"op": "activate", "pid": PID}]);
-    let results = submit(&mac, &request(ops, PATIENCE_MS));
+    let results = mac.serve(&request(ops, PATIENCE_MS));
     assert_eq!(results[0]["hello"]["accessibility"], false);
     assert_eq!(results[2]["windows"]["windows"][0]["id"], 71);
     assert_eq!(results[3], "done");
@@ -51,7 +51,7 @@ fn a_reply_that_is_lost_after_the_press_is_dispatched() {
     for effect in [Effect::Kill, Effect::Truncate(70)] {
         let mac = mac_with_button();
         mac.sim.inject(Tool::Hs, When::FirstEvent, effect);
-        assert!(failure(&send(&mac, press_save())).1);
+        assert!(failure(&mac.send(press_save())).1);
         assert_eq!(mac.journal(), PRESSED);
     }
 }
@@ -65,29 +65,30 @@ fn legacy_mode_and_stray_lines_do_not_hide_the_reply() {
         options.hs.lose_handshake = true;
         options.hs.unregister_fails = true;
     });
-    assert_eq!(send(&mac, press_save()), "done");
+    assert_eq!(mac.answer(press_save()), "done");
     assert_eq!(mac.journal(), PRESSED);
 }
 
 #[test]
 fn a_request_that_starts_after_its_deadline_is_refused() {
     let mac = mac_with_button();
-    send(&mac, json!([{"op": "hello"}]));
+    mac.answer(json!([{"op": "hello"}]));
     mac.sim
         .inject(Tool::Hs, When::Next, Effect::DelayBeforeMs(1500));
-    assert_eq!(failure(&send_within(&mac, press_save(), 700)).0, "timeout");
+    let results = mac.serve(&request(press_save(), 700));
+    assert_eq!(failure(&results).0, "timeout");
     // This waits in the queue behind the late one.
-    send(&mac, json!([{"op": "hello"}]));
+    mac.answer(json!([{"op": "hello"}]));
     assert_eq!(mac.journal(), [""; 0]);
 }
 
 #[test]
-fn a_repeated_id_is_answered_from_memory() {
+fn a_repeated_id_recovers_a_lost_reply_without_pressing_again() {
     let mac = mac_with_button();
+    mac.sim.inject(Tool::Hs, When::FirstEvent, Effect::Kill);
     let request = request(press_save(), PATIENCE_MS);
-    let first = submit(&mac, &request);
-    assert_eq!(first[1], "done");
-    assert_eq!(submit(&mac, &request), first);
+    assert!(failure(&mac.serve(&request)).1);
+    assert_eq!(mac.serve(&request)[1], "done");
     assert_eq!(mac.journal(), PRESSED);
 }
 
@@ -97,7 +98,7 @@ fn text_that_looks_like_lua_arrives_as_text() {
     let mac = mac_with([element("AXTextField", "Name", BOX)]);
     let typing = json!({"op": "text", "text": text, "delay_ms": 0, "receiver": {"pid": PID, "focused": true}});
     let ops = json!([locate("AXTextField", "Name"), {"op": "focus"}, typing]);
-    assert_eq!(send(&mac, ops), "done");
+    assert_eq!(mac.answer(ops), "done");
     assert_eq!(mac.stored_text(json!({"role": "AXTextField"})), text);
 }
 
@@ -110,8 +111,8 @@ fn what_hammerspoon_would_garble_or_crash_on_is_never_sent() {
         json!({"op": "set", "attribute": "AXValue", "value": "a\0b"}),
         json!({"op": "capture", "window_id": 71}),
     ] {
-        let result = send(&mac, json!([locate("AXButton", "Save"), op]));
-        assert_eq!(failure(&result), ("unsupported", false));
+        let ops = json!([locate("AXButton", "Save"), op]);
+        assert_eq!(mac.refusal(ops), "unsupported");
     }
     assert_eq!(mac.spawns(), 0);
 }
