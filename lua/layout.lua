@@ -34,6 +34,8 @@ function layout.key_for(key, with_command)
     return code, {}
   elseif key:find("^[A-Z]$") and map[string.char(key:byte() + 32)] then
     return map[string.char(key:byte() + 32)], { "shift" }
+  elseif utf8.len(key) ~= 1 then
+    return nil, {}
   end
   -- The map has only what keys give by themselves. Non-Latin layouts give Latin letters with Command.
   code = with_command and key_in_plane(key, { "cmd" }) or nil

@@ -11,10 +11,8 @@ fn rows(count: usize) -> impl Iterator<Item = Json> {
 }
 
 fn snapshot_plan() -> Json {
-    let fields = "subrole title description identifier value placeholder help title_element \
-                  enabled focused selected expanded frame actions";
     json!({
-        "roots": "front", "handles": true, "fields": Json::from_iter(fields.split_whitespace()),
+        "roots": "front", "handles": true,
         "viewport": {"rows": 3, "each": 40, "total": 400},
     })
 }
@@ -24,7 +22,15 @@ fn a_selector_walk_of_200_nodes_leaves_room_for_a_gated_click() {
     let buttons = (0..199).map(|_| element("AXButton", "Delete", BOX));
     for content in [Vec::from_iter(buttons), Vec::from_iter(rows(66))] {
         let mac = mac_with(content);
-        let plan = json!({"role": "AXButton", "context": true, "handles": true});
+        let fields = [
+            "title",
+            "description",
+            "identifier",
+            "value",
+            "enabled",
+            "frame",
+        ];
+        let plan = json!({"role": "AXButton", "fields": fields, "context": true, "handles": true});
         let (calls, tree) = ax_calls(&mac, || tree(&mac, plan));
         assert!(nodes(&tree).len() >= 199);
         assert!(calls <= 450, "{calls}");
@@ -37,7 +43,7 @@ fn a_press_by_handle_costs_three_calls() {
     let tree = tree(&mac, json!({"handles": true}));
     let mut ops = press_save();
     ops[0]["guard"]["handle"] = json!({"epoch": tree["epoch"], "id": tree["nodes"][1]["handle"]});
-    assert_eq!(ax_calls(&mac, || send(&mac, ops)), (3, json!("done")));
+    assert_eq!(ax_calls(&mac, || mac.answer(ops)), (3, json!("done")));
 }
 
 #[test]

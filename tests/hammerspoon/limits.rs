@@ -15,7 +15,7 @@ fn a_thousand_levels_are_walked() {
     fs::write(&file, outline.replace("\"NESTED\"", &nested)).unwrap();
     let tree = tree(
         &Mac::new(Route::Hammerspoon, file),
-        json!({"handles": true}),
+        json!({"handles": true, "max_depth": 5000}),
     );
     assert_eq!((nodes(&tree).len(), &tree["stopped"]), (1001, &Json::Null));
 }
@@ -43,11 +43,11 @@ fn a_ten_megabyte_value_is_cut() {
 #[test]
 fn a_frozen_app_is_given_up_before_the_deadline() {
     let mac = mac_with_button();
-    send(&mac, json!([{"op": "hello"}]));
+    mac.answer(json!([{"op": "hello"}]));
     mac.apply(json!({"freeze": {"app": "Demo"}}));
     // Only a reply can say this; the default AX timeout of 6 s would end in `timeout`.
-    let result = send_within(&mac, press_save(), 4000);
-    assert_eq!(failure(&result), ("not_responding", false));
-    let listing = send(&mac, json!([{"op": "windows"}]));
-    assert_eq!(listing["windows"]["unresponsive"], json!([PID]));
+    let result = mac.serve(&request(press_save(), 4000));
+    assert_eq!(failure(&result), ("not_responding".into(), false));
+    let listing = mac.answer(json!([{"op": "windows"}]));
+    assert_eq!(listing["unresponsive"], json!([PID]));
 }

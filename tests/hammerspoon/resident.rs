@@ -10,7 +10,7 @@ fn handle_of(tree: &Json, title: &str) -> Json {
 
 fn flip(mac: &Mac) {
     let ops = json!([locate("AXCheckBox", "Wi-Fi"), {"op": "perform", "action": "AXPress"}]);
-    assert_eq!(send(mac, ops), "done");
+    assert_eq!(mac.answer(ops), "done");
 }
 
 fn mac_with_switch() -> Mac {
@@ -20,11 +20,11 @@ fn mac_with_switch() -> Mac {
 #[test]
 fn a_reload_costs_one_more_process_and_the_press_goes_out_once() {
     let mac = mac_with_button();
-    send(&mac, json!([{"op": "hello"}]));
-    send(&mac, json!([{"op": "hello"}]));
+    mac.answer(json!([{"op": "hello"}]));
+    mac.answer(json!([{"op": "hello"}]));
     assert_eq!(mac.spawns(), 2);
     mac.sim.reload_hammerspoon();
-    assert_eq!(send(&mac, press_save()), "done");
+    assert_eq!(mac.answer(press_save()), "done");
     assert_eq!(mac.spawns(), 4);
     assert_eq!(mac.journal(), ["action AXPress Save"]);
 }
@@ -40,11 +40,9 @@ fn the_users_globals_and_console_stay_untouched() {
     };
     let before = (globals().text().to_owned(), mac.sim.hammerspoon_console());
     tree(&mac, json!({"handles": true, "observe": true}));
-    send(&mac, press_save());
-    send(
-        &mac,
-        json!([{"op": "windows"}, {"op": "quit", "pid": 1234}]),
-    );
+    mac.answer(press_save());
+    let absent = json!([{"op": "windows"}, {"op": "quit", "pid": 1234}]);
+    assert_eq!(mac.refusal(absent), "not_found");
     assert_eq!(globals().text(), before.0);
     assert_eq!(mac.sim.hammerspoon_console(), before.1);
 }
@@ -60,42 +58,43 @@ fn a_handle_follows_its_element_and_ends_with_a_reload() {
     // The path now leads to Save, which must not stand in for the button that is gone.
     let mut ops = press_save();
     ops[0]["guard"]["handle"] = handle_of(&first, "Open");
-    assert_eq!(failure(&send(&mac, ops.clone())), ("stale", false));
+    assert_eq!(mac.refusal(ops.clone()), "stale");
 
     mac.sim.reload_hammerspoon();
     assert_ne!(
         tree(&mac, json!({"handles": true}))["epoch"],
         first["epoch"]
     );
-    assert_eq!(send(&mac, ops), "done");
+    assert_eq!(mac.answer(ops), "done");
     assert_eq!(mac.journal(), ["action AXPress Save"]);
 }
 
 #[test]
 fn the_change_count_moves_with_the_app_and_costs_no_ax_call() {
     let mac = mac_with_switch();
-    let changes = || send(&mac, json!([{"op": "changes", "pid": PID}]));
+    let changes = json!({"op": "changes", "pid": PID});
+    let count = || mac.answer(changes.clone());
     let start = tree(&mac, json!({"observe": true}))["change_count"].take();
-    assert_eq!(ax_calls(&mac, changes), (0, json!({"count": start})));
+    assert_eq!(ax_calls(&mac, count), (0, start.clone()));
     flip(&mac);
-    assert!(changes()["count"].as_i64() > start.as_i64());
+    assert!(count().as_i64() > start.as_i64());
     mac.sim.reload_hammerspoon();
-    assert_eq!(failure(&changes()), ("not_found", false));
+    assert_eq!(mac.refusal(changes), "not_found");
 }
 
 #[test]
 fn a_watch_outlives_a_collection_and_keeps_its_newest_events() {
     let mac = mac_with_switch();
     let start = json!({"op": "watch_start", "watch_id": "w", "pid": PID, "events": ["AXValueChanged"], "max_buffer": 2});
-    assert_eq!(send(&mac, json!([start])), "done");
+    assert_eq!(mac.answer(json!([start])), "done");
     let mut hs = mac.sim.command("hs");
     let collect = hs.args(["-q", "-a", "-c", "collectgarbage() collectgarbage()"]);
     Run::from(collect.output().unwrap()).text();
     (0..5).for_each(|_| flip(&mac));
     let poll = json!([{"op": "watch_poll", "watch_id": "w", "limit": 1, "drain": true}]);
-    let polled = &send(&mac, poll)["events"];
+    let polled = mac.answer(poll);
     assert_eq!(polled["dropped"], 3);
     assert_eq!(polled["events"][0]["role"], "AXCheckBox");
     let stop = json!([{"op": "watch_stop", "watch_id": "w"}]);
-    assert_eq!(send(&mac, stop), json!({"count": 1}));
+    assert_eq!(mac.answer(stop), 1);
 }
