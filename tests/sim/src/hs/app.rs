@@ -60,13 +60,16 @@ pub enum Delivery {
     Invalidated,
 }
 
+/// Where a client listens, and the process that does so.
+type ClientPort = (Sender<Delivery>, Arc<Process>);
+
 #[derive(Default)]
 pub struct App {
     /// Shared with the lives before and after a reload.
     pub process: Arc<Process>,
     queue: Mutex<VecDeque<Message>>,
     arrived: Condvar,
-    clients: Mutex<HashMap<u64, (Sender<Delivery>, Arc<Process>)>>,
+    clients: Mutex<HashMap<u64, ClientPort>>,
     last_client: AtomicU64,
     closed: AtomicBool,
 }
