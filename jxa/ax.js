@@ -11,8 +11,10 @@ const AX_NO_VALUE = -25212;
 const LONGEST_WAIT_MS = 6000;
 /** The wait where one frozen app must not hold up the rest of the work. */
 const SHORT_WAIT_MS = 400;
+/** A call that the deadline cut off sooner than this is no sign of a frozen app. */
+const FROZEN_MS = 1000;
 
-const messaging = { trusted: false, capMs: LONGEST_WAIT_MS, timeoutMs: Infinity };
+const messaging = { trusted: false, capMs: LONGEST_WAIT_MS, timeoutMs: Infinity, calledAt: 0 };
 
 /** @returns {void} */
 function requireTrust() {
@@ -27,10 +29,16 @@ function requireTrust() {
 function beforeAxCall() {
   requireTrust();
   requireTime();
-  const left = timeLeft();
+  messaging.calledAt = Date.now();
+  const left = call.workEnds - messaging.calledAt;
   if (messaging.timeoutMs <= left + call.reserveMs / 4) return;
   messaging.timeoutMs = Math.min(left, messaging.capMs);
   $.AXUIElementSetMessagingTimeout($.AXUIElementCreateSystemWide(), messaging.timeoutMs / 1000);
+}
+
+/** @returns {boolean} Whether the latest AX call had too little time to be answered. */
+function wasCutShort() {
+  return timeLeft() <= 1 && Date.now() - messaging.calledAt < FROZEN_MS;
 }
 
 /**
@@ -59,10 +67,7 @@ function axRefusal(status, doing) {
     case AX_STALE:
       return new Refusal("stale", `the element is gone (${status} ${doing})`);
     case AX_BUSY:
-      // An app that had only the last moments to answer may merely be slow.
-      return timeLeft() <= 0 && messaging.timeoutMs < Math.min(2 * call.reserveMs, LONGEST_WAIT_MS)
-        ? new Refusal("timeout", `the deadline passed (${status} ${doing})`)
-        : new Refusal("not_responding", `the app does not answer (${status} ${doing})`);
+      return new Refusal("not_responding", `the app does not answer (${status} ${doing})`);
     case AX_NO_ATTRIBUTE:
     case AX_NO_ACTION:
       return new Refusal("not_offered", `the element does not offer that (${status} ${doing})`);

@@ -102,29 +102,32 @@ function findWitnesses(chain, witnesses) {
 /**
  * Fails unless all of an element's checks hold, in one round trip.
  * @param {Proof} proof
- * @param {string[]} [also] Further attributes to fetch in it.
- * @returns {Attributes}
+ * @returns {void}
  */
-function prove({ element, checks }, also = []) {
+function prove({ element, checks }) {
   const names = checks.map(({ attribute }) => attribute);
-  const read = readForGuard(element, names, [...SECRECY_ATTRIBUTES, ...also]);
+  const read = readForGuard(element, names, SECRECY_ATTRIBUTES);
   for (const { attribute, text } of checks) {
-    if ((read.text(attribute, CHECK_LENGTH) ?? "") !== text)
-      throw staleElement(`${attribute} differs`);
+    const actual = read.text(attribute, CHECK_LENGTH) ?? "";
+    if (actual !== text) throw staleElement(`${attribute} differs`);
   }
-  return read;
 }
 
 /**
  * @param {AxElement} element
  * @param {Needs} needs
- * @returns {string | undefined} What it lacks.
+ * @returns {Refusal | undefined} What it lacks.
  */
-function unmetNeed(element, { action, settable }) {
-  if (action !== null && !actionNames(element).includes(action)) {
-    return `the element does not offer ${action}`;
+function unmetNeed(element, { enabled, action, settable }) {
+  if (enabled && readForGuard(element, ["AXEnabled"]).flag("AXEnabled") === false) {
+    return new Refusal("disabled", "the element is disabled");
   }
-  if (settable !== null && !isSettable(element, settable)) return `${settable} cannot be written`;
+  if (action !== null && !actionNames(element).includes(action)) {
+    return new Refusal("not_offered", `the element does not offer ${action}`);
+  }
+  if (settable !== null && !isSettable(element, settable)) {
+    return new Refusal("not_offered", `${settable} cannot be written`);
+  }
   return undefined;
 }
 
@@ -139,18 +142,14 @@ function locateElement(guard, needs) {
   const chain = followPath(guard);
   const { element } = chain[chain.length - 1];
   const unmet = unmetNeed(element, needs);
-  const witnesses = findWitnesses(chain, guard.witnesses);
-  for (const witness of witnesses) prove(witness);
-  const own = { element, checks: guard.checks };
-  const read = prove(own, ["AXEnabled", ...(needs.frame ? FRAME_ATTRIBUTES : [])]);
+  const frame = needs.frame ? readForGuard(element, [], FRAME_ATTRIBUTES).frame() : undefined;
+  const proofs = [...findWitnesses(chain, guard.witnesses), { element, checks: guard.checks }];
+  for (const proof of proofs) prove(proof);
   // What another element lacks is beside the point, so staleness is reported first.
-  if (needs.enabled && read.flag("AXEnabled") === false) {
-    throw new Refusal("disabled", "the element is disabled");
-  }
-  if (unmet) throw new Refusal("not_offered", unmet);
-  const lineage = chain.map((relative) => relative.element);
-  call.located.push({ element, ancestors: lineage.slice(0, -1), proofs: [...witnesses, own] });
-  return { frame: read.frame() };
+  if (unmet) throw unmet;
+  const ancestors = chain.slice(0, -1).map((relative) => relative.element);
+  call.located.push({ element, ancestors, proofs });
+  return { frame };
 }
 
 /**

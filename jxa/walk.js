@@ -46,7 +46,7 @@ class Walk {
     } catch (error) {
       if (error instanceof WalkEnd) return error.reason;
       if (isRefusal(error, "timeout")) return "time";
-      if (isRefusal(error, "not_responding")) return "not_responding";
+      if (isRefusal(error, "not_responding")) return wasCutShort() ? "time" : "not_responding";
       throw error;
     }
   }
