@@ -20,7 +20,10 @@ fn the_desktop_lasts_until_a_reset_and_no_tool_is_started() {
     assert_eq!(wrap(&mac), 1);
     assert_eq!(mac.read(json!({"handles": true})).epoch, epoch);
     let events = &mac.result("fixture journal")["events"];
-    assert_eq!([&events[0]["name"], &events[0]["label"]], ["AXPress", "Wrap"]);
+    assert_eq!(
+        [&events[0]["name"], &events[0]["label"]],
+        ["AXPress", "Wrap"]
+    );
 
     mac.result("fixture reset");
     assert_eq!(wrap(&mac), 0);
@@ -43,14 +46,20 @@ fn commands_at_the_same_time_lose_no_change() {
 #[test]
 fn slow_typing_lets_another_command_in_and_stops_when_it_takes_the_front() {
     let mac = Mac::new(Route::Fixture, office());
-    let typing = changed(text(&"a".repeat(1000)), json!({"delay_ms": 50, "receiver": {"pid": EDITOR}}));
+    let typing = changed(
+        text(&"a".repeat(1000)),
+        json!({"delay_ms": 50, "receiver": {"pid": EDITOR}}),
+    );
     thread::scope(|scope| {
         let typist = scope.spawn(|| mac.send(json!([control("Name"), {"op": "focus"}, typing])));
         while mac.stored_text(labelled("Name")).is_empty() && !typist.is_finished() {
             thread::yield_now();
         }
         mac.answer(json!({"op": "activate", "pid": VIEWER}));
-        assert_eq!(failure(&typist.join().unwrap()), ("not_in_front".into(), true));
+        assert_eq!(
+            failure(&typist.join().unwrap()),
+            ("not_in_front".into(), true)
+        );
     });
     assert_eq!(mac.journal().last().unwrap(), "activate Viewer");
 }
@@ -105,7 +114,20 @@ fn without_a_state_file_a_desktop_lasts_as_long_as_its_backend() {
     let mac = Mac::new(Route::Fixture, "basic");
     let fixture = || macos_agent::backends::fixture::Fixture::new("basic", None).unwrap();
     let first = fixture();
-    first.alter(|desktop| desktop.clipboard_mut().set_text("kept")).unwrap();
-    assert_eq!(first.inspect(|desktop| desktop.clipboard().text()).unwrap().as_deref(), Some("kept"));
-    assert_eq!(fixture().inspect(|desktop| desktop.clipboard().text()).unwrap(), mac.clipboard());
+    first
+        .alter(|desktop| desktop.clipboard_mut().set_text("kept"))
+        .unwrap();
+    assert_eq!(
+        first
+            .inspect(|desktop| desktop.clipboard().text())
+            .unwrap()
+            .as_deref(),
+        Some("kept")
+    );
+    assert_eq!(
+        fixture()
+            .inspect(|desktop| desktop.clipboard().text())
+            .unwrap(),
+        mac.clipboard()
+    );
 }

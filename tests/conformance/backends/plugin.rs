@@ -31,7 +31,12 @@ fn requests(mac: &Mac) -> usize {
 /// A FIFO reads to its end only once every process that held it is gone.
 fn assert_no_process_is_left(mac: &Mac) {
     use rustix::fs::{Mode, OFlags, open};
-    let fifo = open(mac.path("alive"), OFlags::RDONLY | OFlags::NONBLOCK, Mode::empty()).unwrap();
+    let fifo = open(
+        mac.path("alive"),
+        OFlags::RDONLY | OFlags::NONBLOCK,
+        Mode::empty(),
+    )
+    .unwrap();
     let ended = (0..3000).any(|_| {
         let ended = rustix::io::read(&fifo, &mut [0; 1]) == Ok(0);
         if !ended {
@@ -55,13 +60,22 @@ fn a_plugin_that_misbehaves_is_named_and_may_have_acted() {
         ("echo out of order >&2; exit 3", "(exit 3): out of order"),
         ("reply '\"done\"'; exit 1", "(exit 1)"),
         ("true", "it ends too soon"),
-        ("echo Starting; reply '\"done\"'", "invalid JSON at `.` (line 1, column 1)"),
+        (
+            "echo Starting; reply '\"done\"'",
+            "invalid JSON at `.` (line 1, column 1)",
+        ),
         (r"printf '\377\000'", "invalid JSON"),
         ("reply '{\"count\":\"many\"}'", "`results[0].count`"),
         ("id=other; reply '\"done\"'", "`id`"),
-        ("reply '{\"flag\":true}'", "`results[0]` does not answer `ops[0]`"),
+        (
+            "reply '{\"flag\":true}'",
+            "`results[0]` does not answer `ops[0]`",
+        ),
         ("reply ''", "`results` has 0 entries where 1 are due"),
-        ("reply '\"done\",\"done\"'", "`results` has 2 entries where 1 are due"),
+        (
+            "reply '\"done\",\"done\"'",
+            "`results` has 2 entries where 1 are due",
+        ),
     ] {
         let mac = plugin(script);
         let results = mac.send(key("a", &[]));
@@ -90,7 +104,11 @@ fn a_child_that_a_plugin_leaves_behind_is_ended() {
 
 #[test]
 fn typed_text_that_a_plugin_repeats_stays_out_of_the_error() {
-    for script in ["echo \"$request\" >&2; exit 1", "reply '\"s3cret\"'", "reply '{\"s3cret\":1}'"] {
+    for script in [
+        "echo \"$request\" >&2; exit 1",
+        "reply '\"s3cret\"'",
+        "reply '{\"s3cret\":1}'",
+    ] {
         let results = plugin(script).send(text("s3cret"));
         assert!(!message(&results).contains("s3cret"), "{results:?}");
     }
@@ -99,7 +117,10 @@ fn typed_text_that_a_plugin_repeats_stays_out_of_the_error() {
 #[test]
 fn a_plugin_is_sent_only_what_it_declares() {
     let mac = plugin("exit 1");
-    assert_eq!(mac.refusal(json!([key("a", &[]), {"op": "apps"}])), "unsupported");
+    assert_eq!(
+        mac.refusal(json!([key("a", &[]), {"op": "apps"}])),
+        "unsupported"
+    );
     assert_eq!(requests(&mac), 1);
 }
 
@@ -107,7 +128,10 @@ fn a_plugin_is_sent_only_what_it_declares() {
 fn after_a_bad_greeting_nothing_is_sent() {
     let mac = Mac::new(Route::Plugin, showing([]));
     let newer = r#"sed 's/.*"id":\("[^"]*"\).*/{"id":\1,"results":[{"hello":{"protocol":2,"capabilities":["keys"]}}]}/'"#;
-    for (script, kind, expected) in [(newer, "unavailable", "speaks protocol 2"), ("exit 9", "failed", "exit 9")] {
+    for (script, kind, expected) in [
+        (newer, "unavailable", "speaks protocol 2"),
+        ("exit 9", "failed", "exit 9"),
+    ] {
         mac.install("macos-agent-backend-relay", script);
         let results = mac.send(key("a", &[]));
         assert_eq!(failure(&results), (kind.into(), false));
@@ -139,6 +163,12 @@ fn the_example_plugin_reads_and_switches_the_input_source() {
 
     let macism = r#"case $1 in '') cat source;; com.*) echo "$1" > source;; *) exit 1;; esac"#;
     mac.install("macism", macism);
-    assert_eq!(mac.answer(json!([select("com.example.de"), current])), "com.example.de");
-    assert_eq!(failure(&mac.send(json!([select("none"), current]))), ("failed".into(), true));
+    assert_eq!(
+        mac.answer(json!([select("com.example.de"), current])),
+        "com.example.de"
+    );
+    assert_eq!(
+        failure(&mac.send(json!([select("none"), current]))),
+        ("failed".into(), true)
+    );
 }

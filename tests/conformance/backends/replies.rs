@@ -31,11 +31,19 @@ fn good_reply() -> Json {
 fn leaves(json: &Json, pointer: &str, path: &str) -> Vec<(String, String)> {
     match json {
         Json::Array(items) => (0..items.len())
-            .flat_map(|at| leaves(&items[at], &format!("{pointer}/{at}"), &format!("{path}[{at}]")))
+            .flat_map(|at| {
+                leaves(
+                    &items[at],
+                    &format!("{pointer}/{at}"),
+                    &format!("{path}[{at}]"),
+                )
+            })
             .collect(),
         Json::Object(fields) => fields
             .iter()
-            .flat_map(|(key, value)| leaves(value, &format!("{pointer}/{key}"), &format!("{path}.{key}")))
+            .flat_map(|(key, value)| {
+                leaves(value, &format!("{pointer}/{key}"), &format!("{path}.{key}"))
+            })
             .collect(),
         Json::Number(_) | Json::Bool(_) => vec![(pointer.into(), path[1..].into())],
         _ => Vec::new(),
@@ -45,8 +53,14 @@ fn leaves(json: &Json, pointer: &str, path: &str) -> Vec<(String, String)> {
 #[track_caller]
 fn assert_names_a_place(failure: &Failure) {
     let message = &failure.message;
-    assert!(message.starts_with("`tool` sent a malformed reply"), "{message}");
-    assert!(message.contains(", column ") || message.contains("`id`"), "{message}");
+    assert!(
+        message.starts_with("`tool` sent a malformed reply"),
+        "{message}"
+    );
+    assert!(
+        message.contains(", column ") || message.contains("`id`"),
+        "{message}"
+    );
     assert!(failure.dispatched);
 }
 

@@ -3,6 +3,8 @@
 use super::*;
 use crate::harness::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
+use image::RgbaImage;
+use image::imageops::crop_imm;
 
 fn windows(mac: &Mac, pid: Option<i32>) -> Vec<Json> {
     let listing = mac.answer(json!({"op": "windows", "pid": pid}));
@@ -29,7 +31,10 @@ on_routes! {
         assert_eq!(column(&apps, "background"), json!([false, false, true]));
         assert_eq!(apps[0]["bundle_id"], "com.example.editor");
         assert!(apps[0]["path"].as_str().unwrap().ends_with("/Editor.app"));
-        assert_eq!([&listing["locked"], &listing["secure_input"]], [false, false]);
+        assert_eq!(
+            [&listing["locked"], &listing["secure_input"]],
+            [false, false]
+        );
     }
 
     fn apps_report_the_lock_and_secure_input(route) {
@@ -80,7 +85,10 @@ on_routes! {
     fn activation_unhides_an_app_and_brings_it_forward(route) {
         let mac = Mac::new(route, office());
         mac.alter(|desktop| desktop.set_hidden(VIEWER, true));
-        assert_eq!(column(&windows(&mac, None), "on_screen"), json!([true, true, false]));
+        assert_eq!(
+            column(&windows(&mac, None), "on_screen"),
+            json!([true, true, false])
+        );
         mac.answer(activate(VIEWER, None));
         assert_eq!(mac.front_app(), "Viewer");
         assert_eq!(column(&windows(&mac, None), "id"), json!([21, 11, 12]));
@@ -88,11 +96,17 @@ on_routes! {
 
     fn activation_unminimises_and_raises_a_window(route) {
         let mac = Mac::new(route, office());
-        mac.answer(json!([locate(guard(&[1], "Notes")), set("AXMinimized", true)]));
+        mac.answer(json!([
+            locate(guard(&[1], "Notes")),
+            set("AXMinimized", true)
+        ]));
         assert_eq!(column(&windows(&mac, None), "id"), json!([11, 21, 12]));
         mac.answer(activate(EDITOR, Some(12)));
         let first = windows(&mac, None).remove(0);
-        assert_eq!(json!([first["id"], first["on_screen"], first["focused"]]), json!([12, true, true]));
+        assert_eq!(
+            json!([first["id"], first["on_screen"], first["focused"]]),
+            json!([12, true, true])
+        );
     }
 
     fn what_does_not_exist_is_not_found(route) {
@@ -117,7 +131,10 @@ on_routes! {
         mac.answer(json!({"op": "open", "bundle_id": "com.example.viewer"}));
         assert_eq!(mac.front_app(), "Viewer");
         mac.answer(json!({"op": "open", "target": "https://example.com/a b", "app": "Editor"}));
-        assert!(mac.journal().contains(&"open https://example.com/a b".into()));
+        assert!(
+            mac.journal()
+                .contains(&"open https://example.com/a b".into())
+        );
         assert_eq!(mac.front_app(), "Editor");
     }
 
@@ -128,15 +145,19 @@ on_routes! {
         let png = BASE64_STANDARD.decode(png.as_str().unwrap()).unwrap();
         let image = image::load_from_memory(&png).unwrap().into_rgba8();
         assert_eq!(image.dimensions(), (600, 600));
-        assert!(Some(image) == mac.inspect(|desktop| desktop.render_window(12)));
+        // A real capture has round corners.
+        let inside = |image: &RgbaImage| crop_imm(image, 20, 0, 560, 600).to_image();
+        let shown = mac.inspect(|desktop| desktop.render_window(12).unwrap());
+        assert!(inside(&image) == inside(&shown));
     }
-}
 
-// `screencapture` cannot ask for the grant: on the tool routes a script checks it first.
-on_routes! { [fixture, plugin]
     fn a_capture_needs_screen_recording(route) {
         let mac = Mac::new(route, office());
         mac.set_machine(|machine| machine.host.screen_recording = false);
-        assert_eq!(mac.refusal(json!({"op": "capture", "window_id": 12})), "permission_denied");
+        assert_eq!(
+            mac.refusal(json!({"op": "capture", "window_id": 12})),
+            "permission_denied"
+        );
+        mac.assert_untouched();
     }
 }

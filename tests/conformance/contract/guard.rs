@@ -21,23 +21,28 @@ fn pressed(mac: &Mac) -> Json {
 
 fn handle_of_bobs_delete(mac: &Mac) -> Json {
     let tree = mac.read(json!({"handles": true}));
-    let button = tree.nodes.iter().find(|node| node.identifier.as_deref() == Some("Bob"));
+    let button = tree
+        .nodes
+        .iter()
+        .find(|node| node.identifier.as_deref() == Some("Bob"));
     json!({"epoch": tree.epoch.clone().unwrap(), "id": button.unwrap().handle.unwrap()})
 }
 
 on_routes! {
     fn a_guard_that_holds_leads_to_its_element(route) {
         let mac = Mac::new(route, office());
-        let steps = [(0, 3), (5, 6), (1, 2), (1, 2)].map(|(index, of)| json!({"index": index, "of": of}));
-        mac.answer(json!([locate(bobs_delete().with("path", json!(steps))), press()]));
+        let steps =
+            [(0, 3), (5, 6), (1, 2), (1, 2)].map(|(index, of)| json!({"index": index, "of": of}));
+        mac.answer(json!([
+            locate(bobs_delete().with("path", json!(steps))),
+            press()
+        ]));
         assert_eq!(pressed(&mac), json!(["Bob"]));
     }
 
     fn any_mismatch_is_stale(route) {
         let mac = Mac::new(route, office());
-        let witness = |up: u32, down: Json, text| {
-            json!({"witnesses": [{"up": up, "down": down, "check": check("AXValue", text)}]})
-        };
+        let witness = |up: u32, down: Json, text| json!({"witnesses": [{"up": up, "down": down, "check": check("AXValue", text)}]});
         for change in [
             json!({"checks": [check("AXTitle", "save")]}),
             json!({"checks": [check("AXTitle", "Sav")]}),
@@ -58,7 +63,11 @@ on_routes! {
             witness(9, json!([]), ""),
         ] {
             let guard = changed(guard(&[0, 0], "Save"), change.clone());
-            assert_eq!(mac.refusal(json!([locate(guard), press()])), "stale", "{change}");
+            assert_eq!(
+                mac.refusal(json!([locate(guard), press()])),
+                "stale",
+                "{change}"
+            );
         }
         mac.assert_untouched();
     }
@@ -74,35 +83,57 @@ on_routes! {
     }
 
     fn what_is_absent_or_no_text_counts_as_empty(route) {
-        let checks = json!([check("AXValue", ""), check("AXHelp", ""), check("AXNoSuchThing", "")]);
+        let checks = json!([
+            check("AXValue", ""),
+            check("AXHelp", ""),
+            check("AXNoSuchThing", "")
+        ]);
         let mac = Mac::new(route, office());
-        mac.answer(json!([locate(guard(&[0, 1], "").with("checks", checks)), press()]));
+        mac.answer(json!([
+            locate(guard(&[0, 1], "").with("checks", checks)),
+            press()
+        ]));
         assert_eq!(mac.journal(), ["action AXPress Wrap"]);
     }
 
     fn a_check_compares_the_first_200_characters(route) {
         let mac = Mac::new(route, showing([node("AXButton", &"🙂".repeat(300))]));
         mac.answer(locate(guard(&[0, 0], &"🙂".repeat(200))));
-        assert_eq!(mac.refusal(locate(guard(&[0, 0], &"🙂".repeat(100)))), "stale");
+        assert_eq!(
+            mac.refusal(locate(guard(&[0, 0], &"🙂".repeat(100)))),
+            "stale"
+        );
     }
 
     fn a_window_is_found_by_id_wherever_it_stands(route) {
         let mac = Mac::new(route, office());
-        mac.answer(json!([locate(guard(&[0, 0], "Pin").with("window_id", 12)), press()]));
+        mac.answer(json!([
+            locate(guard(&[0, 0], "Pin").with("window_id", 12)),
+            press()
+        ]));
         assert_eq!(mac.journal(), ["action AXPress Pin"]);
     }
 
     fn a_path_reaches_the_app_and_the_roots_that_are_no_windows(route) {
         let mac = Mac::new(route, office());
-        assert_eq!(mac.answer(json!([locate(guard(&[], "Editor")), get("AXRole")])), "AXApplication");
-        assert_eq!(mac.answer(json!([locate(guard(&[2, 0], "File")), get("AXRole")])), "AXMenuBarItem");
+        assert_eq!(
+            mac.answer(json!([locate(guard(&[], "Editor")), get("AXRole")])),
+            "AXApplication"
+        );
+        assert_eq!(
+            mac.answer(json!([locate(guard(&[2, 0], "File")), get("AXRole")])),
+            "AXMenuBarItem"
+        );
     }
 
     fn needs_are_met_or_named(route) {
         let mac = Mac::new(route, office());
         let all = json!({"enabled": true, "action": "AXPress", "frame": true});
         let frame = json!({"x": 110.0, "y": 130.0, "width": 81.0, "height": 21.0});
-        assert_eq!(mac.answer(control("Save").with("needs", all))["frame"], frame);
+        assert_eq!(
+            mac.answer(control("Save").with("needs", all))["frame"],
+            frame
+        );
         mac.answer(control("Name").with("needs", json!({"settable": "AXValue"})));
         for (title, needs, kind) in [
             ("Publish", json!({"enabled": true}), "disabled"),
@@ -110,7 +141,10 @@ on_routes! {
             ("Save", json!({"settable": "AXTitle"}), "not_offered"),
             ("Save", json!({"settable": "AXNoSuchThing"}), "not_offered"),
         ] {
-            assert_eq!(mac.refusal(json!([control(title).with("needs", needs), press()])), kind);
+            assert_eq!(
+                mac.refusal(json!([control(title).with("needs", needs), press()])),
+                kind
+            );
         }
         mac.assert_untouched();
     }
@@ -148,7 +182,10 @@ on_routes! { [fixture, hammerspoon, plugin]
         let handle = handle_of_bobs_delete(&mac);
         remove_row(&mac, "Ann");
         assert_eq!(handle_of_bobs_delete(&mac), handle);
-        mac.answer(json!([locate(bobs_delete().with("handle", handle)), press()]));
+        mac.answer(json!([
+            locate(bobs_delete().with("handle", handle)),
+            press()
+        ]));
         assert_eq!(pressed(&mac), json!(["Bob"]));
     }
 

@@ -28,9 +28,19 @@ on_routes! {
         let mac = Mac::new(route, office());
         for button in ["left", "right", "middle"] {
             let gesture = json!({"kind": "click", "button": button, "count": 1});
-            assert_eq!(mac.answer(pointer(gesture, point(210, 140))), json!({"x": 210, "y": 140}));
+            assert_eq!(
+                mac.answer(pointer(gesture, point(210, 140))),
+                json!({"x": 210, "y": 140})
+            );
         }
-        assert_eq!(mac.journal(), ["click left 1 Wrap", "click right 1 Wrap", "click middle 1 Wrap"]);
+        assert_eq!(
+            mac.journal(),
+            [
+                "click left 1 Wrap",
+                "click right 1 Wrap",
+                "click middle 1 Wrap"
+            ]
+        );
         assert_eq!(mac.attribute(labelled("Wrap"), "AXValue"), 1);
     }
 
@@ -39,7 +49,10 @@ on_routes! {
         let gesture = json!({"kind": "click", "button": "left", "count": 3});
         mac.answer(pointer(gesture, point(150, 170)).with("modifiers", json!(["cmd", "shift"])));
         let last = mac.events().pop().unwrap();
-        assert_eq!(json!([last["kind"], last["count"], last["mods"]]), json!(["click", 3, ["cmd", "shift"]]));
+        assert_eq!(
+            json!([last["kind"], last["count"], last["mods"]]),
+            json!(["click", 3, ["cmd", "shift"]])
+        );
         assert_eq!(held(&mac), Modifiers::NONE);
     }
 
@@ -51,7 +64,13 @@ on_routes! {
             machine.displays.push(left);
         });
         mac.answer(pointer(json!({"kind": "move"}), point(-300, -200)));
-        assert_eq!(mac.inspect(|desktop| desktop.pointer()), Point { x: -300.0, y: -200.0 });
+        assert_eq!(
+            mac.inspect(|desktop| desktop.pointer()),
+            Point {
+                x: -300.0,
+                y: -200.0
+            }
+        );
         mac.assert_untouched();
     }
 
@@ -65,16 +84,31 @@ on_routes! {
     fn a_drag_goes_from_one_element_to_another(route) {
         let mac = Mac::new(route, office());
         let drag = pointer(json!({"kind": "drag", "to": middle(1)}), middle(0));
-        assert_eq!(mac.answer(json!([control("Save"), control("Name"), drag])), json!({"x": 150, "y": 140}));
-        assert_eq!(mac.journal(), ["drag left Save"]);
-        assert_eq!(mac.inspect(|desktop| desktop.pointer()), Point { x: 210.0, y: 170.0 });
+        assert_eq!(
+            mac.answer(json!([control("Save"), control("Name"), drag])),
+            json!({"x": 150, "y": 140})
+        );
+        assert_eq!(mac.journal(), ["drag Name left Save"]);
+        assert_eq!(
+            mac.inspect(|desktop| desktop.pointer()),
+            Point { x: 210.0, y: 170.0 }
+        );
     }
 
     fn scrolling_reveals_what_lies_right_and_below(route) {
         let page = element("AXGroup", "Page", [110, 130, 900, 900]);
-        let mac = Mac::new(route, showing([element("AXScrollArea", "", [110, 130, 200, 200]).children([page])]));
-        mac.answer(pointer(json!({"kind": "scroll", "dx": 30, "dy": 120}), point(150, 150)));
-        assert_eq!(mac.attribute(labelled("Page"), "AXPosition"), json!({"x": 80.0, "y": 10.0}));
+        let mac = Mac::new(
+            route,
+            showing([element("AXScrollArea", "", [110, 130, 200, 200]).children([page])]),
+        );
+        mac.answer(pointer(
+            json!({"kind": "scroll", "dx": 30, "dy": 120}),
+            point(150, 150),
+        ));
+        assert_eq!(
+            mac.attribute(labelled("Page"), "AXPosition"),
+            json!({"x": 80.0, "y": 10.0})
+        );
     }
 
     fn an_element_that_cannot_be_hit_is_not_clicked(route) {
@@ -84,9 +118,18 @@ on_routes! {
             element("AXButton", "Flat", [400, 130, 80, 0]),
             json!({"attributes": {"AXRole": "AXButton", "AXTitle": "Nowhere"}}),
         ]);
-        let mac = Mac::new(route, desktop([app("Viewer", VIEWER, [cover]), app("Editor", EDITOR, [under])]));
+        let mac = Mac::new(
+            route,
+            desktop([
+                app("Viewer", VIEWER, [cover]),
+                app("Editor", EDITOR, [under]),
+            ]),
+        );
         for (index, title) in (0..).zip(["Hidden", "Flat", "Nowhere"]) {
-            let ops = json!([locate(guard(&[0, index], title)), click(middle(0).with("lenient", true))]);
+            let ops = json!([
+                locate(guard(&[0, index], title)),
+                click(middle(0).with("lenient", true))
+            ]);
             assert_eq!(mac.refusal(ops), "covered", "{title}");
         }
         mac.assert_untouched();
@@ -95,7 +138,13 @@ on_routes! {
     fn a_descendant_counts_as_a_hit_and_an_ancestor_only_if_lenient(route) {
         let clipped = element("AXButton", "Clipped", [110, 300, 80, 20]);
         let area = element("AXScrollArea", "", [110, 200, 200, 50]).children([clipped]);
-        let mac = Mac::new(route, showing([node("AXGroup", "Outer").children([node("AXButton", "Inner")]), area]));
+        let mac = Mac::new(
+            route,
+            showing([
+                node("AXGroup", "Outer").children([node("AXButton", "Inner")]),
+                area,
+            ]),
+        );
         mac.answer(json!([locate(guard(&[0, 0], "Outer")), click(middle(0))]));
         let clipped = locate(guard(&[0, 1, 0], "Clipped"));
         assert_eq!(mac.refusal(json!([clipped, click(middle(0))])), "covered");
@@ -125,7 +174,10 @@ on_routes! {
         use_source(&mac, "keylayout.German");
         let typed = "zy & -é 東京 🙂👩‍👩‍👧 \"'\\ and well over twenty units";
         let receiver = json!({"pid": EDITOR, "focused": true});
-        mac.answer(json!([control("Name"), text(typed).with("receiver", receiver)]));
+        mac.answer(json!([
+            control("Name"),
+            text(typed).with("receiver", receiver)
+        ]));
         assert_eq!(mac.attribute(labelled("Name"), "AXValue"), typed);
         assert_eq!(mac.journal(), [format!("text {typed}")]);
     }
@@ -155,16 +207,32 @@ on_routes! {
         let mac = Mac::new(route, showing([]));
         let names = macos_agent::backends::contract::NAMED_KEYS.map(|(name, _)| name);
         mac.answer(json!(names.map(|name| key(name, &["ctrl"])).to_vec()));
-        let keys: Vec<_> = mac.events().iter().map(|event| event["key"].clone()).collect();
+        let keys: Vec<_> = mac
+            .events()
+            .iter()
+            .map(|event| event["key"].clone())
+            .collect();
         assert_eq!(keys, names);
     }
 
     fn a_chord_is_mapped_through_the_layout(route) {
         let mac = Mac::new(route, showing([]));
-        for layout in ["keylayout.ABC", "keylayout.German", "keylayout.Dvorak", "keylayout.French"] {
+        for layout in [
+            "keylayout.ABC",
+            "keylayout.German",
+            "keylayout.Dvorak",
+            "keylayout.French",
+        ] {
             use_source(&mac, layout);
-            mac.answer(json!([key("z", &["cmd", "shift"]), key("v", &["ctrl", "alt"])]));
-            assert_eq!(mac.journal(), ["key cmd+shift+z", "key ctrl+alt+v"], "{layout}");
+            mac.answer(json!([
+                key("z", &["cmd", "shift"]),
+                key("v", &["ctrl", "alt"])
+            ]));
+            assert_eq!(
+                mac.journal(),
+                ["key cmd+shift+z", "key ctrl+alt+v"],
+                "{layout}"
+            );
             assert_eq!(held(&mac), Modifiers::NONE);
         }
     }
@@ -172,17 +240,30 @@ on_routes! {
     fn a_key_that_the_layout_lacks_is_refused(route) {
         let mac = focused_on_name(route);
         for absent in ["東", "nosuchkey", ""] {
-            assert_eq!(mac.refusal(key(absent, &["cmd"])), "no_such_key", "{absent}");
+            assert_eq!(
+                mac.refusal(key(absent, &["cmd"])),
+                "no_such_key",
+                "{absent}"
+            );
         }
         mac.assert_untouched();
     }
 
     fn a_stuck_modifier_spoils_no_text_and_can_be_released(route) {
         let mac = focused_on_name(route);
-        let stick = || mac.alter(|desktop| {
-            desktop.post_key(Holder::Host, KeyEvent { code: 55, down: true, ..KeyEvent::default() });
-            assert_eq!(desktop.held_modifiers(), Modifiers::COMMAND);
-        });
+        let stick = || {
+            mac.alter(|desktop| {
+                desktop.post_key(
+                    Holder::Host,
+                    KeyEvent {
+                        code: 55,
+                        down: true,
+                        ..KeyEvent::default()
+                    },
+                );
+                assert_eq!(desktop.held_modifiers(), Modifiers::COMMAND);
+            })
+        };
         stick();
         mac.answer(json!({"op": "release"}));
         assert_eq!(held(&mac), Modifiers::NONE);

@@ -6,7 +6,13 @@ use macos_agent::backends::contract::Node;
 use std::collections::BTreeMap;
 use std::fs;
 
-const TEXTS: [&str; 5] = ["AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXIdentifier"];
+const TEXTS: [&str; 5] = [
+    "AXRole",
+    "AXSubrole",
+    "AXTitle",
+    "AXDescription",
+    "AXIdentifier",
+];
 
 type Walk<T> = BTreeMap<Vec<u32>, T>;
 
@@ -50,15 +56,29 @@ fn shown(value: &Json) -> Json {
 /// Pairs of what the file holds and what was read. What the file leaves open is not compared.
 fn comparisons(recorded: &Json, node: &Node) -> Vec<(Json, Json)> {
     let attributes = &recorded["attributes"];
-    let texts = json!([node.role, node.subrole, node.title, node.description, node.identifier]);
+    let texts = json!([
+        node.role,
+        node.subrole,
+        node.title,
+        node.description,
+        node.identifier
+    ]);
     let mut pairs = vec![
-        (TEXTS.iter().map(|name| shown(&attributes[name])).collect(), texts),
+        (
+            TEXTS.iter().map(|name| shown(&attributes[name])).collect(),
+            texts,
+        ),
         (children(recorded).len().into(), node.children.into()),
         (shown(&attributes["AXValue"]), shown(&json!(node.value))),
     ];
     if let Some(frame) = attributes.get("AXFrame") {
-        let read = node.frame.map(|frame| [frame.x, frame.y, frame.width, frame.height]);
-        pairs.push((json!(["x", "y", "w", "h"].map(|key| frame[key].as_f64())), json!(read)));
+        let read = node
+            .frame
+            .map(|frame| [frame.x, frame.y, frame.width, frame.height]);
+        pairs.push((
+            json!(["x", "y", "w", "h"].map(|key| frame[key].as_f64())),
+            json!(read),
+        ));
     }
     if let Some(enabled) = attributes.get("AXEnabled") {
         pairs.push((enabled.clone(), json!(node.enabled)));
@@ -77,7 +97,10 @@ on_routes! {
             let expected = expected(&recording["root"]);
             let whole = request(json!([read(json!({"roots": "all"}))]), 10 * PATIENCE_MS);
             let mut result = Mac::new(route, file.clone()).serve(&whole).remove(0);
-            assert!(result["tree"].is_object() && result["tree"]["stopped"].is_null(), "{file:?}: {result}");
+            assert!(
+                result["tree"].is_object() && result["tree"]["stopped"].is_null(),
+                "{file:?}: {result}"
+            );
             let mut nodes = by_path(&serde_json::from_value(result["tree"].take()).unwrap());
             if !expected.contains_key(&vec![0]) {
                 assert_eq!(nodes.remove(&vec![0]).unwrap().role, "AXWindow");

@@ -7,8 +7,16 @@ on_routes! {
     fn hello_declares_the_protocol_and_the_grant_without_a_prompt(route) {
         let mac = Mac::new(route, office());
         let hello = mac.answer(json!({"op": "hello"}));
-        assert_eq!((&hello["protocol"], &hello["accessibility"]), (&json!(1), &json!(true)));
-        let declared = |name: &str| hello["capabilities"].as_array().unwrap().contains(&json!(name));
+        assert_eq!(
+            (&hello["protocol"], &hello["accessibility"]),
+            (&json!(1), &json!(true))
+        );
+        let declared = |name: &str| {
+            hello["capabilities"]
+                .as_array()
+                .unwrap()
+                .contains(&json!(name))
+        };
         let everywhere = "ax pointer keys clipboard input_source activate windows apps";
         assert!(everywhere.split(' ').all(declared), "{hello}");
         assert_eq!(declared("watch"), route != Route::Jxa);
@@ -21,10 +29,23 @@ on_routes! {
     fn primitives_run_in_order_up_to_the_first_failure(route) {
         let mac = Mac::new(route, office());
         let wrong = locate(guard(&[0, 0], "Open"));
-        let ops = json!([control("Wrap"), press(), control("Save"), press(), wrong, press()]);
+        let ops = json!([
+            control("Wrap"),
+            press(),
+            control("Save"),
+            press(),
+            wrong,
+            press()
+        ]);
         let results = mac.send(ops);
-        assert_eq!((results.len(), failure(&results)), (5, ("stale".into(), false)));
-        assert_eq!(mac.journal(), ["action AXPress Wrap", "action AXPress Save"]);
+        assert_eq!(
+            (results.len(), failure(&results)),
+            (5, ("stale".into(), false))
+        );
+        assert_eq!(
+            mac.journal(),
+            ["action AXPress Wrap", "action AXPress Save"]
+        );
     }
 
     fn an_empty_request_has_no_results(route) {
@@ -41,7 +62,12 @@ on_routes! {
     fn an_action_needs_a_locate_in_the_same_request(route) {
         let mac = Mac::new(route, office());
         mac.answer(control("Save"));
-        for op in [press(), get("AXTitle"), set("AXValue", "x"), click(middle(0))] {
+        for op in [
+            press(),
+            get("AXTitle"),
+            set("AXValue", "x"),
+            click(middle(0)),
+        ] {
             assert_eq!(mac.refusal(op), "failed");
         }
         mac.assert_untouched();
@@ -50,7 +76,13 @@ on_routes! {
     fn without_the_grant_nothing_is_read_or_sent(route) {
         let mac = Mac::new(route, office());
         mac.revoke_accessibility();
-        for op in [read(json!({})), control("Save"), click(point(150, 140)), key("a", &[]), text("a")] {
+        for op in [
+            read(json!({})),
+            control("Save"),
+            click(point(150, 140)),
+            key("a", &[]),
+            text("a"),
+        ] {
             assert_eq!(mac.refusal(op.clone()), "permission_denied", "{op}");
         }
         mac.assert_untouched();

@@ -24,7 +24,10 @@ on_routes! {
         assert_eq!(mac.answer(json!({"op": "clipboard_get"})), Json::Null);
         let awkward = "🙂 \"'\\\n\t東京 ";
         let count = mac.answer(copy(awkward));
-        assert_eq!(count, mac.inspect(|desktop| desktop.clipboard().change_count));
+        assert_eq!(
+            count,
+            mac.inspect(|desktop| desktop.clipboard().change_count)
+        );
         assert_eq!(mac.clipboard().as_deref(), Some(awkward));
         assert_eq!(mac.answer(json!({"op": "clipboard_get"})), awkward);
     }
@@ -51,7 +54,10 @@ on_routes! {
         mac.alter(|desktop| desktop.clipboard_mut().replace(before.clone()));
         let saved = mac.send(json!({"op": "clipboard_save"})).remove(0);
         if saved["failed"]["kind"] != "unsupported" {
-            mac.answer(json!([copy("ours"), restore(&saved["clipboard"], "ours", &Json::Null)]));
+            mac.answer(json!([
+                copy("ours"),
+                restore(&saved["clipboard"], "ours", &Json::Null)
+            ]));
         }
         assert_eq!(items(&mac), before);
     }
@@ -69,10 +75,16 @@ on_routes! {
     fn only_an_enabled_input_source_is_selected(route) {
         let mac = Mac::new(route, office());
         let select = |id| json!({"op": "select_input_source", "id": id});
-        assert_eq!(mac.answer(json!({"op": "input_source"})), "com.apple.keylayout.ABC");
+        assert_eq!(
+            mac.answer(json!({"op": "input_source"})),
+            "com.apple.keylayout.ABC"
+        );
         assert_eq!(mac.refusal(select("com.example.none")), "not_found");
         mac.answer(select("com.apple.keylayout.US"));
-        assert_eq!(mac.answer(json!({"op": "input_source"})), "com.apple.keylayout.US");
+        assert_eq!(
+            mac.answer(json!({"op": "input_source"})),
+            "com.apple.keylayout.US"
+        );
         assert_eq!(mac.journal(), ["input_source com.apple.keylayout.US"]);
     }
 
@@ -80,8 +92,12 @@ on_routes! {
         let mac = Mac::new(route, office());
         for value in [json!(true), json!(false), Json::Null, Json::Null] {
             mac.answer(json!({"op": "default_set", "key": "Calm", "value": value}));
-            assert_eq!(mac.answer(json!({"op": "default_get", "key": "Calm"})), value);
-            let stored = mac.inspect(|desktop| desktop.user_default("NSGlobalDomain", "Calm").cloned());
+            assert_eq!(
+                mac.answer(json!({"op": "default_get", "key": "Calm"})),
+                value
+            );
+            let stored =
+                mac.inspect(|desktop| desktop.user_default("NSGlobalDomain", "Calm").cloned());
             assert_eq!(stored.unwrap_or_default(), value);
         }
     }

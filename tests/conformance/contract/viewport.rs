@@ -31,20 +31,31 @@ fn rows(tree: &Tree) -> usize {
 
 on_routes! {
     fn what_lies_outside_is_sampled_nearest_first(route) {
-        let mac = Mac::new(route, showing([
-            pair("AXGroup", "far", [110, 900, 80, 20]),
-            pair("AXGroup", "in", [110, 490, 80, 20]),
-            pair("AXGroup", "near", [750, 130, 80, 20]),
-            pair("AXGroup", "edge", [110, 500, 80, 20]),
-        ]));
+        let mac = Mac::new(
+            route,
+            showing([
+                pair("AXGroup", "far", [110, 900, 80, 20]),
+                pair("AXGroup", "in", [110, 490, 80, 20]),
+                pair("AXGroup", "near", [750, 130, 80, 20]),
+                pair("AXGroup", "edge", [110, 500, 80, 20]),
+            ]),
+        );
         for (each, total, expected) in [
             (0, 0, "W far in in1 in2 near edge"),
             (9, 3, "W far in in1 in2 near near1 edge edge1 edge2"),
             (1, 2, "W far in in1 in2 near near1 edge edge1"),
-            (9, 99, "W far far1 far2 in in1 in2 near near1 near2 edge edge1 edge2"),
+            (
+                9,
+                99,
+                "W far far1 far2 in in1 in2 near near1 near2 edge edge1 edge2",
+            ),
         ] {
             let tree = mac.read(viewport(0, each, total));
-            assert_eq!((&*titles(&tree), tree.stopped), (expected, None), "{each} {total}");
+            assert_eq!(
+                (&*titles(&tree), tree.stopped),
+                (expected, None),
+                "{each} {total}"
+            );
         }
     }
 
@@ -58,7 +69,10 @@ on_routes! {
             ]),
         ]);
         let tree = Mac::new(route, showing([area])).read(viewport(0, 0, 0));
-        assert_eq!(titles(&tree), "W below flat flat1 flat2 afloat afloat1 afloat2 adrift");
+        assert_eq!(
+            titles(&tree),
+            "W below flat flat1 flat2 afloat afloat1 afloat2 adrift"
+        );
     }
 
     fn a_closed_menu_is_neither_entered_nor_sampled(route) {
@@ -72,7 +86,10 @@ on_routes! {
     fn the_hidden_rows_of_a_large_table_come_last(route) {
         let mac = Mac::new(route, table(60));
         let first = mac.read(json!({"max_nodes": 8}));
-        assert_eq!((&*titles(&first), first.stopped), ("W r5 r30 r31 r32 After", Some(Stop::Nodes)));
+        assert_eq!(
+            (&*titles(&first), first.stopped),
+            ("W r5 r30 r31 r32 After", Some(Stop::Nodes))
+        );
         let whole = mac.read(json!({}));
         assert_eq!((rows(&whole), whole.stopped), (60, None));
         let in_order = mac.read(json!({"stop_after": 2, "role": "AXRow"}));

@@ -42,11 +42,20 @@ on_routes! { [fixture, hammerspoon, plugin]
         let peeked = mac.answer(poll(2, false));
         assert_eq!(sources(&peeked), json!(["Wrap", "Name"]));
         let first = &peeked["events"][0];
-        assert_eq!(json!([first["event"], first["role"], first["pid"]]), json!(["AXValueChanged", "AXCheckBox", EDITOR]));
+        assert_eq!(
+            json!([first["event"], first["role"], first["pid"]]),
+            json!(["AXValueChanged", "AXCheckBox", EDITOR])
+        );
         assert_eq!(sources(&mac.answer(poll(1, true))), json!(["Wrap"]));
-        assert_eq!(sources(&mac.answer(poll(9, false))), json!(["Name", "Wrap"]));
+        assert_eq!(
+            sources(&mac.answer(poll(9, false))),
+            json!(["Name", "Wrap"])
+        );
         assert_eq!(mac.answer(stop()), 2);
-        assert_eq!([mac.refusal(poll(9, true)), mac.refusal(stop())], ["not_found"; 2]);
+        assert_eq!(
+            [mac.refusal(poll(9, true)), mac.refusal(stop())],
+            ["not_found"; 2]
+        );
     }
 
     fn a_full_buffer_loses_its_oldest_events_and_counts_them(route) {
@@ -54,7 +63,10 @@ on_routes! { [fixture, hammerspoon, plugin]
         mac.answer(start(2));
         change(&mac, &["Wrap", "Name", "Name"]);
         let polled = mac.answer(poll(9, true));
-        assert_eq!((sources(&polled), &polled["dropped"]), (json!(["Name", "Name"]), &json!(1)));
+        assert_eq!(
+            (sources(&polled), &polled["dropped"]),
+            (json!(["Name", "Name"]), &json!(1))
+        );
     }
 
     fn a_watch_replaces_one_of_the_same_id(route) {
@@ -68,7 +80,10 @@ on_routes! { [fixture, hammerspoon, plugin]
 
     fn a_watch_says_when_its_app_has_quit(route) {
         let mac = Mac::new(route, office());
-        assert_eq!(mac.answer(json!([start(10), poll(9, true)]))["running"], true);
+        assert_eq!(
+            mac.answer(json!([start(10), poll(9, true)]))["running"],
+            true
+        );
         mac.alter(|desktop| desktop.kill(EDITOR));
         assert_eq!(mac.answer(poll(9, true))["running"], false);
         assert_eq!(mac.refusal(start(10)), "not_found");
