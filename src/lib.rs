@@ -3,3 +3,65 @@
 #[doc(hidden)]
 #[path = "../backends/mod.rs"]
 pub mod backends;
+
+mod cli;
+mod commands;
+mod context;
+mod desktop;
+mod dispatch;
+mod environment;
+mod error;
+mod output;
+mod refs;
+mod routing;
+mod selector;
+mod state;
+mod text;
+mod tree;
+mod wait;
+
+use cli::{Parsed, Rejected};
+use dispatch::Host;
+use error::Error;
+use output::ErrorFormat;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// Runs the process's command line, prints its outcome and gives the exit code.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    let host = Host::new(true);
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        // Without the handler the signal only ends the process less tidily.
+        let _ = signal_hook::flag::register(signal, host.cancel.0.clone());
+    }
+    match cli::parse(std::env::args_os().collect()) {
+        Ok(Parsed::Help(text)) => print(text.trim_end()),
+        Ok(Parsed::Invocation(invocation)) => match dispatch::dispatch(&host, &invocation) {
+            Ok(outcome) => print(&outcome.render(invocation.global.format)),
+            Err(error) => fail(&error, invocation.global.error_format),
+        },
+        Err(Rejected { error, format }) => fail(&error, format),
+    }
+}
+
+fn print(text: &str) -> ExitCode {
+    if text.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    let mut stdout = io::stdout().lock();
+    match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
+        // A reader that has seen enough is no failure of the command.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let message = format!("the command ran, but its result cannot be written: {error}");
+            fail(&Error::failed(message), ErrorFormat::Text)
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn fail(error: &Error, format: ErrorFormat) -> ExitCode {
+    let _ = writeln!(io::stderr(), "{}", output::render_error(error, format));
+    ExitCode::from(error.exit_code())
+}

@@ -1,0 +1,143 @@
+//! The tree of commands: the one place that names each, says what it is for and gives an example.
+
+use crate::commands::*;
+use crate::dispatch::Run;
+use clap::Subcommand;
+
+/// A command, or a group that holds the chosen one.
+pub trait Leaf {
+    fn leaf(&self) -> &dyn Run;
+}
+
+impl<T: Run> Leaf for T {
+    fn leaf(&self) -> &dyn Run {
+        self
+    }
+}
+
+/// Declares groups of commands. Flags are built only for the chosen one, which keeps start-up short.
+macro_rules! groups {
+    ($($group:ident { $($(#[$about:meta])* $name:ident($inner:ty) = $example:literal,)* })*) => {$(
+        #[derive(Subcommand)]
+        #[command(defer = true)]
+        #[allow(clippy::large_enum_variant, reason = "a process holds one at a time")]
+        pub enum $group {$(
+            $(#[$about])*
+            #[command(after_help = concat!("Example:\n  macos-agent ", $example))]
+            $name($inner),
+        )*}
+
+        impl Leaf for $group {
+            fn leaf(&self) -> &dyn Run {
+                match self {
+                    $(Self::$name(inner) => inner.leaf(),)*
+                }
+            }
+        }
+    )*};
+}
+
+#[derive(clap::Args)]
+pub struct Group<T: Subcommand> {
+    #[command(subcommand)]
+    command: T,
+}
+
+impl<T: Subcommand + Leaf> Leaf for Group<T> {
+    fn leaf(&self) -> &dyn Run {
+        self.command.leaf()
+    }
+}
+
+groups! {
+    Command {
+        /// List, launch and quit apps
+        Apps(Group<Apps>) = "apps list",
+        /// List windows
+        Windows(Group<Windows>) = "windows list --app Finder",
+        /// Activate, move, resize, minimise or close a window
+        Window(Group<Window>) = "window activate --app Finder",
+        /// Wait for a time, or until something appears, goes or settles
+        Wait(Group<Wait>) = "wait sleep --ms 200",
+        /// Find and act on elements by exact selectors
+        Ax(Group<Ax>) = "ax list --app Finder --role AXButton",
+        /// Send raw clicks and keys to whatever is in front
+        Input(Group<Input>) = "input hotkey --mods cmd --key s",
+        /// Read or switch the keyboard's input source
+        InputSource(Group<InputSource>) = "input-source current",
+        /// Show the backends, or serve the plugin protocol
+        Backends(Group<Backends>) = "backends list",
+        /// Reset, inspect or record a fixture desktop
+        Fixture(Group<Fixture>) = "fixture journal --fixture demo",
+    }
+    Apps {
+        /// List the running apps
+        List(listing::ListApps) = "apps list --format json",
+    }
+    Windows {
+        /// List windows with their ids, titles and frames
+        List(listing::ListWindows) = "windows list --app Finder --on-screen-only",
+    }
+    Window {
+        /// Bring an app or one of its windows to the front, starting the app if need be
+        Activate(window_activate::Activate) = "window activate --app Terminal --wait-ms 1500",
+    }
+    Wait {
+        /// Pause for a fixed time
+        Sleep(base_wait::Sleep) = "wait sleep --ms 200",
+        /// Wait until an app is in front
+        AppActive(base_wait::AppActive) = "wait app-active --app Terminal --timeout-ms 3000",
+        /// Wait until a window exists
+        WindowPresent(base_wait::WindowPresent) = "wait window-present --app Finder",
+        /// Wait until a selector matches
+        AxPresent(base_wait::AxMatch<false>) = "wait ax-present --role AXButton --title-contains Save",
+        /// Wait until a selector matches exactly one element
+        AxUnique(base_wait::AxMatch<true>) = "wait ax-unique --role AXTextField",
+    }
+    Ax {
+        /// List the elements that match some filters
+        List(ax::list::List) = "ax list --app Finder --role AXButton",
+        /// Press an element, focus a field or select a row
+        Click(ax::click::Click) = "ax click --app TextEdit --role AXButton --title-contains Save",
+        /// Replace the text of a field
+        Type(ax::type_text::Type) = "ax type --role AXTextField --text hello --submit",
+        /// Read or write one attribute
+        Attr(Group<AxAttr>) = "ax attr get --ref @e5 --name AXValue",
+        /// Perform one AX action
+        Action(Group<AxAction>) = "ax action perform --ref @e5 --name AXShowMenu",
+    }
+    AxAttr {
+        /// Read an attribute of an element
+        Get(ax::attribute::Get) = "ax attr get --role AXTextField --name AXValue",
+        /// Write an attribute of an element
+        Set(ax::attribute::Set) = "ax attr set --role AXSlider --name AXValue --value 0.5 --value-type number",
+    }
+    AxAction {
+        /// Perform an action that the element lists
+        Perform(ax::attribute::Perform) = "ax action perform --ref @e5 --name AXShowMenu",
+    }
+    Input {
+        /// Click at a point on the screen
+        Click(input::Click) = "input click --x 200 --y 160",
+        /// Type text
+        Type(input::Type) = "input type --text hello --submit",
+        /// Press a key with modifiers
+        Hotkey(input::Hotkey) = "input hotkey --mods cmd,shift --key g",
+    }
+    InputSource {
+        /// Print the id of the current input source
+        Current(input_source::Current) = "input-source current",
+        /// Select an input source, and wait until it is current
+        Switch(input_source::Switch) = "input-source switch --id abc",
+    }
+    Backends {
+        /// Answer one plugin-protocol request on stdin with a built-in backend
+        Serve(serve::Serve) = "backends serve --fixture demo < request.json",
+    }
+    Fixture {
+        /// Put the fixture desktop back as its source describes it, and forget its refs
+        Reset(fixture::Reset) = "fixture reset --fixture demo",
+        /// Print the events that have reached the fixture desktop
+        Journal(fixture::Journal) = "fixture journal --fixture demo",
+    }
+}

@@ -1,0 +1,141 @@
+//! The command line: from arguments to a typed command.
+
+mod commands;
+mod rejection;
+pub mod values;
+
+pub use rejection::Rejected;
+
+use crate::dispatch::Run;
+use crate::output::{ErrorFormat, Format};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
+use commands::{Command, Leaf};
+use std::ffi::OsString;
+
+#[derive(Parser)]
+#[command(
+    name = "macos-agent",
+    bin_name = "macos-agent",
+    version,
+    about = "See and operate Mac apps through the accessibility tree",
+    after_help = "Example:\n  macos-agent --fixture demo snapshot -i",
+    disable_help_subcommand = true,
+    max_term_width = 100
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Global options")]
+pub struct Global {
+    /// How to print the result; tsv is for `windows list` and `apps list`
+    #[arg(long, global = true, value_enum, default_value = "text")]
+    pub format: Format,
+    /// How to print an error on stderr
+    #[arg(long, global = true, value_enum, default_value = "text")]
+    #[arg(value_name = "FORMAT")]
+    pub error_format: ErrorFormat,
+    /// Check an action's arguments, but start no tool and change nothing
+    #[arg(long, global = true)]
+    pub dry_run: bool,
+    /// Further attempts after a failure, made only while nothing was sent
+    #[arg(long, global = true, value_name = "N", default_value = "0")]
+    pub retries: u8,
+    /// The pause between attempts
+    #[arg(long, global = true, value_name = "MS", default_value = "150")]
+    pub retry_delay_ms: u64,
+    /// The bound on each backend call [default: 4000], and the total of `wait app-active`,
+    /// `window-present`, `ax-present` and `ax-unique` [default: 1500]
+    #[arg(long, global = true, value_name = "MS")]
+    pub timeout_ms: Option<u64>,
+    /// Put this backend first; `backends list` names them
+    #[arg(long, global = true, value_name = "NAME")]
+    pub backend: Option<String>,
+    /// Work on a fixture desktop: basic, demo or a desktop file
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    pub fixture: Option<String>,
+}
+
+/// A parsed command line.
+pub struct Invocation {
+    /// The subcommand's words, joined with dots.
+    pub name: String,
+    pub global: Global,
+    /// As given, with the program first. They may hold secrets.
+    pub args: Vec<OsString>,
+    /// The command's own arguments as parsed. They may hold secrets.
+    pub matches: clap::ArgMatches,
+    command: Command,
+}
+
+impl Invocation {
+    pub fn runner(&self) -> &dyn Run {
+        self.command.leaf()
+    }
+}
+
+pub enum Parsed {
+    Invocation(Box<Invocation>),
+    /// What `--help` or `--version` prints.
+    Help(String),
+}
+
+/// `args` begins with the program's name.
+pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
+    let parsed = Cli::command().try_get_matches_from(&args);
+    let parsed = parsed.and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
+    let (cli, mut matches) = match parsed {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            return match error.kind() {
+                ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
+                    Ok(Parsed::Help(error.to_string()))
+                }
+                _ => Err(Rejected::new(&error, &args)),
+            };
+        }
+    };
+    let mut words = Vec::new();
+    while let Some((word, inner)) = matches.remove_subcommand() {
+        words.push(word);
+        matches = inner;
+    }
+    Ok(Parsed::Invocation(Box::new(Invocation {
+        name: words.join("."),
+        global: cli.global,
+        args,
+        matches,
+        command: cli.command,
+    })))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn leaves(command: &clap::Command, path: &str, found: &mut Vec<(String, clap::Command)>) {
+        for inner in command.get_subcommands().filter(|c| !c.is_hide_set()) {
+            let path = format!("{path} {}", inner.get_name());
+            leaves(inner, &path, found);
+            found.push((path, inner.clone()));
+        }
+    }
+
+    #[test]
+    fn every_command_says_what_it_is_for_and_shows_an_example_of_itself() {
+        let mut root = Cli::command();
+        root.build();
+        let mut all = Vec::new();
+        leaves(&root, "", &mut all);
+        for (path, command) in all {
+            assert!(command.get_about().is_some(), "{path}");
+            let example = command.get_after_help().map(ToString::to_string);
+            assert!(example.unwrap_or_default().contains(&path), "{path}");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Turns the parser's complaints into our errors, without repeating text that may be a secret.
+
+use super::values::SECRET_FLAGS;
+use crate::error::Error;
+use crate::output::ErrorFormat;
+use clap::error::{ContextKind, ErrorKind};
+use std::ffi::OsString;
+
+/// A command line that cannot run, and the format that it asked for errors in.
+pub struct Rejected {
+    pub error: Error,
+    pub format: ErrorFormat,
+}
+
+impl Rejected {
+    pub fn new(complaint: &clap::Error, args: &[OsString]) -> Self {
+        let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
+        let wants_json = args.iter().any(|arg| arg == "--error-format=json")
+            || args.windows(2).any(|two| two == ["--error-format", "json"]);
+        let has_secret = args.iter().any(|arg| {
+            let flag = arg.split('=').next().unwrap_or_default();
+            SECRET_FLAGS.contains(&flag)
+        });
+        Self {
+            error: explain(complaint, has_secret),
+            format: match wants_json {
+                true => ErrorFormat::Json,
+                false => ErrorFormat::Text,
+            },
+        }
+    }
+}
+
+fn explain(complaint: &clap::Error, has_secret: bool) -> Error {
+    let rendered = complaint.to_string();
+    let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut paragraphs = rendered.split("\n\n").map(one_line);
+    let first = paragraphs.next().unwrap_or_default();
+    let message = first.strip_prefix("error: ").unwrap_or(&first);
+    let context = |kind| complaint.get(kind).map(ToString::to_string);
+    let stray = context(ContextKind::InvalidArg).unwrap_or_default();
+    let error = match complaint.kind() {
+        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            let commands = rendered.lines().skip_while(|line| *line != "Commands:");
+            let lines = commands.skip(1).take_while(|line| !line.is_empty());
+            let names: Vec<_> = lines
+                .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+                .filter(|name| !name.is_empty())
+                .collect();
+            Error::usage(format!("a subcommand is required: {}", names.join(", ")))
+                .hint("Add --help to see what each is for.")
+        }
+        // An unquoted text falls apart into words, and the parser would quote the second.
+        ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand
+            if has_secret && !stray.starts_with("--") =>
+        {
+            Error::usage("unexpected argument found (not shown: it may be part of the text)")
+                .hint("Put quotes around a text that holds spaces.")
+        }
+        // As in the original tool, a value that fails its check names no operation.
+        ErrorKind::ValueValidation if is_our_check(complaint) => {
+            let cause = std::error::Error::source(complaint).map(ToString::to_string);
+            let cause = cause.unwrap_or_default();
+            return Error::usage(format!("invalid value for '{stray}': {cause}"))
+                .hint("Add --help to see what the command takes.");
+        }
+        _ => Error::usage(message).hints(paragraphs.filter(|hint| !hint.is_empty())),
+    };
+    error.operation("cli.parse")
+}
+
+fn is_our_check(complaint: &clap::Error) -> bool {
+    std::error::Error::source(complaint).is_some_and(|source| source.is::<Error>())
+}

@@ -1,0 +1,256 @@
+//! `ax attr get`, `ax attr set` and `ax action perform`: one primitive on one element.
+
+use crate::backends::contract::{Needs, Op};
+use crate::cli::values;
+use crate::context::{Action, Context};
+use crate::desktop::press;
+use crate::desktop::reader::Reader;
+use crate::desktop::target::TargetFlags;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{self, Outcome, Pairs, Report, word};
+use crate::selector::SelectorFlags;
+use crate::selector::search::{Search, Selected};
+use crate::tree::element::Element;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+use serde_json::Value;
+
+#[derive(Args)]
+pub struct Subject {
+    /// The attribute or action, such as AXValue or AXPress
+    #[arg(long, value_parser = values::name)]
+    name: String,
+    #[command(flatten)]
+    selector: SelectorFlags,
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+impl Subject {
+    /// Does nothing in a dry run.
+    fn act(&self, ctx: &Context, act: impl Fn(&Element) -> Result<()>) -> Result<Selected> {
+        if ctx.policy.dry_run {
+            return Ok(Selected::dry_run(&self.selector));
+        }
+        let search = Search::new(ctx, &self.selector, &self.target, Reader::acting)?;
+        Ok(search.act(None, false, act)?.0.selected)
+    }
+
+    fn line(label: &str, selected: &Selected, name: &str) -> Pairs {
+        Pairs::new(label)
+            .maybe("node_id", selected.node_id.as_ref())
+            .add("name", name)
+            .add("matched_count", selected.matched_count)
+    }
+}
+
+#[derive(Args)]
+pub struct Get {
+    #[command(flatten)]
+    subject: Subject,
+}
+
+#[derive(Serialize)]
+struct Got {
+    #[serde(flatten)]
+    selected: Selected,
+    name: String,
+    value: Value,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    value_cut: bool,
+}
+
+impl Run for Get {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn check(&self) -> Result<()> {
+        self.subject.selector.check()
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let Subject {
+            name,
+            selector,
+            target,
+        } = &self.subject;
+        let search = Search::new(ctx, selector, target, Reader::new)?;
+        let (chosen, value) = search.act(None, true, |element| {
+            let ops = element.then(Needs::default(), [press::get(name)]);
+            ctx.call(&ops)?.take::<Value>()
+        })?;
+        let length = value.as_str().map_or(0, |text| text.chars().count());
+        Got {
+            selected: chosen.selected,
+            name: name.clone(),
+            value_cut: length >= press::LONGEST_VALUE as usize,
+            value,
+        }
+        .outcome()
+    }
+}
+
+impl Report for Got {
+    fn text(&self) -> String {
+        let line = Subject::line("ax.attr.get", &self.selected, &self.name);
+        let cut = self.value_cut.then(|| "the value was cut".to_owned());
+        line.add(
+            "value",
+            crate::text::escape(&output::json_line(&self.value)),
+        )
+        .notes(cut.as_slice())
+        .end()
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum ValueType {
+    String,
+    Number,
+    Bool,
+    Json,
+    Null,
+}
+
+#[derive(Args)]
+pub struct Set {
+    /// The new value
+    #[arg(long, allow_hyphen_values = true)]
+    value: String,
+    /// How to read it; a point is JSON such as {"x":0,"y":0}
+    #[arg(long, value_enum, value_name = "TYPE", default_value = "string")]
+    value_type: ValueType,
+    #[command(flatten)]
+    subject: Subject,
+}
+
+#[derive(Serialize)]
+struct WasSet {
+    #[serde(flatten)]
+    selected: Selected,
+    name: String,
+    applied: bool,
+    value_type: ValueType,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Set {
+    fn value(&self) -> Result<Value> {
+        let text = self.value.trim();
+        let value =
+            match self.value_type {
+                ValueType::String => Some(self.value.as_str().into()),
+                ValueType::Null => Some(Value::Null),
+                ValueType::Bool => text.to_lowercase().parse().ok().map(Value::Bool),
+                ValueType::Json => serde_json::from_str(text).ok(),
+                ValueType::Number => text.parse::<i64>().ok().map(Value::from).or_else(|| {
+                    serde_json::Number::from_f64(text.parse().ok()?).map(Value::Number)
+                }),
+            };
+        value.ok_or_else(|| {
+            let expected = word(&self.value_type);
+            Error::usage(format!("--value is not valid for --value-type {expected}"))
+                .hint("A number is finite, a bool is true or false, and json must parse.")
+        })
+    }
+}
+
+impl Run for Set {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn check(&self) -> Result<()> {
+        self.subject.selector.check()?;
+        self.value().map(drop)
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let (name, value) = (&self.subject.name, self.value()?);
+        let selected = self.subject.act(ctx, |element| {
+            let writing = press::set(element, name, value.clone());
+            let mut answers = ctx.act(&writing, &[Op::Recheck, press::get(name)])?;
+            let read_back = answers.take().unwrap_or(false)
+                && answers
+                    .take::<Value>()
+                    .is_ok_and(|held| held == value && !held.is_null());
+            if element.in_web && name == "AXValue" {
+                ctx.note("a web page may ignore a written value; `fill` types it");
+            } else if read_back {
+                ctx.verified();
+            }
+            Ok(())
+        })?;
+        WasSet {
+            selected,
+            name: name.clone(),
+            applied: !ctx.policy.dry_run,
+            value_type: self.value_type,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Report for WasSet {
+    fn text(&self) -> String {
+        self.action.end(
+            Subject::line("ax.attr.set", &self.selected, &self.name)
+                .add("applied", self.applied)
+                .add("value_type", word(&self.value_type))
+                .add("action_id", &self.action.meta.action_id),
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct Perform {
+    #[command(flatten)]
+    subject: Subject,
+}
+
+#[derive(Serialize)]
+struct Performed {
+    #[serde(flatten)]
+    selected: Selected,
+    name: String,
+    performed: bool,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Run for Perform {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn check(&self) -> Result<()> {
+        self.subject.selector.check()
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let name = &self.subject.name;
+        let perform = |element: &Element| ctx.call(&press::perform(element, name)).map(drop);
+        Performed {
+            selected: self.subject.act(ctx, perform)?,
+            name: name.clone(),
+            performed: !ctx.policy.dry_run,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Report for Performed {
+    fn text(&self) -> String {
+        self.action.end(
+            Subject::line("ax.action.perform", &self.selected, &self.name)
+                .add("performed", self.performed)
+                .add("action_id", &self.action.meta.action_id),
+        )
+    }
+}

@@ -1,0 +1,8 @@
+//! The `ax` commands: exact, low-level access to elements by selector.
+
+pub mod attribute;
+pub mod click;
+mod gates;
+pub mod list;
+mod postconditions;
+pub mod type_text;

@@ -1,0 +1,165 @@
+//! `ax type`.
+
+use super::gates::{GateCheck, GateFlags, Passed};
+use super::postconditions::{Postcondition, PostconditionFlags};
+use crate::backends::contract::FailureKind;
+use crate::cli::values::TextFlags;
+use crate::context::{Action, Context};
+use crate::desktop::reader::Reader;
+use crate::desktop::target::TargetFlags;
+use crate::desktop::typing::{self, Arrival, Entered, Entry, Via};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{Outcome, Pairs, Report};
+use crate::selector::SelectorFlags;
+use crate::selector::search::{Search, Selected};
+use crate::tree::element::Element;
+use clap::Args;
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Type {
+    #[command(flatten)]
+    text: TextFlags,
+    /// With keys or paste, delete the old text first instead of typing over it
+    #[arg(long)]
+    clear_first: bool,
+    /// Press Return afterwards
+    #[arg(long)]
+    submit: bool,
+    /// Paste the text, and restore the clipboard
+    #[arg(long)]
+    paste: bool,
+    /// Use keys where a written value is refused or, in a web page, would not count
+    #[arg(long)]
+    allow_keyboard_fallback: bool,
+    #[command(flatten)]
+    selector: SelectorFlags,
+    #[command(flatten)]
+    target: TargetFlags,
+    #[command(flatten)]
+    gates: GateFlags,
+    #[command(flatten)]
+    postconditions: PostconditionFlags,
+}
+
+#[derive(Serialize)]
+struct Typed {
+    #[serde(flatten)]
+    selected: Selected,
+    applied_via: &'static str,
+    text_length: usize,
+    submitted: bool,
+    used_keyboard_fallback: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gates: Option<Passed<GateCheck>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    postconditions: Option<Passed<Postcondition>>,
+    #[serde(flatten)]
+    action: Action,
+}
+
+fn not_blank(text: &str) -> Result<()> {
+    match text.trim().is_empty() {
+        true => Err(Error::usage("--text cannot be empty")
+            .hint("To clear a field, run `macos-agent fill WHAT --text \"\"`.")),
+        false => Ok(()),
+    }
+}
+
+impl Run for Type {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn check(&self) -> Result<()> {
+        self.selector.check()?;
+        self.text.given().map_or(Ok(()), not_blank)?;
+        let has_ref = self.selector.reference.is_some();
+        self.gates.check(&self.target, has_ref)
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let text = self.text.read(ctx)?;
+        not_blank(&text)?;
+        let mut selected = Selected::dry_run(&self.selector);
+        let (mut gates, mut postconditions, mut via) = (None, None, None);
+        if !ctx.policy.dry_run {
+            let search = Search::new(ctx, &self.selector, &self.target, Reader::acting)?;
+            let look;
+            (look, gates) = self.gates.pass(ctx, &search)?;
+            let (chosen, entered) =
+                search.act(look, false, |field| self.enter(ctx, field, &text))?;
+            let first = entered.after.filter(|_| !self.submit);
+            let subject = (&search, &chosen.element);
+            postconditions = self
+                .postconditions
+                .await_all(ctx, &self.gates, subject, first)?;
+            (selected, via) = (chosen.selected, Some(entered.via));
+        }
+        let applied_via = match via {
+            None => "dry-run",
+            Some(Via::Value) => "ax-set-value",
+            Some(Via::Keys) => "keyboard-keystroke-fallback",
+            Some(Via::Paste) if self.paste => "ax-paste",
+            Some(Via::Paste) => "keyboard-paste-fallback",
+        };
+        Typed {
+            selected,
+            applied_via,
+            text_length: text.chars().count(),
+            submitted: self.submit && via.is_some(),
+            used_keyboard_fallback: !self.paste && via.is_some_and(|via| via != Via::Value),
+            gates,
+            postconditions,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Type {
+    fn enter(&self, ctx: &Context, field: &Element, text: &str) -> Result<Entered> {
+        let entry = Entry {
+            text,
+            via: if self.paste { Via::Paste } else { Via::Value },
+            may_use_keys: self.allow_keyboard_fallback,
+            clear_first: self.clear_first,
+            after: &self.postconditions.reads(),
+        };
+        let entered = typing::enter(ctx, field, &entry).map_err(|error| {
+            match error.refused(FailureKind::NotOffered) {
+                true => error.hint("Add --allow-keyboard-fallback or --paste."),
+                false => error,
+            }
+        })?;
+        match (entered.via, field.in_web) {
+            (Via::Value, true) => ctx.note(
+                "a web page may ignore a written value; use --allow-keyboard-fallback or --paste",
+            ),
+            (Via::Value, false) if !self.submit => ctx.note(
+                "the value was written directly; if the app does not store it, use --paste --submit",
+            ),
+            _ => {}
+        }
+        if entered.arrival == Arrival::Different {
+            return Err(typing::did_not_arrive());
+        }
+        if self.submit {
+            typing::submit(ctx, field)?;
+        }
+        Ok(entered)
+    }
+}
+
+impl Report for Typed {
+    fn text(&self) -> String {
+        self.action.end(
+            Pairs::new("ax.type")
+                .add("action_id", &self.action.meta.action_id)
+                .maybe("node_id", self.selected.node_id.as_ref())
+                .add("applied_via", self.applied_via)
+                .add("text_length", self.text_length),
+        )
+    }
+}

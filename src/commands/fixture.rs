@@ -1,0 +1,85 @@
+//! `fixture reset` and `fixture journal`.
+
+use crate::backends::fixture::Fixture;
+use crate::context::Context;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{self, Outcome, Pairs, Report};
+use clap::Args;
+use serde::Serialize;
+use serde_json::Value;
+use std::sync::Arc;
+
+fn selected(ctx: &Context) -> Result<Arc<Fixture>> {
+    ctx.site.fixture()?.ok_or_else(|| {
+        Error::usage("no fixture desktop is selected")
+            .hint("Add --fixture NAME|FILE, or set AGENTS_MACOS_AGENT_FIXTURE.")
+    })
+}
+
+#[derive(Args)]
+pub struct Reset {}
+
+#[derive(Serialize)]
+struct WasReset {
+    reset: bool,
+}
+
+impl Run for Reset {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let fixture = selected(ctx)?;
+        let reset = !ctx.policy.dry_run;
+        if reset {
+            fixture.reset()?;
+            // Refs, sessions and keys were about the desktop that has just ended.
+            ctx.site.store.forget_all_but("desktop");
+        }
+        WasReset { reset }.outcome()
+    }
+}
+
+impl Report for WasReset {
+    fn text(&self) -> String {
+        Pairs::new("fixture.reset").add("reset", self.reset).end()
+    }
+}
+
+#[derive(Args)]
+pub struct Journal {}
+
+#[derive(Serialize)]
+struct Events {
+    events: Vec<Value>,
+}
+
+impl Run for Journal {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let events = selected(ctx)?.journal()?;
+        Events { events }.outcome()
+    }
+}
+
+impl Report for Events {
+    fn text(&self) -> String {
+        let line = |event: &Value| {
+            let fields = event.as_object().into_iter().flatten();
+            let add = |line: Pairs, (key, value): (&String, &Value)| match value {
+                Value::String(text) => line.add(key, text),
+                other => line.add(key, output::json_line(other)),
+            };
+            fields.fold(Pairs::new("fixture.event"), add).end()
+        };
+        match self.events.is_empty() {
+            true => Pairs::new("fixture.journal").add("events", 0).end(),
+            false => output::lines(self.events.iter().map(line)),
+        }
+    }
+}

@@ -1,0 +1,260 @@
+//! `input click`, `input type` and `input hotkey`: raw events, for whichever app is in front.
+
+use crate::backends::contract::{Apps, Button, Gesture, Modifier, Op, Place, Point, Pointer};
+use crate::backends::contract::{Receiver, Typing};
+use crate::cli::values::{self, TextFlags};
+use crate::context::{Action, Context};
+use crate::desktop::keys::{self, Chord, Modifiers};
+use crate::desktop::{apps, typing};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::output::{Outcome, Pairs, Report, word};
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ButtonFlag {
+    Left,
+    Right,
+    Middle,
+}
+
+#[derive(Args)]
+pub struct Click {
+    /// Screen points from the left of the main display; may be negative
+    #[arg(long, allow_negative_numbers = true)]
+    x: i32,
+    /// Screen points from its top
+    #[arg(long, allow_negative_numbers = true)]
+    y: i32,
+    /// Which button
+    #[arg(long, value_enum, default_value = "left")]
+    button: ButtonFlag,
+    /// 2 for a double click
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::at_least_one::<u8>)]
+    count: u8,
+    /// A pause before the click
+    #[arg(long, value_name = "MS", default_value = "0")]
+    pre_wait_ms: u64,
+    /// A pause after it
+    #[arg(long, value_name = "MS", default_value = "0")]
+    post_wait_ms: u64,
+}
+
+#[derive(Serialize)]
+struct Clicked {
+    x: i32,
+    y: i32,
+    button: Button,
+    count: u8,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Run for Click {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let Self { x, y, count, .. } = *self;
+        let button = match self.button {
+            ButtonFlag::Left => Button::Left,
+            ButtonFlag::Right => Button::Right,
+            ButtonFlag::Middle => Button::Middle,
+        };
+        if !ctx.policy.dry_run {
+            ctx.pause(self.pre_wait_ms)?;
+            ctx.call(&[Op::Pointer(Pointer {
+                gesture: Gesture::Click { button, count },
+                at: Place::Point(Point { x, y }),
+                modifiers: Vec::new(),
+                receiver: Receiver::default(),
+            })])?;
+            ctx.end_turn();
+            ctx.pause(self.post_wait_ms)?;
+        }
+        let action = ctx.action();
+        Clicked {
+            x,
+            y,
+            button,
+            count,
+            action,
+        }
+        .outcome()
+    }
+}
+
+impl Report for Clicked {
+    fn text(&self) -> String {
+        self.action.end(
+            Pairs::new("input.click")
+                .add("action_id", &self.action.meta.action_id)
+                .add("x", self.x)
+                .add("y", self.y)
+                .add("button", word(&self.button))
+                .add("count", self.count),
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct Type {
+    #[command(flatten)]
+    text: TextFlags,
+    /// A pause between characters
+    #[arg(long, value_name = "MS")]
+    delay_ms: Option<u64>,
+    /// Press Return afterwards
+    #[arg(long, alias = "enter")]
+    submit: bool,
+}
+
+#[derive(Serialize)]
+struct Typed {
+    text_length: usize,
+    enter: bool,
+    delay_ms: Option<u64>,
+    #[serde(flatten)]
+    action: Action,
+}
+
+fn not_empty(text: &str) -> Result<()> {
+    match text.is_empty() {
+        true => Err(Error::usage("--text cannot be empty")),
+        false => Ok(()),
+    }
+}
+
+impl Run for Type {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn check(&self) -> Result<()> {
+        self.text.given().map_or(Ok(()), not_empty)
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let text = self.text.read(ctx)?;
+        not_empty(&text)?;
+        let text_length = text.chars().count();
+        if !ctx.policy.dry_run {
+            self.type_into_front_app(ctx, text)?;
+        }
+        Typed {
+            text_length,
+            enter: self.submit,
+            delay_ms: self.delay_ms,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Type {
+    /// The rest of a text must not follow the focus into another app.
+    fn type_into_front_app(&self, ctx: &Context, text: String) -> Result<()> {
+        ctx.take_turn()?;
+        let apps = match ctx.ask::<Apps>(Op::Apps) {
+            Err(error) if error.code == Code::BackendUnavailable => Apps::default(),
+            apps => apps?,
+        };
+        if apps.locked {
+            return Err(apps::locked());
+        }
+        typing::note_secure_input(ctx, &apps);
+        let front = apps.apps.iter().find(|app| app.active).map(|app| app.pid);
+        let receiver = Receiver {
+            pid: front.filter(|_| ctx.router.checks_receivers()),
+            focused: false,
+        };
+        let typing = Typing {
+            text,
+            delay_ms: self.delay_ms.unwrap_or(0),
+            receiver,
+        };
+        // A retry would take the app that stole the focus for the intended one.
+        let send = |op: Op| match ctx.call(&[op]) {
+            Err(error) if error.code == Code::NotActionable => Err(error.lasting()),
+            sent => sent.map(drop),
+        };
+        typing::type_text(ctx, &typing, |piece, _| send(piece))?;
+        if self.submit {
+            send(Chord::new(&[], "return").press(receiver))?;
+        }
+        Ok(())
+    }
+}
+
+impl Report for Typed {
+    fn text(&self) -> String {
+        self.action.end(
+            Pairs::new("input.type")
+                .add("action_id", &self.action.meta.action_id)
+                .add("text_length", self.text_length)
+                .add("enter", self.enter),
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct Hotkey {
+    /// Any of cmd, ctrl, alt, shift and fn, joined by commas
+    #[arg(long, value_parser = Modifiers::parse)]
+    mods: Modifiers,
+    /// One character, or a name such as return, tab, escape, left or f5
+    #[arg(long, allow_hyphen_values = true)]
+    key: String,
+}
+
+#[derive(Serialize)]
+struct HotkeyPressed {
+    mods: Vec<Modifier>,
+    key: String,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Hotkey {
+    fn chord(&self) -> Result<Chord> {
+        let key = keys::key(&self.key);
+        let key = key.map_err(|error| Error::usage(format!("invalid value for --key: {error}")))?;
+        Ok(Chord::new(&self.mods.0, &key))
+    }
+}
+
+impl Run for Hotkey {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn check(&self) -> Result<()> {
+        self.chord().map(drop)
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if !ctx.policy.dry_run {
+            ctx.call(&[self.chord()?.press(Receiver::default())])?;
+        }
+        HotkeyPressed {
+            mods: self.mods.0.clone(),
+            key: self.key.clone(),
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Report for HotkeyPressed {
+    fn text(&self) -> String {
+        let mods: Vec<_> = self.mods.iter().map(word).collect();
+        self.action.end(
+            Pairs::new("input.hotkey")
+                .add("action_id", &self.action.meta.action_id)
+                .add("mods", mods.join(","))
+                .add("key", &self.key),
+        )
+    }
+}

@@ -1,0 +1,119 @@
+//! `input-source current` and `input-source switch`.
+
+use crate::backends::contract::Op;
+use crate::cli::values;
+use crate::context::{Action, Context};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{Outcome, Pairs, Report};
+use crate::wait::{self, Timing};
+use clap::Args;
+use serde::Serialize;
+use serde_json::Value;
+
+const ABC: &str = "com.apple.keylayout.ABC";
+/// A read straight after a switch can still give the old source.
+const SWITCHING: Timing = Timing::new(1500, 50);
+
+fn current(ctx: &Context) -> Result<String> {
+    match ctx.ask(Op::InputSource)? {
+        Value::String(id) => Ok(id),
+        _ => Err(Error::failed("the backend named no input source")),
+    }
+}
+
+#[derive(Args)]
+pub struct Current {}
+
+#[derive(Serialize)]
+struct Source {
+    current: String,
+}
+
+impl Run for Current {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let current = current(ctx)?;
+        Source { current }.outcome()
+    }
+}
+
+impl Report for Source {
+    fn text(&self) -> String {
+        let line = Pairs::new("input-source.current");
+        line.add("current", &self.current).end()
+    }
+}
+
+#[derive(Args)]
+pub struct Switch {
+    /// An enabled source's id; abc, us and english mean com.apple.keylayout.ABC
+    #[arg(long, value_parser = values::name)]
+    id: String,
+}
+
+#[derive(Serialize)]
+struct Switched {
+    /// Empty in a dry run, as is `current`: nothing is asked.
+    previous: String,
+    current: String,
+    switched: bool,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Run for Switch {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let is_abc = ["abc", "us", "u.s.", "english"].contains(&&*self.id.to_lowercase());
+        let wanted = if is_abc { ABC } else { &self.id };
+        let (mut previous, mut now) = (String::new(), String::new());
+        if !ctx.policy.dry_run {
+            previous = current(ctx)?;
+            now = match previous.eq_ignore_ascii_case(wanted) {
+                true => previous.clone(),
+                false => switch(ctx, wanted)?,
+            };
+        }
+        Switched {
+            switched: previous != now,
+            previous,
+            current: now,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+fn switch(ctx: &Context, wanted: &str) -> Result<String> {
+    let enable = "A source must be enabled in System Settings > Keyboard > Input Sources.";
+    let select = Op::SelectInputSource { id: wanted.into() };
+    ctx.call(&[select]).map_err(|error| error.hint(enable))?;
+    let waited = wait::poll(ctx, SWITCHING, || {
+        Ok(Some(current(ctx)?).filter(|id| id.eq_ignore_ascii_case(wanted)))
+    })?;
+    let late = waited.timed_out("the input source to change").hint(enable);
+    let now = waited.value.ok_or(late)?;
+    ctx.verified();
+    if !now.contains(".keylayout.") {
+        ctx.note("the focused app may keep the old source until it is focused again");
+    }
+    Ok(now)
+}
+
+impl Report for Switched {
+    fn text(&self) -> String {
+        Pairs::new("input-source.switch")
+            .add("previous", &self.previous)
+            .add("current", &self.current)
+            .add("switched", self.switched)
+            .notes(&self.action.notes)
+            .end()
+    }
+}

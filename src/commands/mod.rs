@@ -1,0 +1,10 @@
+//! The commands: each file holds the flags, the work and the result of one, or of a small family.
+
+pub mod ax;
+pub mod base_wait;
+pub mod fixture;
+pub mod input;
+pub mod input_source;
+pub mod listing;
+pub mod serve;
+pub mod window_activate;

@@ -1,0 +1,49 @@
+//! `backends serve`: the plugin protocol, answered by one of our own backends.
+
+use crate::backends::contract::{Capability, Output, Reply, Request};
+use crate::context::Context;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{self, Outcome, Report};
+use clap::Args;
+
+#[derive(Args)]
+pub struct Serve {}
+
+impl Run for Serve {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if !ctx.host.has_stdin {
+            return Err(Error::usage("`backends serve` has no stdin here"));
+        }
+        let request: Request =
+            serde_json::from_reader(std::io::stdin().lock()).map_err(|error| {
+                let (line, column) = (error.line(), error.column());
+                Error::usage(format!(
+                    "stdin holds no request: line {line}, column {column}"
+                ))
+                .hint("The request's schema is docs/schemas/request.json.")
+            })?;
+        if ctx.policy.dry_run && request.mutates() {
+            return Err(Error::usage("--dry-run forbids a request that acts"));
+        }
+        let capability = request.ops.iter().filter_map(|op| op.capability()).min();
+        let route = ctx.router.route(capability.unwrap_or(Capability::Apps));
+        let backend = ctx.router.backend(route.first().unwrap_or(&"auto"))?;
+        let results = backend.call(&request, &ctx.host.cancel);
+        Reply {
+            id: request.id,
+            results: results.unwrap_or_else(|failure| vec![Output::Failed(failure)]),
+        }
+        .outcome()
+    }
+}
+
+impl Report for Reply {
+    fn text(&self) -> String {
+        output::json_line(self)
+    }
+}

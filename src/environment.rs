@@ -1,0 +1,42 @@
+//! The environment variables that the program reads, and the default folders.
+
+use crate::backends::contract::now_ms;
+use std::env;
+use std::path::PathBuf;
+
+/// `AGENTS_MACOS_AGENT_<name>`, unless it is unset or blank.
+pub fn variable(name: &str) -> Option<String> {
+    let value = env::var_os(format!("AGENTS_MACOS_AGENT_{name}"))?;
+    let value = value.to_string_lossy().trim().to_owned();
+    (!value.is_empty()).then_some(value)
+}
+
+pub fn test_mode() -> bool {
+    let value = variable("TEST_MODE").unwrap_or_default().to_lowercase();
+    ["1", "true", "yes", "on"].contains(&value.as_str())
+}
+
+/// What makes file names and action ids differ between runs: Unix seconds, fixed in test mode.
+pub fn stamp() -> String {
+    if test_mode() {
+        return variable("TEST_TIMESTAMP").unwrap_or_else(|| "test-timestamp".into());
+    }
+    (now_ms() / 1000).to_string()
+}
+
+fn agent_home() -> PathBuf {
+    let folder = |name| env::var_os(name).filter(|path| !path.is_empty());
+    match (folder("AGENT_HOME"), folder("HOME")) {
+        (Some(agent_home), _) => agent_home.into(),
+        (None, home) => PathBuf::from(home.unwrap_or_default()).join(".agents"),
+    }
+}
+
+/// Where traces, bundles and other artifacts go by default.
+pub fn out_dir() -> PathBuf {
+    agent_home().join("out")
+}
+
+pub fn state_dir() -> PathBuf {
+    agent_home().join("state/macos-agent")
+}

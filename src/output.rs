@@ -1,0 +1,190 @@
+//! Turns results and errors into text, TSV and JSON. Commands return values and never print.
+
+use crate::error::{Delivery, Error, Result};
+use crate::text;
+use clap::ValueEnum;
+use serde::Serialize;
+use std::fmt::{Display, Write};
+use std::path::Path;
+
+const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Tsv,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+pub enum ErrorFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+/// A command's result. It serialises as the envelope's `result`, which must be an object.
+pub trait Report: Serialize + Send + 'static {
+    /// Without a final line break.
+    fn text(&self) -> String;
+
+    /// The envelope's `ok`, for a result that is itself a verdict.
+    fn ok(&self) -> bool {
+        true
+    }
+
+    /// A picture that belongs to the result.
+    fn image(&self) -> Option<&Path> {
+        None
+    }
+
+    fn outcome(self) -> Result<Outcome>
+    where
+        Self: Sized,
+    {
+        Ok(Outcome {
+            command: String::new(),
+            backend: None,
+            report: Box::new(self),
+        })
+    }
+}
+
+/// Any command's result. Dispatch names the command and the backend that served it.
+pub struct Outcome {
+    pub command: String,
+    pub backend: Option<String>,
+    report: Box<dyn AnyReport>,
+}
+
+impl Outcome {
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Json => self.report.json(self),
+            Format::Text | Format::Tsv => self.report.text(),
+        }
+    }
+
+    pub fn image(&self) -> Option<&Path> {
+        self.report.image()
+    }
+}
+
+/// [`Report`] as a trait object, which `Serialize` cannot be.
+trait AnyReport: Send {
+    fn json(&self, outcome: &Outcome) -> String;
+    fn text(&self) -> String;
+    fn image(&self) -> Option<&Path>;
+}
+
+impl<R: Report> AnyReport for R {
+    fn json(&self, outcome: &Outcome) -> String {
+        #[derive(Serialize)]
+        struct Envelope<'a, R> {
+            schema_version: u32,
+            ok: bool,
+            command: &'a str,
+            result: Served<'a, R>,
+        }
+        #[derive(Serialize)]
+        struct Served<'a, R> {
+            #[serde(flatten)]
+            report: &'a R,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            backend: Option<&'a str>,
+        }
+        json_line(&Envelope {
+            schema_version: SCHEMA_VERSION,
+            ok: self.ok(),
+            command: &outcome.command,
+            result: Served {
+                report: self,
+                backend: outcome.backend.as_deref(),
+            },
+        })
+    }
+
+    fn text(&self) -> String {
+        Report::text(self)
+    }
+
+    fn image(&self) -> Option<&Path> {
+        Report::image(self)
+    }
+}
+
+/// JSON on one line, even for a reader that also splits at Unicode's line separators.
+pub fn json_line(value: &impl Serialize) -> String {
+    match serde_json::to_string(value) {
+        Ok(json) if json.is_ascii() => json,
+        Ok(json) => text::escape(&json),
+        Err(error) => render_error(&Error::failed(error.to_string()), ErrorFormat::Json),
+    }
+}
+
+pub fn render_error(error: &Error, format: ErrorFormat) -> String {
+    if format == ErrorFormat::Json {
+        let envelope =
+            serde_json::json!({"schema_version": SCHEMA_VERSION, "ok": false, "error": error});
+        return json_line(&envelope);
+    }
+    let mut text = format!("error: {}", text::escape(&error.message));
+    if let Some(delivery) = error.delivery.filter(|sent| *sent != Delivery::NotSent) {
+        let _ = write!(text, "\ndelivery: {}", word(&delivery));
+    }
+    for hint in &error.hints {
+        let _ = write!(text, "\nhint: {}", text::escape(hint));
+    }
+    text
+}
+
+pub fn lines(lines: impl Iterator<Item = String>) -> String {
+    let mut text = String::new();
+    for line in lines {
+        text.push_str(&line);
+        text.push('\n');
+    }
+    text.pop();
+    text
+}
+
+/// The name that a plain enum has in JSON.
+pub fn word(value: &impl Serialize) -> String {
+    json_line(value).trim_matches('"').into()
+}
+
+/// A value as one cell of a tab-separated line.
+pub fn cell(value: impl Display) -> String {
+    let blank = |c: char| if text::is_unprintable(c) { ' ' } else { c };
+    value.to_string().chars().map(blank).collect()
+}
+
+/// The text form of the base commands: a label, then tab-separated `key=value` pairs.
+#[must_use]
+pub struct Pairs(String);
+
+impl Pairs {
+    pub fn new(label: &str) -> Self {
+        Self(label.into())
+    }
+
+    pub fn add(mut self, key: &str, value: impl Display) -> Self {
+        let _ = write!(self.0, "\t{key}={}", cell(value));
+        self
+    }
+
+    /// A missing value is empty.
+    pub fn maybe(self, key: &str, value: Option<impl Display>) -> Self {
+        self.add(key, value.map(cell).unwrap_or_default())
+    }
+
+    /// One `note` pair for each.
+    pub fn notes(self, notes: &[String]) -> Self {
+        notes.iter().fold(self, |line, note| line.add("note", note))
+    }
+
+    pub fn end(self) -> String {
+        self.0
+    }
+}

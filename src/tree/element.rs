@@ -1,0 +1,250 @@
+//! An element apart from its tree: all that acting on it needs, with the guard that finds it again.
+
+use super::El;
+use crate::backends::contract::{CHECK_LENGTH, Check, Field, Guard, Handle, Needs, Op, Place};
+use crate::backends::contract::{Step, Witness};
+use crate::text;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nature {
+    Field,
+    SecureField,
+    Row,
+    Other,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Element {
+    pub guard: Guard,
+    pub nature: Nature,
+    pub in_web: bool,
+    /// `None` if they were not read.
+    pub actions: Option<Vec<String>>,
+    /// The middle of its visible part, in fractions of its frame.
+    pub aim: (f64, f64),
+    /// The guard's path must hold as well as its handle, since only its place tells it from a twin.
+    pub by_place: bool,
+}
+
+impl Element {
+    pub fn new(el: El) -> Self {
+        let nature = match () {
+            () if el.is_secure() => Nature::SecureField,
+            () if el.takes_text() => Nature::Field,
+            () if el.is_row() => Nature::Row,
+            () => Nature::Other,
+        };
+        let aim = el.frame.zip(el.visible_frame()).map(|(whole, part)| {
+            (
+                (part.x + part.width / 2.0 - whole.x) / whole.width,
+                (part.y + part.height / 2.0 - whole.y) / whole.height,
+            )
+        });
+        let aim = aim.filter(|(x, y)| x.is_finite() && y.is_finite());
+        Self {
+            guard: guard(el),
+            nature,
+            in_web: el.in_web(),
+            actions: el.tree.has(Field::Actions).then(|| el.actions.clone()),
+            aim: aim.unwrap_or((0.5, 0.5)),
+            by_place: false,
+        }
+    }
+
+    pub fn pid(&self) -> i32 {
+        self.guard.pid
+    }
+
+    pub fn takes_text(&self) -> bool {
+        matches!(self.nature, Nature::Field | Nature::SecureField)
+    }
+
+    /// Whether it is known not to list an action.
+    pub fn lacks(&self, action: &str) -> bool {
+        let lacks = |actions: &Vec<String>| !actions.iter().any(|listed| listed == action);
+        self.actions.as_ref().is_some_and(lacks)
+    }
+
+    /// The primitives that find and check it. Those that follow them act on it.
+    pub fn locate(&self, needs: Needs) -> Vec<Op> {
+        let guard = self.guard.clone();
+        let by_path = (self.by_place && guard.handle.is_some()).then(|| Op::Locate {
+            guard: Guard {
+                handle: None,
+                checks: Vec::new(),
+                witnesses: Vec::new(),
+                ..guard.clone()
+            },
+            needs: Needs::default(),
+        });
+        let whole = Op::Locate { guard, needs };
+        by_path.into_iter().chain([whole]).collect()
+    }
+
+    /// [`Self::locate`], and then more.
+    pub fn then(&self, needs: Needs, more: impl IntoIterator<Item = Op>) -> Vec<Op> {
+        let mut ops = self.locate(needs);
+        ops.extend(more);
+        ops
+    }
+
+    /// Where to point at it, when `ops` end with its [`Self::locate`].
+    pub fn place(&self, ops: &[Op], lenient: bool) -> Place {
+        let locates = ops.iter().filter(|op| matches!(op, Op::Locate { .. }));
+        Place::Element {
+            located: (locates.count() as u32).saturating_sub(1),
+            x: self.aim.0,
+            y: self.aim.1,
+            lenient,
+        }
+    }
+
+    /// Whether the guard holds its own value, which names its row and which typing will change.
+    pub fn is_named_by_value(&self) -> bool {
+        self.guard.witnesses.iter().any(is_own)
+    }
+
+    /// The same element for looking at after an action, which may have changed its own texts.
+    pub fn afterwards(&self) -> Self {
+        let mut element = self.clone();
+        let lasting = |check: &Check| ["AXRole", "AXIdentifier"].contains(&&*check.attribute);
+        element.guard.checks.retain(lasting);
+        element.guard.witnesses.retain(|witness| !is_own(witness));
+        element.by_place = false;
+        element
+    }
+
+    /// Whether both were read with the same names and among the same texts.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let texts = |guard: &Guard| -> Vec<Check> {
+            let witnessed = guard.witnesses.iter().map(|witness| &witness.check);
+            guard.checks.iter().chain(witnessed).cloned().collect()
+        };
+        let (this, other) = (&self.guard, &other.guard);
+        (this.pid, this.window_id, texts(this)) == (other.pid, other.window_id, texts(other))
+    }
+}
+
+pub const ENABLED: Needs = Needs {
+    enabled: true,
+    action: None,
+    settable: None,
+    frame: false,
+};
+
+fn is_own(witness: &Witness) -> bool {
+    witness.up == 0 && witness.down.is_empty()
+}
+
+fn check(attribute: &str, text: Option<&str>) -> Check {
+    Check {
+        attribute: attribute.into(),
+        text: text::prefix(text.unwrap_or_default(), CHECK_LENGTH).into(),
+    }
+}
+
+/// The check of whatever an element [`El::says`].
+fn check_saying(el: El) -> Check {
+    let said = el.says();
+    let attribute = if el.value_text() == said {
+        "AXValue"
+    } else if el.title.as_deref() == said {
+        "AXTitle"
+    } else {
+        "AXDescription"
+    };
+    check(attribute, said)
+}
+
+fn guard(el: El) -> Guard {
+    let (tree, root) = (el.tree, el.root());
+    let step = |el: El| Step {
+        index: el.index,
+        of: el.parent().map(|parent| parent.children),
+    };
+    let mut path: Vec<Step> = el.lineage().map(step).collect();
+    path.reverse();
+
+    let mut checks = vec![check("AXRole", Some(&el.role))];
+    let texts = [
+        (Field::Subrole, "AXSubrole", &el.subrole),
+        (Field::Identifier, "AXIdentifier", &el.identifier),
+        (Field::Description, "AXDescription", &el.description),
+        (Field::Title, "AXTitle", &el.title),
+    ];
+    for (field, attribute, text) in texts {
+        if tree.has(field) && !el.bare {
+            checks.push(check(attribute, text.as_deref()));
+        }
+    }
+    if el.own_name().is_none() && el.placeholder.is_some() {
+        checks.push(check("AXPlaceholderValue", el.placeholder.as_deref()));
+    }
+    if el.is_text() && el.value_text().is_some() {
+        checks.push(check_saying(el));
+    }
+
+    let mut witnesses = el.surroundings().texts;
+    let names_it = |inner: &El| el.own_name().is_none() && inner.words().is_some();
+    if el.is_control() || el.offers("AXPress") {
+        witnesses.extend(el.descendants().take(8).find(names_it));
+    }
+    // Without an id, only its title says that the window at this position is still the same.
+    if root.window_id.is_none() && root != el && root.title.is_some() {
+        witnesses.push(root);
+    }
+    let mut witnesses: Vec<_> = witnesses.into_iter().map(|w| witness(el, w)).collect();
+    witnesses.dedup();
+
+    let epoch = tree.read.epoch.clone();
+    Guard {
+        pid: tree.read.pid,
+        path,
+        window_id: root.window_id,
+        handle: epoch.zip(el.handle).map(|(epoch, id)| Handle { epoch, id }),
+        checks,
+        witnesses,
+    }
+}
+
+fn witness(of: El, witness: El) -> Witness {
+    let up = of.lineage().take_while(|el| !el.holds(witness)).count();
+    let shared = (of.depth() as usize + 1).saturating_sub(up);
+    Witness {
+        up: up as u32,
+        down: witness.path().split_off(shared),
+        check: check_saying(witness),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::testing::window;
+    use serde_json::json;
+
+    #[test]
+    fn a_twin_is_guarded_by_the_text_of_its_row() {
+        let row = |name: &str| {
+            json!({"role": "AXRow", "in": [
+                {"role": "AXCell", "in": [{"role": "AXStaticText", "value": name}]},
+                {"role": "AXCell", "in": [{"role": "AXButton", "title": "Delete"}]},
+            ]})
+        };
+        let table = json!({"role": "AXTable", "in": [row("Ann"), row("Bo")]});
+        let tree = window(&json!({"role": "AXWindow", "window_id": 7, "in": [table]}));
+        let buttons = tree.all().filter(|el| el.is("AXButton"));
+        let [first, second] = &buttons.map(Element::new).collect::<Vec<_>>()[..] else {
+            panic!("two buttons");
+        };
+        let expected = Witness {
+            up: 2,
+            down: vec![0, 0],
+            check: check("AXValue", Some("Bo")),
+        };
+        assert_eq!(second.guard.witnesses, [expected]);
+        assert!(!first.looks_like(second));
+    }
+}

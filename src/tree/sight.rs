@@ -1,0 +1,125 @@
+//! What is on screen: each node against the window and the scroll areas that clip it.
+
+use super::{El, Tree};
+use crate::backends::contract::Frame;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Side {
+    Above,
+    Left,
+    Right,
+    Below,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Sight {
+    Visible,
+    /// Scrolled out of `owner`: the position of a scroll area, or of the root or surface.
+    Outside {
+        owner: usize,
+        side: Side,
+    },
+    /// Has no area. Its children may have one.
+    Flat,
+    /// In a closed menu.
+    Closed,
+}
+
+#[derive(Clone, Copy)]
+struct Clip {
+    frame: Frame,
+    owner: usize,
+}
+
+/// Starts afresh with its own frame, wherever its parent is clipped.
+fn escapes(el: El) -> bool {
+    el.is_any(&["AXMenu", "AXPopover", "AXSheet"])
+}
+
+fn area(el: El) -> Option<Frame> {
+    el.frame.filter(|frame| !frame.is_empty())
+}
+
+/// The clip for the children of `el`, given its own.
+fn narrow(el: El, clip: Option<Clip>) -> Option<Clip> {
+    let own = area(el).map(|frame| Clip {
+        frame,
+        owner: el.at,
+    });
+    if escapes(el) || el.is_window() {
+        return own;
+    }
+    match (own.filter(|_| el.is("AXScrollArea")), clip) {
+        (Some(own), Some(clip)) => Some(Clip {
+            frame: own.frame.intersect(&clip.frame).unwrap_or(own.frame),
+            ..own
+        }),
+        (own, clip) => own.or(clip),
+    }
+}
+
+fn side_of(frame: &Frame, clip: &Frame) -> Side {
+    if frame.bottom() <= clip.y {
+        Side::Above
+    } else if frame.y >= clip.bottom() {
+        Side::Below
+    } else if frame.right() <= clip.x {
+        Side::Left
+    } else {
+        Side::Right
+    }
+}
+
+/// The sight of every node, by position.
+pub fn survey(tree: &Tree) -> Vec<Sight> {
+    let mut sights: Vec<Sight> = Vec::with_capacity(tree.len());
+    let mut clips: Vec<Option<Clip>> = Vec::new();
+    for el in tree.all() {
+        clips.truncate(el.depth() as usize);
+        let clip = clips.last().copied().flatten();
+        let above = el.parent().map_or(Sight::Visible, |up| sights[up.at]);
+        sights.push(match (above, el.frame, clip) {
+            (Sight::Closed, ..) => Sight::Closed,
+            _ if el.is_closed_menu() => Sight::Closed,
+            _ if escapes(el) || el.parent().is_none() => Sight::Visible,
+            (Sight::Outside { .. }, ..) | (_, None, _) => above,
+            (_, Some(frame), _) if frame.is_empty() => Sight::Flat,
+            (_, Some(frame), Some(clip)) if frame.intersect(&clip.frame).is_none() => {
+                Sight::Outside {
+                    owner: clip.owner,
+                    side: side_of(&frame, &clip.frame),
+                }
+            }
+            _ => Sight::Visible,
+        });
+        clips.push(narrow(el, clip));
+    }
+    sights
+}
+
+impl El<'_> {
+    /// The part of its frame that nothing clips away.
+    pub fn visible_frame(self) -> Option<Frame> {
+        let frame = area(self)?;
+        let ancestors: Vec<_> = self.lineage().skip(1).collect();
+        let clip = ancestors.iter().rfold(None, |clip, el| narrow(*el, clip));
+        match clip.filter(|_| !escapes(self)) {
+            Some(clip) => frame.intersect(&clip.frame),
+            None => Some(frame),
+        }
+    }
+
+    /// On which side of what is shown its unread children lie, and how many on each: rows that
+    /// were put off have no frame to judge by, only a position.
+    pub fn unread_by_side(self, sights: &[Sight]) -> [(Side, u32); 2] {
+        let shown = |el: &Self| sights[el.at] == Sight::Visible;
+        let rows = self.children().filter(|el| el.is_row());
+        let first = rows.chain(self.children()).find(shown);
+        let first = first.map_or(0, |el| el.index);
+        let read_before = self.children().filter(|el| el.index < first).count() as u32;
+        let above = first.saturating_sub(read_before).min(self.unread());
+        [(Side::Above, above), (Side::Below, self.unread() - above)]
+    }
+}
