@@ -177,7 +177,10 @@ impl Host {
                 .process
                 .sleep(Duration::try_from_secs_f64(seconds).unwrap_or_default())
                 .into(),
-            Request::Write { stream, base64 } => self.write(&stream, decode(&base64)).into(),
+            Request::Write { stream, base64 } => {
+                self.write(&stream, decode(&base64));
+                Value::Null
+            }
             Request::ReadStdin {} => BASE64_STANDARD.encode(self.read_stdin()).into(),
             Request::ReadFile { path } => fs::read(self.cwd.join(path))
                 .ok()
@@ -216,9 +219,13 @@ impl Host {
             Request::InputState {} => events::input_state(&desktop()),
             Request::Post(event) => event.post(&mut desktop())?.into(),
             Request::Keystroke { text, flags } => {
-                events::keystroke(&mut desktop(), &text, flags).into()
+                events::keystroke(&mut desktop(), &text, flags);
+                Value::Null
             }
-            Request::KeyCode { code, flags } => events::press(&mut desktop(), code, flags).into(),
+            Request::KeyCode { code, flags } => {
+                events::press(&mut desktop(), code, flags);
+                Value::Null
+            }
             Request::InputSources {} => system::input_sources(&desktop()),
             Request::SelectInputSource { id } => desktop().select_input_source(&id).into(),
             Request::TranslateKey {
