@@ -48,7 +48,7 @@ fn a_press_by_handle_costs_three_calls() {
 
 #[test]
 #[ignore = "needs the recorded trees"]
-fn the_largest_page_is_read_within_its_budgets() {
+fn the_largest_recording_is_read_within_its_budgets() {
     let mac = Mac::new(Route::Hammerspoon, recording("web-api-reference"));
     let cost = |plan| {
         let (calls, tree) = ax_calls(&mac, || tree(&mac, plan));
