@@ -235,6 +235,9 @@ impl Desktop {
             })?,
             Effect::Select(query) => self.each(query, context, Self::select)?,
             Effect::Press(query) => self.each(query, context, Self::press)?,
+            Effect::Trigger { target, name } => self.each(target, context, |desktop, id| {
+                _ = desktop.react(id, &name.0)
+            })?,
             Effect::Edit(command) => {
                 let pid = context.source.map(|id| self.node(id).pid).or(self.front);
                 self.edit(pid.unwrap_or_default(), *command);

@@ -121,7 +121,8 @@ impl Desktop {
             let commits = composes && std::mem::take(&mut self.keyboard.composing);
             self.type_text(receiver, if commits { CANDIDATE } else { text });
         } else if self.open_menus.is_empty() {
-            self.react_upwards(receiver, &format!("key:{text}"), None);
+            let key = if text == " " { "space" } else { text };
+            self.react_upwards(receiver, &format!("key:{key}"), None);
         }
     }
 

@@ -23,7 +23,17 @@ macro_rules! built_in {
 }
 
 const BASIC: &[(&str, &str)] = built_in!("basic.json");
-const DEMO: &[(&str, &str)] = built_in!("basic.json");
+const DEMO: &[(&str, &str)] = built_in!(
+    "demo/terminal.json",
+    "demo/finder.json",
+    "demo/textedit.json",
+    "demo/settings.json",
+    "demo/chat.json",
+    "demo/safari.json",
+    "demo/small-apps.json",
+    "demo/media.json",
+    "demo/system.json"
+);
 
 /// A file with its name for errors. An earlier layer's apps are in front, and its settings win.
 type Layer = (String, DesktopFile);

@@ -137,9 +137,7 @@ impl Desktop {
             self.put(owner, "AXValue", title);
             self.react(owner, "change");
         }
-        if let Some(menu) = self.node(item).parent {
-            self.react_upwards(menu, "choose", Some(item));
-        }
+        self.react_upwards(item, "choose", Some(item));
     }
 
     fn highlight(&mut self, menu: ElementId, item: Option<ElementId>) {

@@ -251,15 +251,23 @@ impl Desktop {
     }
 
     fn placeholder(&self, key: &str, context: &Context) -> Option<String> {
-        if let Some(path) = key.strip_prefix("base:") {
-            return Some(
-                self.placeholder(path.trim_start_matches("base:"), context)?
-                    .trim_end_matches('/')
-                    .rsplit('/')
-                    .next()?
-                    .to_owned(),
-            );
-        }
+        let Some((function, key)) = key.split_once(':').filter(|_| !key.starts_with('#')) else {
+            return self.plain_placeholder(key, context);
+        };
+        let text = self.plain_placeholder(key, context)?;
+        let path = text.trim_end_matches('/');
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let part = match function {
+            "path" => path,
+            "dir" => folder,
+            "base" => name,
+            "read" => self.file(path)?,
+            _ => return None,
+        };
+        Some(part.to_owned())
+    }
+
+    fn plain_placeholder(&self, key: &str, context: &Context) -> Option<String> {
         let id = match (key, key.strip_prefix('#')) {
             (_, Some(name)) => *self.search(&Query::named(name), context, true).first()?,
             ("i", _) => return context.number.map(|number| number.to_string()),

@@ -45,7 +45,7 @@ impl Context {
 /// The key of a reaction in `on`.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Trigger(String);
+pub struct Trigger(pub String);
 
 impl std::borrow::Borrow<str> for Trigger {
     fn borrow(&self) -> &str {
@@ -183,6 +183,11 @@ pub enum Effect {
     Focus(Query),
     Select(Query),
     Press(Query),
+    /// Runs the targets' own reaction to a trigger.
+    Trigger {
+        target: Query,
+        name: Trigger,
+    },
     Edit(Edit),
     OpenMenu(Query),
     CloseMenus,
