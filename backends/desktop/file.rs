@@ -1,9 +1,11 @@
 //! The shape of a desktop file.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::de::{Error, IgnoredAny};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
 
 use super::super::json_file::nesting;
@@ -17,6 +19,7 @@ use super::{Pid, Rect, Size, Value, WindowId, is_default};
 
 /// The nesting of whatever is stored as written, which must stay within what any JSON reader takes.
 const MAX_STORED_DEPTH: usize = 64;
+const A_NODE: &str = "a node: an object with `attributes`, `role` or `template`";
 
 pub fn check_depth<T: Serialize, E: Error>(value: T) -> Result<T, E> {
     let json = serde_json::to_vec(&value).map_err(E::custom)?;
@@ -115,11 +118,7 @@ pub struct InputSpec {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(
-    default,
-    deny_unknown_fields,
-    expecting = "a node: an object with \"attributes\" or \"role\""
-)]
+#[serde(default, deny_unknown_fields, remote = "Self")]
 pub struct NodeSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub attributes: Attributes,
@@ -173,6 +172,34 @@ pub struct NodeSpec {
     pub faults: Vec<Fault>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quirks: Option<Box<Quirks>>,
+}
+
+impl Serialize for NodeSpec {
+    fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, writer)
+    }
+}
+
+impl<'de> Deserialize<'de> for NodeSpec {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Object;
+        impl<'de> Visitor<'de> for Object {
+            type Value = NodeSpec;
+
+            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+                out.write_str(A_NODE)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<NodeSpec, A::Error> {
+                let node = NodeSpec::deserialize(MapAccessDeserializer::new(map))?;
+                if node.attributes.0.is_empty() && node.role.is_none() && node.template.is_none() {
+                    return Err(A::Error::custom(format!("expected {A_NODE}")));
+                }
+                Ok(node)
+            }
+        }
+        reader.deserialize_map(Object)
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize)]

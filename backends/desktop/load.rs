@@ -47,13 +47,12 @@ fn read_layers(source: &Path, depth: usize) -> Result<Vec<Layer>, JsonFileError>
             return with_base((source.display().to_string(), file), source.parent(), depth);
         }
     };
-    let parse = |(name, text): &(&str, &str)| {
-        Ok((
-            (*name).to_owned(),
-            json_file::parse(name, text.as_bytes(), LIMITS)?,
-        ))
-    };
-    parts.iter().map(parse).collect()
+    let mut layers = Vec::new();
+    for (name, text) in parts {
+        let file = json_file::parse(name, text.as_bytes(), LIMITS)?;
+        layers.extend(with_base(((*name).to_owned(), file), None, depth)?);
+    }
+    Ok(layers)
 }
 
 /// A layer, followed by those that it extends.

@@ -35,8 +35,10 @@ fn encodings_and_line_ends_make_no_difference() {
 #[test]
 fn an_error_names_the_file_the_place_and_the_cause() {
     let root = |node: &str| format!(r#"{{"app": {{"name": "A"}}, "root": {node}}}"#).into_bytes();
-    let cases: [(Vec<u8>, &str); 15] = [
+    let cases: [(Vec<u8>, &str); 17] = [
         (Vec::new(), "the file is empty"),
+        (root("[]"), "expected a node"),
+        (root("{}"), "root (line 1"),
         (
             b"{\n\"app\": \"caf\xe9\"}".to_vec(),
             "line 2: not valid json: the text is neither",
@@ -66,7 +68,7 @@ fn an_error_names_the_file_the_place_and_the_cause() {
             "apps[0]: `templates` has no node `none`",
         ),
         (
-            root(r#"{"repeat": 4000000000}"#),
+            root(r#"{"role": "AXRow", "repeat": 4000000000}"#),
             "at most 1000000 elements",
         ),
         (br#"{"extends": "desk.json"}"#.to_vec(), "is there a loop?"),
