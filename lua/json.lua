@@ -60,6 +60,10 @@ local function encode_number(number)
   return (digits:gsub(",", "."))
 end
 
+---Keys are few, and every node repeats them.
+---@type table<string, string>
+local encoded_keys = {}
+
 ---Invalid UTF-8 is replaced, and a number that is not finite becomes null.
 ---@param value any
 ---@return string
@@ -84,7 +88,8 @@ function json.encode(value)
     return "[" .. table.concat(parts, ",") .. "]"
   end
   for key, member in pairs(value) do
-    parts[#parts + 1] = encode_string(key) .. ":" .. json.encode(member)
+    encoded_keys[key] = encoded_keys[key] or encode_string(key) .. ":"
+    parts[#parts + 1] = encoded_keys[key] .. json.encode(member)
   end
   return "{" .. table.concat(parts, ",") .. "}"
 end

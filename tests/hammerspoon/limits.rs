@@ -51,3 +51,20 @@ fn a_frozen_app_is_given_up_before_the_deadline() {
     let listing = mac.answer(json!([{"op": "windows"}]));
     assert_eq!(listing["unresponsive"], json!([PID]));
 }
+
+#[test]
+fn an_app_that_freezes_during_a_walk_leaves_what_was_read() {
+    let mac = mac_with(vec![element("AXButton", "Save", BOX); 40]);
+    mac.answer(json!({"op": "hello"}));
+    mac.sim.before_ax_call(|machine, number| {
+        if number == 40 {
+            let freeze = json!({"freeze": {"app": "Demo"}});
+            machine.desktop().apply(freeze).unwrap();
+        }
+    });
+    let read = json!([crate::wire::read(json!({}))]);
+    let tree = &mac.serve(&request(read, 5000))[0]["tree"];
+    assert_eq!(tree["stopped"], "not_responding");
+    assert!((2..40).contains(&nodes(tree).len()), "{tree}");
+    assert_eq!(mac.sim.counters().ax_calls, 40);
+}
