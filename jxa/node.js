@@ -40,7 +40,8 @@ class NodeReader {
    * @returns {boolean}
    */
   wants(role) {
-    return this.role === undefined || asciiLower(role) === this.role;
+    if (this.role === undefined) return true;
+    return role.length === this.role.length && asciiLower(role) === this.role;
   }
 
   /**

@@ -2,6 +2,8 @@
 
 const AX_VALUE_TYPE = Number($.AXValueGetTypeID());
 const AX_ELEMENT_TYPE = Number($.AXUIElementGetTypeID());
+// Looked up once: a walk asks for them several times a node.
+const { NSArray, NSAttributedString, NSNumber, NSString, NSURL } = $;
 const FRAME_ATTRIBUTES = ["AXPosition", "AXSize"];
 /** A value may be read only along with these, which say whether it is a secret. */
 const SECRECY_ATTRIBUTES = ["AXRole", "AXSubrole"];
@@ -9,16 +11,35 @@ const SECRECY_ATTRIBUTES = ["AXRole", "AXSubrole"];
 const LONG_NAMES = { w: "width", h: "height" };
 
 /**
- * The numbers in a point, size, rectangle, range or error placeholder. The bridge cannot fill a C
- * struct, so they come from its description: `{value = x:1.0 y:2.0 type = kAXValueCGPointType}`.
+ * The bridge cannot fill a C struct, so an AXValue is read from its description, which is like
+ * `{value = x:1.0 y:2.0 type = kAXValueCGPointType}`.
  * @param {Bridged} value
- * @returns {Numbers | undefined}
+ * @returns {string | undefined} Nothing for any other object.
+ */
+function describeStruct(value) {
+  return Number($.CFGetTypeID(value)) === AX_VALUE_TYPE ? String(value.description.js) : undefined;
+}
+
+/**
+ * @param {Bridged} value A slot of a batched read.
+ * @returns {number | undefined} The status, if it holds an error in place of a value.
+ */
+function placeholderStatus(value) {
+  const description = describeStruct(value);
+  if (!description?.includes("kAXValueAXErrorType")) return undefined;
+  return Number(/-25\d{3}/.exec(description) ?? AX_NO_VALUE);
+}
+
+/**
+ * @param {Bridged} value
+ * @returns {Numbers | undefined} Those of a point, size, rectangle or range.
  */
 function numbersIn(value) {
-  if (Number($.CFGetTypeID(value)) !== AX_VALUE_TYPE) return undefined;
+  const description = describeStruct(value);
+  if (description === undefined) return undefined;
   /** @type {Numbers} */
   const numbers = {};
-  for (const [, name, digits] of String(value.description.js).matchAll(/(\w+):(\S+)/g)) {
+  for (const [, name, digits] of description.matchAll(/(\w+):(\S+)/g)) {
     numbers[LONG_NAMES[name] || name] = Number(digits);
   }
   return numbers;
@@ -38,9 +59,9 @@ function isElement(value) {
  * @returns {string | undefined} The start of a string, of styled text or of a URL.
  */
 function textIn(value, limit) {
-  if (value.isKindOfClass($.NSString)) return stringStart(value, limit);
-  if (value.isKindOfClass($.NSAttributedString)) return stringStart(value.string, limit);
-  if (value.isKindOfClass($.NSURL)) return optionalString(value.absoluteString, limit);
+  if (value.isKindOfClass(NSString)) return stringStart(value, limit);
+  if (value.isKindOfClass(NSAttributedString)) return stringStart(value.string, limit);
+  if (value.isKindOfClass(NSURL)) return optionalString(value.absoluteString, limit);
   return undefined;
 }
 
@@ -50,7 +71,7 @@ function textIn(value, limit) {
  * @returns {Scalar | undefined}
  */
 function scalarIn(value, limit) {
-  if (!value.isKindOfClass($.NSNumber)) return textIn(value, limit);
+  if (!value.isKindOfClass(NSNumber)) return textIn(value, limit);
   const plain = value.js;
   if (typeof plain === "boolean") return plain;
   return Number.isFinite(Number(plain)) ? Number(plain) : undefined;
@@ -100,7 +121,7 @@ class Attributes {
     if (slot === undefined) return AX_NO_VALUE;
     if (this.converted[slot] === undefined) {
       const value = this.values.objectAtIndex(slot);
-      this.converted[slot] = numbersIn(value)?.error ?? value;
+      this.converted[slot] = placeholderStatus(value) ?? value;
     }
     return this.converted[slot];
   }
@@ -139,11 +160,12 @@ class Attributes {
    * @returns {Bridged | undefined}
    */
   disclosed(name) {
-    if (name !== "AXValue" && name !== "AXSelectedText") return this.raw(name);
+    const value = this.raw(name);
+    if (!value || (name !== "AXValue" && name !== "AXSelectedText")) return value;
     const secure = SECRECY_ATTRIBUTES.some((kind) => this.text(kind) === "AXSecureTextField");
     const unsure =
       this.error("AXRole") || (this.error("AXSubrole") && this.text("AXRole") === "AXTextField");
-    return secure || unsure ? undefined : this.raw(name);
+    return secure || unsure ? undefined : value;
   }
 
   /**
@@ -190,7 +212,7 @@ class Attributes {
    */
   elements(name) {
     const value = this.raw(name);
-    return new Elements(value && value.isKindOfClass($.NSArray) ? value : undefined);
+    return new Elements(value && value.isKindOfClass(NSArray) ? value : undefined);
   }
 
   /** @returns {Frame | undefined} */
@@ -211,7 +233,7 @@ class Attributes {
  * @returns {Json}
  */
 function toJson(value, limit) {
-  if (value.isKindOfClass($.NSArray)) return members(value).map((item) => toJson(item, limit));
+  if (value.isKindOfClass(NSArray)) return members(value).map((item) => toJson(item, limit));
   if (!isElement(value)) return numbersIn(value) ?? scalarIn(value, limit) ?? null;
   const named = ifReadable(() => readAttributes(value, "AXRole", "AXTitle"));
   return { role: named?.text("AXRole"), title: named?.text("AXTitle") };
@@ -224,7 +246,7 @@ function toJson(value, limit) {
 function toAxValue(value) {
   if (typeof value === "string") return $(value);
   // Writing kCFBooleanTrue is reported to succeed and do nothing.
-  if (typeof value === "boolean") return $.NSNumber.numberWithBool(value);
+  if (typeof value === "boolean") return NSNumber.numberWithBool(value);
   if (typeof value === "number") return $(value);
   if (Array.isArray(value)) return $(value.map(toAxValue));
   const { x, y, w, h, width = w, height = h, location, length } = value ?? {};
