@@ -62,7 +62,7 @@ fn what_it_cannot_send_faithfully_starts_no_tool() {
         text("a\u{2028}c:1,1"),
         text("café"),
         text("slow").with("delay_ms", 500),
-        text(&"long".repeat(1000)),
+        text(&"long".repeat(10_000)),
         key("f17", &[]),
         key("left", &["fn"]),
         json!({"op": "release"}),

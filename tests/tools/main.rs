@@ -67,7 +67,8 @@ impl Bench {
     }
 
     fn send(&self, ops: Json) -> Vec<Json> {
-        self.send_by(now_ms() + PATIENCE_MS, 1000, ops)
+        // The largest page is slow in an unoptimised build.
+        self.send_by(now_ms() + 5 * PATIENCE_MS, PATIENCE_MS, ops)
     }
 
     /// The answer to one primitive, which must succeed.
