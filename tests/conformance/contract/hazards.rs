@@ -271,6 +271,27 @@ on_routes! {
         assert_eq!(titles(&mac.read(json!({}))), "W Page");
     }
 
+    fn a_locked_screen_shows_no_window_and_no_loop_is_entered(route) {
+        let mac = Mac::new(route, office());
+        mac.set_machine(|machine| machine.locked = true);
+        let tree = mac.read(json!({"app": {"pid": VIEWER}}));
+        assert!(tree.nodes.iter().all(|node| node.loops), "{tree:#?}");
+        assert_eq!(mac.refusal(json!([control("Save"), press()])), "stale");
+    }
+
+    fn an_element_reports_the_same_text_to_a_read_and_to_a_check(route) {
+        for odd in [
+            json!("a\u{0}b\r\n"),
+            json!({"styled": "bold"}),
+            json!({"url": "file:///a"}),
+            json!({"bytes": [97, 255]}),
+        ] {
+            let mac = Mac::new(route, showing([node("AXButton", "").with("AXTitle", odd)]));
+            let title = by_path(&mac.read(json!({})))[&vec![0, 0]].title.clone();
+            mac.answer(locate(guard(&[0, 0], &title.unwrap_or_default())));
+        }
+    }
+
     fn a_window_keeps_both_its_titles(route) {
         let mac = Mac::new(route, office());
         mac.apply(

@@ -2,7 +2,9 @@
 
 use super::*;
 use crate::harness::*;
-use macos_agent_sim::desktop::{Holder, KeyEvent, Modifiers, Point};
+use macos_agent_sim::desktop::{
+    Button, Holder, KeyEvent, Modifiers, MouseAction, MouseEvent, Point,
+};
 
 fn focused_on_name(route: Route) -> Mac {
     let mac = Mac::new(route, office());
@@ -247,6 +249,28 @@ on_routes! {
             );
         }
         mac.assert_untouched();
+    }
+
+    fn a_stuck_button_can_be_released(route) {
+        let mac = Mac::new(route, office());
+        mac.alter(|desktop| {
+            let (action, at) = (
+                MouseAction::Down(Button::Left),
+                Point { x: 600.0, y: 450.0 },
+            );
+            desktop.post_mouse(
+                Holder::Host,
+                MouseEvent {
+                    action,
+                    at,
+                    click_count: 1,
+                    flags: None,
+                },
+            );
+            assert_eq!(desktop.held_buttons(), [Button::Left]);
+        });
+        mac.answer(json!({"op": "release"}));
+        assert_eq!(mac.inspect(|desktop| desktop.held_buttons()), []);
     }
 
     fn a_stuck_modifier_spoils_no_text_and_can_be_released(route) {
