@@ -31,4 +31,13 @@ export default [
       ],
     },
   },
+  {
+    // These run in the osascript stand-in, ahead of a test's own script.
+    files: ["tests/sim/tests/**/*.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: { $: "readonly", ObjC: "readonly", Ref: "readonly" },
+    },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
 ];
