@@ -4,6 +4,7 @@
 #[path = "../backends/mod.rs"]
 pub mod backends;
 
+mod artifact;
 mod cli;
 mod commands;
 mod context;
@@ -12,6 +13,7 @@ mod dispatch;
 mod environment;
 mod error;
 mod output;
+mod picture;
 mod refs;
 mod routing;
 mod selector;

@@ -65,6 +65,12 @@ groups! {
         Input(Group<Input>) = "input hotkey --mods cmd --key s",
         /// Read or switch the keyboard's input source
         InputSource(Group<InputSource>) = "input-source current",
+        /// Take a screenshot of a window or an element
+        Observe(Group<Observe>) = "observe screenshot --active-window --path window.png",
+        /// Check the tools, permissions and state of this Mac, without raising a prompt
+        Preflight(preflight::Preflight) = "preflight --include-probes",
+        /// Save what is needed to look into a failure
+        Debug(Group<Debug>) = "debug bundle --active-window",
         /// Show the backends, or serve the plugin protocol
         Backends(Group<Backends>) = "backends list",
         /// Reset, inspect or record a fixture desktop
@@ -105,6 +111,26 @@ groups! {
         Attr(Group<AxAttr>) = "ax attr get --ref @e5 --name AXValue",
         /// Perform one AX action
         Action(Group<AxAction>) = "ax action perform --ref @e5 --name AXShowMenu",
+        /// Give a target a name that later commands can use
+        Session(Group<AxSession>) = "ax session start --app Finder --session-id files",
+        /// Collect an app's AX notifications; needs Hammerspoon
+        Watch(Group<AxWatch>) = "ax watch start --session-id files --watch-id titles",
+    }
+    AxSession {
+        /// Name an app, and perhaps some of its windows, for --session-id
+        Start(ax::session::Start) = "ax session start --app Finder --session-id files",
+        /// List the sessions
+        List(ax::session::List) = "ax session list",
+        /// End a session and its watches
+        Stop(ax::session::Stop) = "ax session stop --session-id files",
+    }
+    AxWatch {
+        /// Start to buffer the notifications of a session's app
+        Start(ax::watch::Start) = "ax watch start --session-id files --watch-id titles --events AXTitleChanged",
+        /// Print the buffered events
+        Poll(ax::watch::Poll) = "ax watch poll --watch-id titles --no-drain",
+        /// End a watch and discard its events
+        Stop(ax::watch::Stop) = "ax watch stop --watch-id titles",
     }
     AxAttr {
         /// Read an attribute of an element
@@ -130,13 +156,25 @@ groups! {
         /// Select an input source, and wait until it is current
         Switch(input_source::Switch) = "input-source switch --id abc",
     }
+    Observe {
+        /// Save a picture of a window, or of the element that a selector names
+        Screenshot(screenshot::Screenshot) = "observe screenshot --active-window --path window.png",
+    }
+    Debug {
+        /// Save a window's picture, the window list and the main elements into a folder
+        Bundle(bundle::Bundle) = "debug bundle --app Finder --output-dir bundle",
+    }
     Backends {
+        /// List the backends and plugins, whether each is usable, and which serves what
+        List(backends::List) = "backends list",
         /// Answer one plugin-protocol request on stdin with a built-in backend
         Serve(serve::Serve) = "backends serve --fixture demo < request.json",
     }
     Fixture {
         /// Put the fixture desktop back as its source describes it, and forget its refs
         Reset(fixture::Reset) = "fixture reset --fixture demo",
+        /// Save a live app's tree as a desktop file for --fixture
+        Record(record::Record) = "fixture record --app Finder --path finder.json --redact",
         /// Print the events that have reached the fixture desktop
         Journal(fixture::Journal) = "fixture journal --fixture demo",
     }

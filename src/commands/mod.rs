@@ -1,10 +1,15 @@
 //! The commands: each file holds the flags, the work and the result of one, or of a small family.
 
 pub mod ax;
+pub mod backends;
 pub mod base_wait;
+pub mod bundle;
 pub mod fixture;
 pub mod input;
 pub mod input_source;
 pub mod listing;
+pub mod preflight;
+pub mod record;
+pub mod screenshot;
 pub mod serve;
 pub mod window_activate;

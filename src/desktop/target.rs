@@ -112,9 +112,19 @@ impl Session {
     }
 }
 
+/// A watch that was started for a session. Its events are the backend's.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Watch {
+    pub session_id: String,
+    pub app: String,
+    pub events: Vec<String>,
+    pub created_at_ms: u64,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Sessions {
     pub sessions: BTreeMap<String, Session>,
+    pub watches: BTreeMap<String, Watch>,
 }
 
 impl Stored for Sessions {}

@@ -3,5 +3,6 @@
 mod answers;
 pub mod router;
 pub mod selection;
+pub mod survey;
 
 pub use answers::{Answer, Answers};

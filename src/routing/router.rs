@@ -9,6 +9,7 @@ use crate::error::{Code, Delivery, Error, Result};
 use crate::wait::millis;
 use serde::Serialize;
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -34,7 +35,7 @@ pub const ROUTES: [(Capability, &[&str]); 12] = [
 /// Sends events without being able to check anything first.
 const BLIND: &str = "cliclick";
 /// The only backend with grants of its own: what another is denied, all the others are.
-const OWN_GRANTS: &str = "hammerspoon";
+pub const OWN_GRANTS: &str = "hammerspoon";
 
 /// One backend call, for traces. It holds no arguments, and so no text of the user's.
 #[derive(Debug, Clone, Serialize)]
@@ -59,7 +60,7 @@ pub struct Router {
     site: Arc<Site>,
     opened: RefCell<Vec<Arc<dyn Backend>>>,
     /// Found unusable during this command, and so tried last.
-    down: RefCell<Vec<String>>,
+    down: RefCell<BTreeSet<String>>,
     /// Kept only while someone asks for them.
     pub records: RefCell<Option<Vec<CallRecord>>>,
 }
@@ -82,7 +83,7 @@ impl Router {
         }
         let table = ROUTES.iter().filter(|(served, _)| *served == capability);
         let mut auto: Vec<&str> = table.flat_map(|(_, names)| names.iter().copied()).collect();
-        auto.sort_by_key(|name| self.down.borrow().iter().any(|down| down == name));
+        auto.sort_by_key(|name| self.down.borrow().contains(*name));
         let named = [&self.selection.named, &self.selection.named_for_ax];
         let mut names = Vec::new();
         for name in named.into_iter().flatten().map(String::as_str).chain(auto) {
@@ -136,6 +137,10 @@ impl Router {
         }
         for name in route {
             let mut exchange = self.send_to(name, ops, timeout, cancel)?;
+            let is_down = |error: &Error| is_unusable(name, error);
+            if exchange.answers.failure.as_ref().is_some_and(is_down) {
+                self.down.borrow_mut().insert(name.into());
+            }
             let may_move_on = |error: &mut Error| self.may_move_on(name, capability, error);
             match exchange.answers.failure.take_if(may_move_on) {
                 Some(refusal) => refusals.push(refusal),
@@ -184,21 +189,22 @@ impl Router {
         })
     }
 
-    fn may_move_on(&self, name: &str, capability: Capability, error: &Error) -> bool {
+    /// Whether the next backend gets the request after this failure.
+    pub fn may_move_on(&self, name: &str, capability: Capability, error: &Error) -> bool {
         if error.refused(FailureKind::Unsupported) {
             return true;
         }
         let is = |choice: &Option<String>| choice.as_deref() == Some(name);
         let insisted_on = is(&self.selection.named)
             || (capability == Capability::Ax && is(&self.selection.named_for_ax));
-        let unusable = error.refused(FailureKind::Missing)
-            || error.refused(FailureKind::Unavailable)
-            || (name == OWN_GRANTS && error.refused(FailureKind::PermissionDenied));
-        if unusable && !self.down.borrow().iter().any(|down| down == name) {
-            self.down.borrow_mut().push(name.into());
-        }
-        unusable && !insisted_on
+        is_unusable(name, error) && !insisted_on
     }
+}
+
+fn is_unusable(name: &str, error: &Error) -> bool {
+    error.refused(FailureKind::Missing)
+        || error.refused(FailureKind::Unavailable)
+        || (name == OWN_GRANTS && error.refused(FailureKind::PermissionDenied))
 }
 
 /// Splits a reply into what succeeded and what failed, and says what may have reached the desktop.
@@ -248,7 +254,7 @@ fn passed_over(error: &Error, refusals: &[Error]) -> Vec<String> {
     refusals.iter().filter(mendable).map(hint).collect()
 }
 
-fn nobody_serves(mut refusals: Vec<Error>) -> Error {
+fn nobody_serves(refusals: Vec<Error>) -> Error {
     let missing = |error: &Error| error.refused(FailureKind::Missing);
     let no_tools = ["osascript", "hs"].iter().all(|t| which::which(t).is_err());
     if !cfg!(target_os = "macos") && no_tools && refusals.iter().all(missing) {
@@ -257,7 +263,12 @@ fn nobody_serves(mut refusals: Vec<Error>) -> Error {
             .into_usage()
             .hint("Add `--fixture demo` to work on a practice desktop, which runs anywhere.");
     }
-    // A backend that is there and broken says more than one that is absent or unsuited.
+    most_telling(refusals)
+}
+
+/// A backend that is there and broken says more than one that is absent or unsuited.
+pub fn most_telling(mut refusals: Vec<Error>) -> Error {
+    let missing = |error: &Error| error.refused(FailureKind::Missing);
     refusals.sort_by_key(|error| (error.refused(FailureKind::Unsupported), missing(error)));
     let mut refusals = refusals.into_iter();
     let first = refusals.next();

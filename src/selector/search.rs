@@ -297,19 +297,27 @@ impl<'a> Search<'a> {
         .hints(self.candidates(look, near.into_iter()))
     }
 
-    /// The chosen element with its guard. Give a look if there is one already.
-    pub fn choose(&self, look: Option<Look>) -> Result<Chosen> {
-        let mut look = match (look, &self.known) {
-            (Some(look), _) => look,
-            (None, Some(known)) => {
+    /// A look to choose from: a ref gets a while to resolve, and a named window must be there.
+    pub fn settled_look(&self) -> Result<Look> {
+        match &self.known {
+            Some(known) => {
                 let (reading, at) = known.find(self.ctx)?;
-                Self::single("ref", reading, Some(at))
+                Ok(Self::single("ref", reading, Some(at)))
             }
-            (None, None) => self.look()?,
-        };
+            None => self.in_window(self.look()?),
+        }
+    }
+
+    fn in_window(&self, mut look: Look) -> Result<Look> {
         if self.known.is_none() {
             look.reading = look.reading.with_window()?;
         }
+        Ok(look)
+    }
+
+    /// The chosen element with its guard. Give a look if there is one already.
+    pub fn choose(&self, look: Option<Look>) -> Result<Chosen> {
+        let mut look = look.map_or_else(|| self.settled_look(), |look| self.in_window(look))?;
         let mut at = self.pick(&look)?;
         if lacks_witness(look.reading.tree.at(at)) {
             let unfiltered = ReadPlan {

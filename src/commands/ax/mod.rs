@@ -5,4 +5,6 @@ pub mod click;
 mod gates;
 pub mod list;
 mod postconditions;
+pub mod session;
 pub mod type_text;
+pub mod watch;

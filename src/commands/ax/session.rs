@@ -1,0 +1,234 @@
+//! `ax session start`, `list` and `stop`: named targets, kept by the core.
+
+use super::watch;
+use crate::backends::contract::{App, Apps, Op, now_ms};
+use crate::cli::values;
+use crate::context::{Action, Context};
+use crate::desktop::apps::AppQuery;
+use crate::desktop::target::{SESSIONS, Session, Sessions, Target};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{self, Outcome, Pairs, Report};
+use crate::text;
+use clap::Args;
+use serde::Serialize;
+
+/// Beyond this many, the oldest ends: scripts often leave theirs behind.
+const MOST_SESSIONS: usize = 256;
+const LONGEST_ID: usize = 200;
+
+/// The id of a new session or watch.
+pub fn id(value: &str) -> Result<String> {
+    let id = values::name(value)?;
+    if id.len() > LONGEST_ID || id.chars().any(text::is_unprintable) {
+        let rule = format!("an id is one line of at most {LONGEST_ID} bytes");
+        return Err(Error::usage(rule));
+    }
+    Ok(id)
+}
+
+pub fn id_or_new(ctx: &Context, given: Option<&String>, prefix: &str) -> String {
+    match given {
+        Some(id) => id.clone(),
+        None if ctx.policy.dry_run => format!("{prefix}-dry-run"),
+        None => format!("{prefix}-{}-{:08x}", now_ms() / 1000, fastrand::u32(..)),
+    }
+}
+
+/// The one process that a target means now.
+pub fn running_app(ctx: &Context, target: &Target) -> Result<App> {
+    let apps: Apps = ctx.ask(Op::Apps)?;
+    let title = target.title.as_deref();
+    target.app.resolve(ctx, &apps, title, true)
+}
+
+fn line(label: &str, session: &Session) -> Pairs {
+    Pairs::new(label)
+        .add("session_id", &session.session_id)
+        .maybe("app", session.app.as_ref())
+        .maybe("bundle_id", session.bundle_id.as_ref())
+        .add("pid", session.pid.unwrap_or_default())
+}
+
+/// Whether there was such a session.
+fn end(ctx: &Context, id: &str) -> Result<bool> {
+    let stored: Sessions = ctx.read_state(SESSIONS)?;
+    let watches = stored.watches.iter();
+    for (watch_id, _) in watches.filter(|(_, watch)| watch.session_id == id) {
+        watch::end(ctx, watch_id)?;
+    }
+    ctx.update_state(SESSIONS, |stored: &mut Sessions| {
+        Ok(stored.sessions.remove(id).is_some())
+    })
+}
+
+#[derive(Args)]
+pub struct Start {
+    /// Its name; a session of that name is given the new target [default: a new id]
+    #[arg(long, value_name = "ID", value_parser = id)]
+    session_id: Option<String>,
+    /// An app by name [default: the app in front]
+    #[arg(long, value_name = "NAME", group = "which_app", value_parser = values::name)]
+    app: Option<String>,
+    /// An app by bundle id
+    #[arg(long, value_name = "ID", group = "which_app", value_parser = values::name)]
+    bundle_id: Option<String>,
+    /// An app by process id
+    #[arg(long, group = "which_app")]
+    pid: Option<i32>,
+    /// Only windows whose title holds this
+    #[arg(long, alias = "window-name", value_name = "TEXT", value_parser = values::not_blank)]
+    window_title_contains: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Started {
+    #[serde(flatten)]
+    session: Session,
+    created: bool,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Start {
+    /// Ties the session to a running app and stores it. Gives whether it is new.
+    fn open(&self, ctx: &Context, session: &mut Session) -> Result<bool> {
+        let target = Target {
+            title: self.window_title_contains.clone(),
+            ..Target::app(AppQuery::from_flags(&self.app, &self.bundle_id, self.pid))
+        };
+        let app = running_app(ctx, &target)?;
+        (session.app, session.bundle_id) = (Some(app.name), app.bundle_id);
+        session.pid = Some(app.pid);
+        let (created, excess) = ctx.update_state(SESSIONS, |stored: &mut Sessions| {
+            let (sessions, id) = (&mut stored.sessions, session.session_id.clone());
+            let earlier = sessions.remove(&id);
+            let oldest = sessions.values().min_by_key(|other| other.created_at_ms);
+            let excess = oldest.filter(|_| sessions.len() >= MOST_SESSIONS);
+            let excess = excess.map(|oldest| oldest.session_id.clone());
+            session.created_at_ms = earlier.as_ref().map_or_else(now_ms, |s| s.created_at_ms);
+            sessions.insert(id, session.clone());
+            Ok((earlier.is_none(), excess))
+        })?;
+        ctx.verified();
+        if let Some(oldest) = excess {
+            end(ctx, &oldest)?;
+            let oldest = text::quote(&oldest);
+            ctx.note(format!(
+                "at most {MOST_SESSIONS} sessions are kept, so the oldest, {oldest}, was stopped"
+            ));
+        }
+        Ok(created)
+    }
+}
+
+impl Run for Start {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let mut session = Session {
+            session_id: id_or_new(ctx, self.session_id.as_ref(), "axs"),
+            app: self.app.clone(),
+            bundle_id: self.bundle_id.clone(),
+            pid: self.pid,
+            window_title_contains: self.window_title_contains.clone(),
+            created_at_ms: 0,
+        };
+        let created = !ctx.policy.dry_run && self.open(ctx, &mut session)?;
+        Started {
+            session,
+            created,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Report for Started {
+    fn text(&self) -> String {
+        self.action.end(
+            line("ax.session.start", &self.session)
+                .add("created", self.created)
+                .add("created_at_ms", self.session.created_at_ms)
+                .add("action_id", &self.action.meta.action_id),
+        )
+    }
+}
+
+#[derive(Args)]
+pub struct List {}
+
+#[derive(Serialize)]
+struct Listed {
+    sessions: Vec<Session>,
+}
+
+impl Run for List {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let stored: Sessions = ctx.read_state(SESSIONS)?;
+        let sessions = stored.sessions.into_values().collect();
+        Listed { sessions }.outcome()
+    }
+}
+
+impl Report for Listed {
+    fn text(&self) -> String {
+        const LABEL: &str = "ax.session.list";
+        let row = |s: &Session| line(LABEL, s).add("created_at_ms", s.created_at_ms).end();
+        match self.sessions.is_empty() {
+            true => Pairs::new(LABEL).add("sessions", 0).end(),
+            false => output::lines(self.sessions.iter().map(row)),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Stop {
+    /// The session, whose watches stop too
+    #[arg(long, value_name = "ID", value_parser = values::name)]
+    session_id: String,
+}
+
+#[derive(Serialize)]
+struct Stopped {
+    session_id: String,
+    removed: bool,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Run for Stop {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let removed = !ctx.policy.dry_run && end(ctx, &self.session_id)?;
+        if removed {
+            ctx.verified();
+        }
+        Stopped {
+            session_id: self.session_id.clone(),
+            removed,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+impl Report for Stopped {
+    fn text(&self) -> String {
+        self.action.end(
+            Pairs::new("ax.session.stop")
+                .add("session_id", &self.session_id)
+                .add("removed", self.removed)
+                .add("action_id", &self.action.meta.action_id),
+        )
+    }
+}

@@ -1,0 +1,165 @@
+//! `preflight`: whether this Mac is ready, and how to mend what is not. It raises no prompt.
+
+mod checks;
+mod permissions;
+mod probes;
+
+use crate::backends::contract::{Apps, Op};
+use crate::context::Context;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Category, Error, Result};
+use crate::output::{self, Outcome, Report, cell, word};
+use crate::routing::survey::Survey;
+use clap::Args;
+use permissions::Permissions;
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Preflight {
+    /// Count a warning as not ready
+    #[arg(long)]
+    strict: bool,
+    /// Also rehearse activation, a hotkey and a screenshot, changing nothing
+    #[arg(long)]
+    include_probes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Status {
+    Ok,
+    Warn,
+    Fail,
+}
+
+#[derive(Serialize)]
+struct Check {
+    id: &'static str,
+    label: &'static str,
+    status: Status,
+    /// Whether a route in use needs it.
+    blocking: bool,
+    message: String,
+    hint: Option<String>,
+}
+
+impl Check {
+    /// From what is well, or what is wrong. Only what blocks can fail.
+    fn new(id: &'static str, label: &'static str, blocking: bool, found: Result<String>) -> Self {
+        let (status, message, hints) = match found {
+            Ok(message) => (Status::Ok, message, Vec::new()),
+            Err(error) if blocking => (Status::Fail, error.message, error.hints),
+            Err(error) => (Status::Warn, error.message, error.hints),
+        };
+        // The usual hint of a failure is to run this very command.
+        let useful = |hint: &String| !hint.contains("`macos-agent preflight`");
+        let hints: Vec<String> = hints.into_iter().filter(useful).collect();
+        Self {
+            id,
+            label,
+            status,
+            blocking,
+            message,
+            hint: (!hints.is_empty()).then(|| hints.join(" ")),
+        }
+    }
+
+    /// Nothing could be found out, which is no failure.
+    fn unknown(id: &'static str, label: &'static str, blocking: bool, why: Error) -> Self {
+        let message = format!("unknown: {why}");
+        Self {
+            blocking,
+            ..Self::new(id, label, false, Err(Error { message, ..why }))
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Summary {
+    blocking_failures: usize,
+    warnings: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    Ready,
+    NotReady,
+}
+
+#[derive(Serialize)]
+struct Findings {
+    strict: bool,
+    status: Verdict,
+    summary: Summary,
+    checks: Vec<Check>,
+    permissions: Permissions,
+}
+
+impl Run for Preflight {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let survey = Survey::new(ctx)?;
+        let machine = match ctx.ask::<Apps>(Op::Apps) {
+            Err(error) if error.category == Category::Usage => return Err(error),
+            machine => machine,
+        };
+        let (permissions, grants) = Permissions::find(&survey);
+        let mut checks = vec![checks::osascript(&survey), checks::cliclick(&survey)];
+        checks.extend(grants);
+        if self.include_probes {
+            checks.extend(probes::run(ctx, &survey, &machine));
+        }
+        checks.push(checks::capabilities(ctx, &survey));
+        checks.extend(checks::hammerspoon(ctx, &survey));
+        checks.extend(checks::machine(&machine));
+        checks.extend(checks::named_backend(ctx, &survey));
+        // An interruption must not pass for a finding.
+        ctx.sleep(0)?;
+
+        let count = |status| checks.iter().filter(|check| check.status == status).count();
+        let (blocking_failures, warnings) = (count(Status::Fail), count(Status::Warn));
+        Findings {
+            strict: self.strict,
+            status: match blocking_failures == 0 && (warnings == 0 || !self.strict) {
+                true => Verdict::Ready,
+                false => Verdict::NotReady,
+            },
+            summary: Summary {
+                blocking_failures,
+                warnings,
+            },
+            checks,
+            permissions,
+        }
+        .outcome()
+    }
+}
+
+impl Report for Findings {
+    fn text(&self) -> String {
+        let verdict = if self.ok() { "ready" } else { "not ready" };
+        let Summary {
+            blocking_failures,
+            warnings,
+        } = self.summary;
+        let head = [
+            format!("preflight: {verdict} (strict={})", self.strict),
+            format!("blocking_failures: {blocking_failures}, warnings: {warnings}"),
+        ];
+        let rows = self.checks.iter().flat_map(|check| {
+            let (status, message) = (word(&check.status), cell(&check.message));
+            let row = format!("- [{status}] {}: {message}", check.label);
+            let hint = check.hint.as_ref().map(|h| format!("  hint: {}", cell(h)));
+            [row].into_iter().chain(hint)
+        });
+        output::lines(head.into_iter().chain(rows))
+    }
+
+    fn ok(&self) -> bool {
+        self.status == Verdict::Ready
+    }
+}

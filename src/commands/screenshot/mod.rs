@@ -1,0 +1,230 @@
+//! `observe screenshot`.
+
+mod crop;
+
+use crate::artifact;
+use crate::context::Context;
+use crate::desktop::apps::AppQuery;
+use crate::desktop::target::TargetFlags;
+use crate::desktop::windows::{Listing, Window, WindowFlags, WindowQuery};
+use crate::dispatch::{Kind, Run};
+use crate::environment;
+use crate::error::{Code, Error, Result};
+use crate::output::{self, Outcome, Report};
+use crate::picture::compare::{Baseline, Comparison};
+use crate::picture::{Encoding, Picture};
+use crate::refs::Known;
+use crate::selector::SelectorFlags;
+use clap::Args;
+use crop::{Crop, Subject};
+use image::RgbaImage;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Screenshot {
+    /// The file to write [default: macos-agent-<time>-window-<id>.png]
+    #[arg(long, value_name = "FILE")]
+    path: Option<PathBuf>,
+    /// [default: from the path's extension, else png]
+    #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
+    image_format: Option<Encoding>,
+    /// Leave the file alone unless the picture differs from the baseline
+    #[arg(long)]
+    if_changed: bool,
+    /// The picture to compare with [default: the file to write]
+    #[arg(long, value_name = "FILE", requires = "if_changed")]
+    if_changed_baseline: Option<PathBuf>,
+    /// How many of the 64 bits of a perceptual hash may differ; 0 compares every pixel [default: 0]
+    #[arg(long, value_name = "BITS", requires = "if_changed")]
+    #[arg(value_parser = clap::value_parser!(u32).range(0..=64))]
+    if_changed_threshold: Option<u32>,
+    /// Points to keep around the element that a selector crops to
+    #[arg(long, value_name = "POINTS", default_value = "0")]
+    #[arg(allow_negative_numbers = true)]
+    selector_padding: i32,
+    #[command(flatten)]
+    window: WindowFlags,
+    #[command(flatten)]
+    selector: SelectorFlags,
+}
+
+#[derive(Serialize)]
+struct IfChanged {
+    #[serde(flatten)]
+    comparison: Comparison,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    captured_path: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Origin {
+    x: f64,
+    y: f64,
+}
+
+/// The pixel (x, y) shows the screen point `origin + (x, y) / scale`.
+#[derive(Serialize)]
+struct Shot {
+    #[serde(serialize_with = "artifact::lossy")]
+    path: PathBuf,
+    target: Window,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    selector: Option<Crop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    if_changed: Option<IfChanged>,
+    image_format: Encoding,
+    width: u32,
+    height: u32,
+    scale: f64,
+    origin: Origin,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+impl Screenshot {
+    fn names_window(&self) -> bool {
+        self.window.active_window || !self.window.query().active
+    }
+
+    /// Without window flags, a ref's own window.
+    fn query(&self, known: Option<&Known>) -> WindowQuery {
+        match known.filter(|_| !self.names_window()).map(Known::target) {
+            Some(own) => WindowQuery {
+                window_id: own.window_id,
+                app: Some(own.app),
+                ..WindowQuery::default()
+            },
+            None => self.window.query(),
+        }
+    }
+
+    fn encoding(&self) -> Encoding {
+        let by_name = self.path.as_deref().and_then(Encoding::of_path);
+        self.image_format.or(by_name).unwrap_or_default()
+    }
+
+    fn path(&self, window: &Window) -> PathBuf {
+        self.path.clone().unwrap_or_else(|| {
+            let (stamp, id) = (environment::stamp(), window.window_id);
+            let extension = output::word(&self.encoding());
+            let name = format!("macos-agent-{stamp}-window-{id}.{extension}");
+            std::path::absolute(&name).unwrap_or_else(|_| name.into())
+        })
+    }
+
+    fn publish(
+        &self,
+        image: &RgbaImage,
+        path: &Path,
+        given: Option<Baseline>,
+    ) -> Result<Option<IfChanged>> {
+        let encoding = self.encoding();
+        let write = || {
+            let bytes = encoding.encode(image)?;
+            artifact::write(path, |file| file.write_all(&bytes))
+        };
+        if !self.if_changed {
+            return write().map(|()| None);
+        }
+        let earlier = || Baseline::load(path).ok().filter(|b| b.encoding == encoding);
+        let baseline = given.or_else(earlier);
+        let threshold = self.if_changed_threshold.unwrap_or_default();
+        let mut comparison = Comparison::new(image, encoding, baseline.as_ref(), threshold)?;
+        comparison.changed |= !path.is_file();
+        if comparison.changed {
+            write()?;
+        }
+        Ok(Some(IfChanged {
+            captured_path: comparison.changed.then(|| path.display().to_string()),
+            comparison,
+        }))
+    }
+}
+
+impl Run for Screenshot {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn check(&self) -> Result<()> {
+        if self.selector.is_given() {
+            self.selector.check()?;
+        }
+        if !self.names_window() && self.selector.reference.is_none() {
+            let message = "a window is required: --window-id, --active-window or --app";
+            return Err(Error::usage(message).hint("Run `macos-agent windows list`."));
+        }
+        Ok(())
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let baseline = self.if_changed_baseline.as_deref().map(Baseline::load);
+        let baseline = baseline.transpose()?;
+        let load = |reference| Known::load(ctx, reference, &TargetFlags::default());
+        let known = self.selector.reference.map(load).transpose()?;
+        let listing = Listing::read(ctx, None)?;
+        let query = self.query(known.as_ref());
+        let window = listing.find(&query).map_err(|error| match &known {
+            _ if error.cause.is_some() => error,
+            Some(known) if !self.names_window() => known.stale(),
+            _ => error.into_usage(),
+        })?;
+        if let Some(known) = known.as_ref().filter(|k| k.app.pid != window.owner_pid) {
+            let app = AppQuery::Name(known.app.name.clone());
+            let message = format!("{} belongs to {app}, not to {query}", known.reference);
+            return Err(Error::new(Code::StaleRef, message).hint("Drop the window flags."));
+        }
+        let subject = self.selector.is_given().then(|| Subject {
+            window,
+            title: query.title.as_deref(),
+            selector: &self.selector,
+            known,
+        });
+        let crop = subject.map(|subject| subject.find(ctx, self.selector_padding));
+        let crop = crop.transpose()?;
+
+        let mut picture = Picture::capture(ctx, &listing, window)?;
+        if let Some(crop) = &crop {
+            picture.frame = crop.window_frame;
+            let cropped = picture.crop(&crop.capture_region);
+            let cropped = cropped.filter(|_| picture.is_to_scale());
+            picture = cropped.ok_or_else(resized)?;
+        } else if !picture.is_to_scale() {
+            ctx.note(format!("{}, so scale and origin may be wrong", resized()));
+        }
+        let path = self.path(window);
+        let Picture { image, frame } = &picture;
+        Shot {
+            if_changed: self.publish(image, &path, baseline)?,
+            path,
+            target: window.clone(),
+            selector: crop,
+            image_format: self.encoding(),
+            width: image.width(),
+            height: image.height(),
+            scale: picture.scale(),
+            origin: Origin {
+                x: frame.x,
+                y: frame.y,
+            },
+            warnings: ctx.notes(),
+        }
+        .outcome()
+    }
+}
+
+fn resized() -> Error {
+    Error::failed("the picture does not have the window's shape")
+        .hint("The window may have been resized meanwhile. Try again.")
+}
+
+impl Report for Shot {
+    fn text(&self) -> String {
+        output::cell(self.path.display())
+    }
+
+    fn image(&self) -> Option<&Path> {
+        Some(&self.path)
+    }
+}
