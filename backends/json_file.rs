@@ -29,6 +29,8 @@ pub struct JsonFileError {
     /// A key path, a line, or both.
     pub place: Option<String>,
     pub cause: String,
+    /// The content is not at fault: it could not be read.
+    pub unreadable: bool,
 }
 
 impl JsonFileError {
@@ -38,6 +40,7 @@ impl JsonFileError {
             file: file.to_owned(),
             place,
             cause,
+            unreadable: false,
         }
     }
 }
@@ -59,7 +62,21 @@ fn abridged(text: &str) -> String {
 /// Reads a file in UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn read<T: DeserializeOwned + Send>(path: &Path, limits: Limits) -> Result<T, JsonFileError> {
     let name = path.display().to_string();
-    let unreadable = |error| JsonFileError::new(&name, None, format!("failed to read: {error}"));
+    parse(&name, &read_bytes(path, limits)?, limits)
+}
+
+/// The text that [`read`] would parse.
+pub fn read_text(path: &Path, limits: Limits) -> Result<String, JsonFileError> {
+    let name = path.display().to_string();
+    text_of(&name, &read_bytes(path, limits)?, limits).map(Cow::into_owned)
+}
+
+fn read_bytes(path: &Path, limits: Limits) -> Result<Vec<u8>, JsonFileError> {
+    let name = path.display().to_string();
+    let unreadable = |error| JsonFileError {
+        unreadable: true,
+        ..JsonFileError::new(&name, None, format!("failed to read: {error}"))
+    };
     let file = File::open(path).map_err(unreadable)?;
     let length = file.metadata().map_err(unreadable)?.len();
     check_size(&name, length, limits)?;
@@ -68,7 +85,17 @@ pub fn read<T: DeserializeOwned + Send>(path: &Path, limits: Limits) -> Result<T
     file.take(limits.max_bytes.saturating_add(1))
         .read_to_end(&mut bytes)
         .map_err(unreadable)?;
-    parse(&name, &bytes, limits)
+    Ok(bytes)
+}
+
+fn at_line(file: &str, line: usize, cause: &str) -> JsonFileError {
+    JsonFileError::new(file, Some(format!("line {line}")), cause)
+}
+
+fn text_of<'a>(file: &str, bytes: &'a [u8], limits: Limits) -> Result<Cow<'a, str>, JsonFileError> {
+    check_size(file, bytes.len() as u64, limits)?;
+    let cause = "not valid json: the text is neither UTF-8 nor UTF-16; save it as UTF-8";
+    decode(bytes).map_err(|line| at_line(file, line, cause))
 }
 
 /// Like [`read`], for content that is already in memory. `file` names it in errors.
@@ -77,15 +104,7 @@ pub fn parse<T: DeserializeOwned + Send>(
     bytes: &[u8],
     limits: Limits,
 ) -> Result<T, JsonFileError> {
-    check_size(file, bytes.len() as u64, limits)?;
-    let at_line =
-        |line: usize, cause: &str| JsonFileError::new(file, Some(format!("line {line}")), cause);
-    let text = decode(bytes).map_err(|line| {
-        at_line(
-            line,
-            "not valid json: the text is neither UTF-8 nor UTF-16; save it as UTF-8",
-        )
-    })?;
+    let text = text_of(file, bytes, limits)?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
         return Err(JsonFileError::new(
@@ -99,7 +118,7 @@ pub fn parse<T: DeserializeOwned + Send>(
             "nested deeper than the limit of {} levels",
             limits.max_depth
         );
-        at_line(line_after(&text.as_bytes()[..offset]), &cause)
+        at_line(file, line_after(&text.as_bytes()[..offset]), &cause)
     })?;
     if depth <= SHALLOW {
         return deserialize(file, text);

@@ -5,9 +5,11 @@ use crate::backends::process::Cancel;
 use crate::cli::Invocation;
 use crate::context::Context;
 use crate::error::{Category, Code, Delivery, Error, Result};
+use crate::idempotency::{self, Claim};
 use crate::output::{Format, Outcome};
-use crate::refs;
+use crate::routing::router::CallRecord;
 use crate::routing::selection::{Desktop, Site};
+use crate::{refs, trace};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -33,6 +35,11 @@ pub trait Run {
     /// Rejects what the parser cannot, without touching anything. Scenarios check every step first.
     fn check(&self) -> Result<()> {
         Ok(())
+    }
+
+    /// The commands that this one runs in turn. An idempotency key covers them too.
+    fn steps(&self, _: &Context) -> Result<Vec<Invocation>> {
+        Ok(Vec::new())
     }
 
     fn run(&self, ctx: &Context) -> Result<Outcome>;
@@ -82,12 +89,63 @@ pub fn check(invocation: &Invocation) -> Result<()> {
 }
 
 pub fn dispatch(host: &Host, invocation: &Invocation) -> Result<Outcome> {
-    let ctx = Context::new(host, invocation)?;
-    let ended = check(invocation).and_then(|()| run_with_retries(&ctx));
-    if !ctx.delivery().may_repeat() {
-        refs::note_action(&ctx);
+    dispatch_within(host, invocation, None)
+}
+
+/// Dispatches a step. What it sends, and the calls that it makes, count for the outer command too.
+pub fn dispatch_step(outer: &Context, id: &str, step: &Invocation) -> Result<Outcome> {
+    dispatch_within(outer.host, step, Some((outer, id)))
+}
+
+fn dispatch_within(
+    host: &Host,
+    invocation: &Invocation,
+    outer: Option<(&Context, &str)>,
+) -> Result<Outcome> {
+    let trace = trace::Folder::of(&invocation.global)?;
+    let traced = |ctx: Option<&Context>, ended| match &trace {
+        Some(trace) => trace.record(invocation, ctx, ended),
+        None => ended,
+    };
+    let ctx = match Context::new(host, invocation) {
+        Ok(ctx) => ctx,
+        Err(error) => return traced(None, Err(error)),
+    };
+    if trace.is_some() || outer.is_some_and(|(outer, _)| outer.router.records.borrow().is_some()) {
+        ctx.router.records.replace(Some(Vec::new()));
     }
-    conclude(&ctx, ended)
+    let ended = traced(Some(&ctx), run_unless_repeated(&ctx));
+    if let Some((outer, id)) = outer {
+        // One step's proof says nothing of the others.
+        outer.record(match ctx.delivery() {
+            Delivery::Verified => Delivery::Sent,
+            delivery => delivery,
+        });
+        if let Some(records) = outer.router.records.borrow_mut().as_mut() {
+            let calls = ctx.router.records.take().into_iter().flatten();
+            records.extend(calls.map(|call| CallRecord {
+                step_id: Some(id.into()),
+                ..call
+            }));
+        }
+    }
+    ended
+}
+
+fn run_unless_repeated(ctx: &Context) -> Result<Outcome> {
+    let run = || {
+        let ended = run_with_retries(ctx);
+        if !ctx.delivery().may_repeat() {
+            refs::note_action(ctx);
+        }
+        conclude(ctx, ended)
+    };
+    match check(ctx.invocation).and_then(|()| idempotency::claim(ctx)) {
+        Ok(Claim::Unkeyed) => run(),
+        Ok(Claim::First(key)) => key.settle(run(), ctx.delivery()),
+        Ok(Claim::Replay(ended)) => ended,
+        Err(error) => conclude(ctx, Err(error)),
+    }
 }
 
 fn run_with_retries(ctx: &Context) -> Result<Outcome> {
@@ -143,6 +201,7 @@ fn conclude(ctx: &Context, ended: Result<Outcome>) -> Result<Outcome> {
     if delivery == Delivery::Unknown {
         let hint =
             "The action may have happened. Look (`macos-agent snapshot`) before acting again.";
+        error.hints.retain(|given| given != hint);
         error.hints.insert(0, hint.into());
     }
     Err(error.hints(ctx.notes()))

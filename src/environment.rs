@@ -2,7 +2,8 @@
 
 use crate::backends::contract::now_ms;
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// `AGENTS_MACOS_AGENT_<name>`, unless it is unset or blank.
 pub fn variable(name: &str) -> Option<String> {
@@ -35,6 +36,19 @@ fn agent_home() -> PathBuf {
 /// Where traces, bundles and other artifacts go by default.
 pub fn out_dir() -> PathBuf {
     agent_home().join("out")
+}
+
+/// `<label>-<stamp>-<pid>-<counter><ending>` in a folder, where nothing is yet.
+pub fn fresh_path(folder: &Path, label: &str, ending: &str) -> PathBuf {
+    static COUNTER: AtomicU64 = AtomicU64::new(1);
+    let (stamp, pid) = (stamp(), std::process::id());
+    loop {
+        let number = COUNTER.fetch_add(1, Ordering::Relaxed);
+        let path = folder.join(format!("{label}-{stamp}-{pid}-{number}{ending}"));
+        if !path.exists() {
+            return path;
+        }
+    }
 }
 
 pub fn state_dir() -> PathBuf {

@@ -1,6 +1,7 @@
 //! The one error type, and what is known of a mutation when a command ends.
 
 use crate::backends::contract::{Failure, FailureKind};
+use crate::backends::json_file::JsonFileError;
 use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -69,6 +70,9 @@ pub struct Error {
     pub delivery: Option<Delivery>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub backend: Option<String>,
+    /// An earlier call with the same idempotency key ended so.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replayed: bool,
     /// What a backend reported, if that is where the error came from.
     #[serde(skip)]
     pub cause: Option<FailureKind>,
@@ -90,6 +94,7 @@ impl Error {
             code,
             delivery: None,
             backend: None,
+            replayed: false,
             cause: None,
             anonymous: false,
             lasting: false,
@@ -160,6 +165,15 @@ impl From<Failure> for Error {
         let mut error = Self::new(code, failure.message).hints(hint);
         error.cause = Some(failure.kind);
         error
+    }
+}
+
+impl From<JsonFileError> for Error {
+    fn from(error: JsonFileError) -> Self {
+        match error.unreadable {
+            true => Self::failed(error.to_string()).hint("Check the path and its permissions."),
+            false => Self::usage(error.to_string()),
+        }
     }
 }
 

@@ -12,17 +12,20 @@ mod desktop;
 mod dispatch;
 mod environment;
 mod error;
+mod idempotency;
 mod output;
 mod picture;
 mod refs;
 mod routing;
+mod secrets;
 mod selector;
 mod state;
 mod text;
+mod trace;
 mod tree;
 mod wait;
 
-use cli::{Parsed, Rejected};
+use cli::Parsed;
 use dispatch::Host;
 use error::Error;
 use output::ErrorFormat;
@@ -38,13 +41,17 @@ pub fn main() -> ExitCode {
         // Without the handler the signal only ends the process less tidily.
         let _ = signal_hook::flag::register(signal, host.cancel.0.clone());
     }
-    match cli::parse(std::env::args_os().collect()) {
+    let args: Vec<_> = std::env::args_os().collect();
+    match cli::parse(args.clone()) {
         Ok(Parsed::Help(text)) => print(text.trim_end()),
         Ok(Parsed::Invocation(invocation)) => match dispatch::dispatch(&host, &invocation) {
             Ok(outcome) => print(&outcome.render(invocation.global.format)),
             Err(error) => fail(&error, invocation.global.error_format),
         },
-        Err(Rejected { error, format }) => fail(&error, format),
+        Err(rejected) => {
+            trace::record_rejection(&args, &rejected);
+            fail(&rejected.error, rejected.format)
+        }
     }
 }
 

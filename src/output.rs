@@ -7,7 +7,7 @@ use serde::Serialize;
 use std::fmt::{Display, Write};
 use std::path::Path;
 
-const SCHEMA_VERSION: u32 = 1;
+pub const SCHEMA_VERSION: u32 = 1;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -46,6 +46,8 @@ pub trait Report: Serialize + Send + 'static {
         Ok(Outcome {
             command: String::new(),
             backend: None,
+            replayed: false,
+            warnings: Vec::new(),
             report: Box::new(self),
         })
     }
@@ -55,6 +57,9 @@ pub trait Report: Serialize + Send + 'static {
 pub struct Outcome {
     pub command: String,
     pub backend: Option<String>,
+    /// An earlier call with the same idempotency key ended so.
+    pub replayed: bool,
+    warnings: Vec<String>,
     report: Box<dyn AnyReport>,
 }
 
@@ -62,12 +67,33 @@ impl Outcome {
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Json => self.report.json(self),
-            Format::Text | Format::Tsv => self.report.text(),
+            Format::Text | Format::Tsv => {
+                let add = |text, warning: &String| format!("{text}\nwarning: {}", cell(warning));
+                self.warnings.iter().fold(self.report.text(), add)
+            }
         }
+    }
+
+    /// The envelope's `result`.
+    pub fn result(&self) -> serde_json::Value {
+        let envelope = serde_json::from_str::<serde_json::Value>(&self.report.json(self));
+        envelope.unwrap_or_default()["result"].take()
     }
 
     pub fn image(&self) -> Option<&Path> {
         self.report.image()
+    }
+}
+
+/// Adds a failure of bookkeeping to how a command ended, which it must not change: a caller that is
+/// told of an error may act again.
+pub fn warn(ended: Result<Outcome>, warning: String) -> Result<Outcome> {
+    match ended {
+        Ok(mut outcome) => {
+            outcome.warnings.push(warning);
+            Ok(outcome)
+        }
+        Err(error) => Err(error.hint(format!("Also: {warning}."))),
     }
 }
 
@@ -93,6 +119,8 @@ impl<R: Report> AnyReport for R {
             report: &'a R,
             #[serde(skip_serializing_if = "Option::is_none")]
             backend: Option<&'a str>,
+            #[serde(skip_serializing_if = "<[_]>::is_empty")]
+            warnings: &'a [String],
         }
         json_line(&Envelope {
             schema_version: SCHEMA_VERSION,
@@ -101,6 +129,7 @@ impl<R: Report> AnyReport for R {
             result: Served {
                 report: self,
                 backend: outcome.backend.as_deref(),
+                warnings: &outcome.warnings,
             },
         })
     }

@@ -45,8 +45,18 @@ impl Store {
     }
 
     fn open<T: Stored>(&self, name: &str, cancel: &Cancel) -> Result<StateFile> {
+        self.hold::<T>(name, PATIENCE, cancel)
+    }
+
+    /// A state file that stays locked for as long as the caller keeps it.
+    pub fn hold<T: Stored>(
+        &self,
+        name: &str,
+        patience: Duration,
+        cancel: &Cancel,
+    ) -> Result<StateFile> {
         let path = self.folder()?.join(format!("{name}.json"));
-        Ok(StateFile::open(&path, T::VERSION, PATIENCE, cancel)?)
+        Ok(StateFile::open(&path, T::VERSION, patience, cancel)?)
     }
 
     pub fn read<T: Stored>(&self, name: &str, cancel: &Cancel) -> Result<T> {

@@ -71,6 +71,12 @@ groups! {
         Preflight(preflight::Preflight) = "preflight --include-probes",
         /// Save what is needed to look into a failure
         Debug(Group<Debug>) = "debug bundle --active-window",
+        /// Run a file of commands
+        Scenario(Group<Scenario>) = "scenario run --file job.json",
+        /// Write or check a profile of screen points
+        Profile(Group<Profile>) = "profile init --path profile.json",
+        /// Print a shell's completion script
+        Completion(completion::Completion) = "completion zsh > ~/.zfunc/_macos-agent",
         /// Show the backends, or serve the plugin protocol
         Backends(Group<Backends>) = "backends list",
         /// Reset, inspect or record a fixture desktop
@@ -163,6 +169,16 @@ groups! {
     Debug {
         /// Save a window's picture, the window list and the main elements into a folder
         Bundle(bundle::Bundle) = "debug bundle --app Finder --output-dir bundle",
+    }
+    Scenario {
+        /// Check every step of a scenario file, then run them in order until one fails
+        Run(scenario::RunScenario) = "scenario run --file job.json --fixture demo --transcript",
+    }
+    Profile {
+        /// Write a profile for a 1440p display, to adjust to yours
+        Init(profile::Init) = "profile init --name local-1440p --path profile.json",
+        /// Check that a profile has every key, and that its points are in range
+        Validate(profile::Validate) = "profile validate --file profile.json",
     }
     Backends {
         /// List the backends and plugins, whether each is usable, and which serves what

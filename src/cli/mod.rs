@@ -12,6 +12,7 @@ use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, FromArgMatches, Parser};
 use commands::{Command, Leaf};
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 #[derive(Parser)]
 #[command(
@@ -59,6 +60,15 @@ pub struct Global {
     /// Work on a fixture desktop: basic, demo or a desktop file
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub fixture: Option<String>,
+    /// Make an action safe to repeat: a second call with this key returns the first outcome
+    #[arg(long, global = true, value_name = "KEY", value_parser = values::not_blank)]
+    pub idempotency_key: Option<String>,
+    /// Record the command and its backend calls in $AGENT_HOME/out/macos-agent-trace
+    #[arg(long, global = true)]
+    pub trace: bool,
+    /// Trace into this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    pub trace_dir: Option<PathBuf>,
 }
 
 /// A parsed command line.
@@ -77,6 +87,23 @@ impl Invocation {
     pub fn runner(&self) -> &dyn Run {
         self.command.leaf()
     }
+
+    pub fn reads_stdin(&self) -> bool {
+        matches!(self.matches.try_get_one("text_stdin"), Ok(Some(true)))
+    }
+}
+
+/// Every command with its flags. Parsing builds only the chosen one.
+pub fn tree() -> clap::Command {
+    let mut root = Cli::command();
+    root.build();
+    root
+}
+
+/// A command and all below it, in the order of the help.
+pub fn with_descendants(command: &clap::Command) -> Vec<&clap::Command> {
+    let below = command.get_subcommands().flat_map(with_descendants);
+    std::iter::once(command).chain(below).collect()
 }
 
 pub enum Parsed {
@@ -118,24 +145,14 @@ pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
 mod tests {
     use super::*;
 
-    fn leaves(command: &clap::Command, path: &str, found: &mut Vec<(String, clap::Command)>) {
-        for inner in command.get_subcommands().filter(|c| !c.is_hide_set()) {
-            let path = format!("{path} {}", inner.get_name());
-            leaves(inner, &path, found);
-            found.push((path, inner.clone()));
-        }
-    }
-
     #[test]
     fn every_command_says_what_it_is_for_and_shows_an_example_of_itself() {
-        let mut root = Cli::command();
-        root.build();
-        let mut all = Vec::new();
-        leaves(&root, "", &mut all);
-        for (path, command) in all {
+        let root = tree();
+        for command in with_descendants(&root) {
+            let path = command.get_bin_name().unwrap();
             assert!(command.get_about().is_some(), "{path}");
             let example = command.get_after_help().map(ToString::to_string);
-            assert!(example.unwrap_or_default().contains(&path), "{path}");
+            assert!(example.unwrap_or_default().contains(path), "{path}");
         }
     }
 }

@@ -39,6 +39,7 @@ fn explain(complaint: &clap::Error, has_secret: bool) -> Error {
     let message = first.strip_prefix("error: ").unwrap_or(&first);
     let context = |kind| complaint.get(kind).map(ToString::to_string);
     let stray = context(ContextKind::InvalidArg).unwrap_or_default();
+    let needs_text = context(ContextKind::Usage).is_some_and(|usage| usage.contains("--text"));
     let error = match complaint.kind() {
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             let commands = rendered.lines().skip_while(|line| *line != "Commands:");
@@ -52,10 +53,10 @@ fn explain(complaint: &clap::Error, has_secret: bool) -> Error {
         }
         // An unquoted text falls apart into words, and the parser would quote the second.
         ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand
-            if has_secret && !stray.starts_with("--") =>
+            if (has_secret || needs_text) && !stray.starts_with("--") =>
         {
             Error::usage("unexpected argument found (not shown: it may be part of the text)")
-                .hint("Put quotes around a text that holds spaces.")
+                .hint("Put a text after its flag, in quotes if it holds spaces.")
         }
         // As in the original tool, a value that fails its check names no operation.
         ErrorKind::ValueValidation if is_our_check(complaint) => {

@@ -54,8 +54,13 @@ impl TextFlags {
 }
 
 /// The text on stdin. It is kept, since a retry or an idempotency key needs it again.
+static TEXT: OnceLock<Result<String>> = OnceLock::new();
+
+pub fn stdin_text_if_read() -> Option<String> {
+    TEXT.get()?.clone().ok()
+}
+
 pub fn stdin_text(ctx: &Context) -> Result<String> {
-    static TEXT: OnceLock<Result<String>> = OnceLock::new();
     if !ctx.host.has_stdin {
         return Err(Error::usage("--text-stdin has no stdin here").hint("Use --text."));
     }

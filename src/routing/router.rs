@@ -40,6 +40,9 @@ pub const OWN_GRANTS: &str = "hammerspoon";
 /// One backend call, for traces. It holds no arguments, and so no text of the user's.
 #[derive(Debug, Clone, Serialize)]
 pub struct CallRecord {
+    /// The scenario step that made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step_id: Option<String>,
     pub backend: String,
     pub ops: Vec<String>,
     pub elapsed_ms: u64,
@@ -170,6 +173,7 @@ impl Router {
         if let Some(records) = self.records.borrow_mut().as_mut() {
             let op_name = |op| serde_json::json!(op)["op"].as_str().map(String::from);
             records.push(CallRecord {
+                step_id: None,
                 backend: name.into(),
                 ops: ops.iter().filter_map(op_name).collect(),
                 elapsed_ms: millis(start.elapsed()),
