@@ -69,6 +69,8 @@ pub struct Context<'a> {
     pub site: Arc<Site>,
     pub router: Router,
     pub attempts: Cell<u32>,
+    /// The app in which an element was chosen. A retry keeps to it, whichever is in front by then.
+    pub chosen_app: Cell<Option<i32>>,
     started: Instant,
     call_timeout: Duration,
     delivery: Cell<Delivery>,
@@ -99,6 +101,7 @@ impl<'a> Context<'a> {
             router: Router::new(selection, site.clone()),
             site,
             attempts: Cell::new(0),
+            chosen_app: Cell::new(None),
             started: Instant::now(),
             call_timeout,
             delivery: Cell::default(),

@@ -10,7 +10,7 @@ use crate::text;
 use crate::tree::role::EVERYTHING;
 use crate::tree::{El, Tree};
 use crate::wait::{self, Timing};
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 
 pub const MAX_DEPTH: u32 = 256;
 const MAX_NODES: u32 = 400_000;
@@ -112,6 +112,8 @@ pub struct Reader<'a> {
     pid: Cell<Option<i32>>,
     follows_front: bool,
     tried_waking: Cell<bool>,
+    /// The windows that are not on screen, if the backend that reads cannot see them itself.
+    elsewhere: OnceCell<Vec<contract::Window>>,
 }
 
 impl<'a> Reader<'a> {
@@ -124,6 +126,7 @@ impl<'a> Reader<'a> {
             pid: Cell::new(None),
             follows_front: false,
             tried_waking: Cell::new(false),
+            elsewhere: OnceCell::new(),
         }
     }
 
@@ -131,6 +134,11 @@ impl<'a> Reader<'a> {
     pub fn acting(ctx: &'a Context<'a>, target: Target) -> Self {
         Self {
             acting: true,
+            pid: Cell::new(
+                ctx.chosen_app
+                    .get()
+                    .filter(|_| target.app == AppQuery::Front),
+            ),
             ..Self::new(ctx, target)
         }
     }
@@ -212,14 +220,36 @@ impl<'a> Reader<'a> {
         }
         let roots = self.roots(&tree, &plan);
         let has_window = roots.iter().any(|at| tree.at(*at).is_window());
-        let no_window = (self.target.picks_windows() && !has_window && plan.roots != Roots::Others)
-            .then(|| self.no_window(&app, &tree));
+        let mut no_window = None;
+        if !has_window && plan.roots != Roots::Others {
+            if !answers.sees_other_spaces && !app.background {
+                let own = self.elsewhere().iter().filter(|w| w.pid == app.pid);
+                tree.read.server_windows.extend(own.cloned());
+            }
+            if self.target.picks_windows() {
+                no_window = Some(self.no_window(&app, &tree));
+            } else if let Some(away) = self.on_another_space(&app, &tree) {
+                self.ctx.note(format!("{away}. {}", away.hints.join(" ")));
+            }
+        }
         Ok(Reading {
             app,
             apps,
             tree,
             roots,
             no_window,
+        })
+    }
+
+    /// It only explains a missing window, so it is asked for once and may fail.
+    fn elsewhere(&self) -> &[contract::Window] {
+        self.elsewhere.get_or_init(|| {
+            let (ctx, ops) = (self.ctx, [Op::Windows { pid: None }]);
+            let sent = ctx.router.send(&ops, ctx.call_timeout(), &ctx.host.cancel);
+            let listed = sent.and_then(|mut sent| sent.answers.take::<contract::Windows>());
+            let mut windows = listed.unwrap_or_default().windows;
+            windows.retain(|window| !window.on_screen);
+            windows
         })
     }
 
@@ -255,7 +285,15 @@ impl<'a> Reader<'a> {
             let overlap = |window: &El| window.frame?.intersect(&sheet.frame);
             let mut under = tree.windows().filter(|window| overlap(window).is_some());
             let in_front = |window: &El| Some(window.index) == tree.read.front;
-            under.clone().find(in_front).or_else(|| under.next())
+            let has_sheet = |window: &El| window.children().any(|el| el.is("AXSheet"));
+            let likeliest = under
+                .clone()
+                .find(in_front)
+                .or_else(|| under.clone().next());
+            likeliest
+                .filter(has_sheet)
+                .or(under.find(has_sheet))
+                .or(likeliest)
         };
         let sheets = self.server_windows(tree).filter(|known| known.on_screen);
         sheets.filter_map(parent).take(1).collect()
@@ -302,16 +340,22 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn no_window(&self, app: &App, tree: &Tree) -> Error {
+    fn on_another_space(&self, app: &App, tree: &Tree) -> Option<Error> {
+        let is_away = |window: &&contract::Window| !window.on_screen && !window.frame.is_empty();
+        let id = self.server_windows(tree).find(is_away)?.id;
         let name = text::quote(&app.name);
-        if let Some(elsewhere) = self.server_windows(tree).next() {
-            let message = format!(
-                "window {} of {name} is on another Space, where accessibility cannot read it",
-                elsewhere.id
-            );
-            let command = format!("macos-agent window activate --window-id {}", elsewhere.id);
-            return Error::new(Code::NotFound, message).hint(format!("Run `{command}` first."));
+        let message = format!(
+            "window {id} of {name} is on another Space, where accessibility cannot read it"
+        );
+        let hint = format!("Run `macos-agent window activate --window-id {id}` first.");
+        Some(Error::new(Code::NotFound, message).hint(hint))
+    }
+
+    fn no_window(&self, app: &App, tree: &Tree) -> Error {
+        if let Some(away) = self.on_another_space(app, tree) {
+            return away;
         }
+        let name = text::quote(&app.name);
         let wanted = match &self.target.title {
             Some(title) => format!("has {} in its title", text::quote(title)),
             None => format!("has the id {}", self.target.window_id.unwrap_or_default()),

@@ -188,8 +188,10 @@ impl Field<'_> {
     }
 
     fn type_or_paste(&self, entry: &Entry) -> Result<Entered> {
-        // As keys, a line break would submit the text and a tab would leave the field.
-        let typeable = !entry.text.chars().any(char::is_control);
+        // As keys, a line break would submit the text and a tab would leave the field. AppKit
+        // takes a part of the private-use area for the arrow and function keys.
+        let is_key = |c: char| c.is_control() || ('\u{f700}'..='\u{f8fe}').contains(&c);
+        let typeable = !entry.text.chars().any(is_key);
         let is_secret = self.element.nature == Nature::SecureField;
         if !typeable || (entry.text.chars().count() > LONGEST_TYPED && !is_secret) {
             return self.paste(entry);
@@ -234,15 +236,28 @@ impl Field<'_> {
         Ok(entered)
     }
 
+    /// The answers hold the field's value and the clipboard. Waiting for the app to come forward
+    /// lets other agents act, so it must be over before the clipboard is borrowed.
+    fn save_clipboard(&self) -> Result<(Apps, Answers)> {
+        let reads = [get("AXValue"), Op::ClipboardSave, Op::Apps];
+        let saving = self.element.then(ENABLED, reads);
+        self.ctx.take_turn()?;
+        let mut saved = self.ctx.prepare(&saving)?;
+        let apps: Apps = saved.take()?;
+        note_secure_input(self.ctx, &apps);
+        let pid = self.element.pid();
+        if !apps.apps.iter().any(|app| app.active && app.pid == pid) {
+            Front::from(self.element).raise(self.ctx)?;
+            saved = self.ctx.prepare(&saving)?;
+        }
+        Ok((apps, saved))
+    }
+
     fn paste(&self, entry: &Entry) -> Result<Entered> {
         if entry.text.is_empty() {
             return self.type_keys(entry);
         }
-        self.ctx.take_turn()?;
-        let saving = self
-            .element
-            .then(ENABLED, [get("AXValue"), Op::ClipboardSave]);
-        let mut saved = self.ctx.prepare(&saving)?;
+        let (apps, mut saved) = self.save_clipboard()?;
         let already_there = compare(&saved.take()?, entry.text) != Arrival::Different;
         let _clipboard = Borrowed::new(self.ctx, saved.take()?, entry.text)?;
         let mut keys = self.select_old_text(entry);
@@ -259,6 +274,7 @@ impl Field<'_> {
         }
         entered.map(|entered| Entered {
             after: None,
+            same: entered.same && !apps.secure_input,
             ..entered
         })
     }

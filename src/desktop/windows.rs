@@ -58,7 +58,12 @@ impl Listing {
     /// The windows of one app, or of all.
     pub fn read(ctx: &Context, pid: Option<i32>) -> Result<Self> {
         let mut answers = ctx.call(&[Op::Apps, Op::Windows { pid }])?;
-        Ok(Self::new(answers.take()?, answers.take()?))
+        let mut listing = Self::new(answers.take()?, answers.take()?);
+        if !answers.sees_other_spaces {
+            let warning = "this backend cannot list windows on other Spaces; `--backend jxa` can";
+            listing.warnings.push(warning.into());
+        }
+        Ok(listing)
     }
 
     pub fn new(apps: Apps, listed: Windows) -> Self {
@@ -238,6 +243,7 @@ pub struct WindowFlags {
     pub pid: Option<i32>,
     /// The window whose title holds this
     #[arg(long, alias = "window-name", value_name = "TEXT", value_parser = values::not_blank)]
+    #[arg(conflicts_with_all = ["window_id", "active_window"])]
     pub window_title_contains: Option<String>,
 }
 

@@ -9,6 +9,8 @@ pub struct Answers {
     outputs: Vec<Output>,
     /// What ended the list early.
     pub failure: Option<Error>,
+    /// False if the backend that answered cannot see the windows on other Spaces.
+    pub sees_other_spaces: bool,
 }
 
 /// A type that some primitive answers with.
@@ -39,7 +41,11 @@ answers! {
 
 impl Answers {
     pub fn new(outputs: Vec<Output>, failure: Option<Error>) -> Self {
-        Self { outputs, failure }
+        Self {
+            outputs,
+            failure,
+            sees_other_spaces: true,
+        }
     }
 
     /// How many primitives succeeded.

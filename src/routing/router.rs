@@ -36,6 +36,8 @@ pub const ROUTES: [(Capability, &[&str]); 12] = [
 const BLIND: &str = "cliclick";
 /// The only backend with grants of its own: what another is denied, all the others are.
 pub const OWN_GRANTS: &str = "hammerspoon";
+/// Cannot see the windows on other Spaces.
+const ONE_SPACE: &str = "hammerspoon";
 
 /// One backend call, for traces. It holds no arguments, and so no text of the user's.
 #[derive(Debug, Clone, Serialize)]
@@ -133,10 +135,9 @@ impl Router {
         let capability = capability.unwrap_or(Capability::Apps);
         let mut refusals: Vec<Error> = Vec::new();
         let mut route = self.route(capability);
-        let is_auto = self.selection.named.is_none() && self.selection.named_for_ax.is_none();
-        if is_auto && ops.iter().any(|op| matches!(op, Op::Windows { pid: None })) {
-            // Hammerspoon cannot see the windows on other Spaces.
-            route.sort_by_key(|name| *name == "hammerspoon");
+        let lists_desktop = ops.iter().any(|op| matches!(op, Op::Windows { pid: None }));
+        if lists_desktop && capability == Capability::Windows && self.selection.named.is_none() {
+            route.sort_by_key(|name| !sees_other_spaces(name));
         }
         for name in route {
             let mut exchange = self.send_to(name, ops, timeout, cancel)?;
@@ -184,12 +185,14 @@ impl Router {
         let failure = failure.map(|failure| Error {
             delivery: Some(delivery),
             backend: Some(name.into()),
-            ..failure.into()
+            ..with_time_limit(failure, timeout).into()
         });
+        let mut answers = Answers::new(outputs, failure);
+        answers.sees_other_spaces = sees_other_spaces(name);
         Ok(Exchange {
             backend: name.into(),
             delivery,
-            answers: Answers::new(outputs, failure),
+            answers,
         })
     }
 
@@ -209,6 +212,22 @@ fn is_unusable(name: &str, error: &Error) -> bool {
     error.refused(FailureKind::Missing)
         || error.refused(FailureKind::Unavailable)
         || (name == OWN_GRANTS && error.refused(FailureKind::PermissionDenied))
+}
+
+fn sees_other_spaces(backend: &str) -> bool {
+    backend != ONE_SPACE
+}
+
+/// Backends know only a deadline, while scripts look for `timed out after Nms`.
+fn with_time_limit(mut failure: Failure, timeout: Duration) -> Failure {
+    if failure.kind == FailureKind::Timeout {
+        let (cause, ms) = (&failure.message, millis(timeout));
+        failure.message = match cause.strip_suffix(" timed out") {
+            Some(tool) => format!("{tool} timed out after {ms}ms"),
+            None => format!("timed out after {ms}ms: {cause}"),
+        };
+    }
+    failure
 }
 
 /// Splits a reply into what succeeded and what failed, and says what may have reached the desktop.

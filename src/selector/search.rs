@@ -1,7 +1,7 @@
 //! From a selector to the one element that it means, and acting on that element alone.
 
 use super::{Matcher, SelectorFlags, StageResult, Strategy, shortfall};
-use crate::backends::contract::{FailureKind, ReadPlan, Stop};
+use crate::backends::contract::{FailureKind, Node, ReadPlan, Stop};
 use crate::context::Context;
 use crate::desktop::reader::{Reader, Reading};
 use crate::desktop::target::{Target, TargetFlags};
@@ -58,6 +58,8 @@ impl Selected {
 pub struct Chosen {
     pub element: Element,
     pub selected: Selected,
+    /// As it was read; `None` for a ref that needed no read.
+    pub node: Option<Node>,
 }
 
 pub struct Search<'a> {
@@ -339,6 +341,7 @@ impl<'a> Search<'a> {
     fn chosen(&self, look: &Look, at: usize) -> Chosen {
         Chosen {
             element: Element::new(look.reading.tree.at(at)),
+            node: Some(look.reading.tree.at(at).node().clone()),
             selected: Selected {
                 node_id: Some(self.node_id(look, at)),
                 matched_count: look.matches.len(),
@@ -362,6 +365,7 @@ impl<'a> Search<'a> {
         let first = match remembered {
             Some(known) => Chosen {
                 element: known.seen.element.clone(),
+                node: None,
                 selected: Selected {
                     node_id: Some(known.seen.node_id.clone()),
                     matched_count: 1,
@@ -370,6 +374,7 @@ impl<'a> Search<'a> {
             },
             None => self.choose(look)?,
         };
+        self.ctx.chosen_app.set(Some(first.element.pid()));
         // After a change, the same position is another element: only the same one will do.
         let by_position = self.flags.nth.is_some() || self.flags.node_id.is_some();
         let untouched = |error: &Error| {

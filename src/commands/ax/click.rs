@@ -108,7 +108,10 @@ impl Run for Click {
             postconditions = self
                 .postconditions
                 .await_all(ctx, &self.gates, subject, first)?;
-            if postconditions.is_some() && same {
+            let held_before = |node| self.postconditions.held_for(node);
+            if postconditions.is_some() && chosen.node.as_ref().is_some_and(held_before) {
+                ctx.note("the postcondition held before the click too, so it shows no effect");
+            } else if postconditions.is_some() && same {
                 ctx.verified();
             }
             selected = chosen.selected;
@@ -141,7 +144,10 @@ fn is_open(error: &Error) -> bool {
 
 fn suggest_fallback(error: Error) -> Error {
     match error.refused(FailureKind::NotOffered) || error.refused(FailureKind::NotFocused) {
-        true => error.hint("Add --allow-coordinate-fallback for a real click, or see its actions with `macos-agent ax list`."),
+        true => error.hint(
+            "Add --allow-coordinate-fallback for a real click, or --fallback-order ax-confirm; \
+             `macos-agent ax list` shows its actions.",
+        ),
         false => error,
     }
 }

@@ -1,6 +1,6 @@
 //! `ax list`.
 
-use crate::backends::contract::{Field, Frame, ReadPlan};
+use crate::backends::contract::{Field, Frame, ReadPlan, Stop};
 use crate::context::Context;
 use crate::desktop::reader::{MAX_DEPTH, Reader, Reading};
 use crate::desktop::target::TargetFlags;
@@ -11,6 +11,9 @@ use crate::selector::{self, Filters, Matcher, Strategy};
 use crate::tree::El;
 use clap::Args;
 use serde::Serialize;
+
+/// The caller asked for this, so the text form keeps to one line for each node.
+const TOO_SHALLOW: &str = "--max-depth left deeper elements unread";
 
 #[derive(Args)]
 pub struct List {
@@ -86,6 +89,7 @@ pub struct Listed {
     nodes: Nodes,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+    /// False if more elements may match.
     complete: bool,
 }
 
@@ -104,17 +108,16 @@ impl Listed {
         max_depth: Option<u32>,
     ) -> Self {
         let (matches, _) = matcher.run(&reading);
-        let matches = matches.iter().map(|el| el.at);
-        let matches: Vec<_> = matches.take(limit.unwrap_or(usize::MAX)).collect();
-        let stopped_at_limit =
-            reading.tree.read.stopped == Some(crate::backends::contract::Stop::Enough);
+        let (limit, found) = (limit.unwrap_or(usize::MAX), matches.len());
+        let matches: Vec<_> = matches.iter().take(limit).map(|el| el.at).collect();
+        let stopped_at_limit = reading.tree.read.stopped == Some(Stop::Enough);
         let shortfall = selector::shortfall(&reading, max_depth).filter(|_| !stopped_at_limit);
         let cut_off = |el: El| Some(el.depth()) == max_depth && el.unread() > 0;
         let shallow = reading.elements().any(cut_off);
-        let shallow = shallow.then(|| "--max-depth left deeper elements unread".to_owned());
+        let shallow = shallow.then(|| TOO_SHALLOW.to_owned());
         let warnings: Vec<_> = shortfall.into_iter().chain(shallow).collect();
         Self {
-            complete: warnings.is_empty(),
+            complete: warnings.is_empty() && !stopped_at_limit && found <= limit,
             warnings,
             nodes: Nodes { reading, matches },
         }
@@ -156,6 +159,7 @@ impl Report for Listed {
         let none = self.nodes.matches.is_empty();
         let none = none.then(|| Pairs::new("ax.list").add("nodes", 0).end());
         let warn = |warning| Pairs::new("ax.list.warning").add("message", warning).end();
-        output::lines(rows.chain(none).chain(self.warnings.iter().map(warn)))
+        let unasked = self.warnings.iter().filter(|text| *text != TOO_SHALLOW);
+        output::lines(rows.chain(none).chain(unasked.map(warn)))
     }
 }

@@ -1,7 +1,7 @@
 //! What must hold after `ax click` and `ax type`. It is first checked in the call that acts.
 
 use super::gates::{GateFlags, Passed};
-use crate::backends::contract::{FailureKind, Needs, Op};
+use crate::backends::contract::{FailureKind, Needs, Node, Op};
 use crate::cli::values;
 use crate::commands::base_wait::DEFAULT;
 use crate::context::Context;
@@ -94,6 +94,24 @@ impl PostconditionFlags {
 
     pub fn any(&self) -> bool {
         !self.list().is_empty()
+    }
+
+    /// Whether they all held before the action, so that holding now shows no effect of it.
+    pub fn held_for(&self, node: &Node) -> bool {
+        self.list().into_iter().all(|mut check| {
+            check.observed = match check.attribute.as_deref().unwrap_or("AXFocused") {
+                "AXFocused" => node.focused.into(),
+                "AXEnabled" => node.enabled.into(),
+                "AXValue" => node.value.clone().into(),
+                "AXRole" => node.role.as_str().into(),
+                "AXSubrole" => node.subrole.clone().into(),
+                "AXTitle" => node.title.clone().into(),
+                "AXDescription" => node.description.clone().into(),
+                "AXIdentifier" => node.identifier.clone().into(),
+                _ => return false,
+            };
+            check.holds()
+        })
     }
 
     /// The primitives to put after the action.

@@ -9,7 +9,7 @@ use crate::desktop::reader::Reader;
 use crate::desktop::target::TargetFlags;
 use crate::desktop::typing::{self, Arrival, Entered, Entry, Via};
 use crate::dispatch::{Kind, Run};
-use crate::error::{Error, Result};
+use crate::error::{Delivery, Error, Result};
 use crate::output::{Outcome, Pairs, Report};
 use crate::selector::SelectorFlags;
 use crate::selector::search::{Search, Selected};
@@ -90,6 +90,9 @@ impl Run for Type {
             (look, gates) = self.gates.pass(ctx, &search)?;
             let (chosen, entered) =
                 search.act(look, false, |field| self.enter(ctx, field, &text))?;
+            if self.submit {
+                submit(ctx, &search, &chosen.element)?;
+            }
             let first = entered.after.filter(|_| !self.submit);
             let subject = (&search, &chosen.element);
             postconditions = self
@@ -137,7 +140,7 @@ impl Type {
             (Via::Value, true) => ctx.note(
                 "a web page may ignore a written value; use --allow-keyboard-fallback or --paste",
             ),
-            (Via::Value, false) if !self.submit => ctx.note(
+            (Via::Value, false) => ctx.note(
                 "the value was written directly; if the app does not store it, use --paste --submit",
             ),
             _ => {}
@@ -145,11 +148,23 @@ impl Type {
         if entered.arrival == Arrival::Different {
             return Err(typing::did_not_arrive());
         }
-        if self.submit {
-            typing::submit(ctx, field)?;
-        }
         Ok(entered)
     }
+}
+
+/// A list of suggestions that opens beside the field moves it, so it may have to be found again.
+fn submit(ctx: &Context, search: &Search, field: &Element) -> Result<()> {
+    let submitted = match typing::submit(ctx, field) {
+        Err(error) if error.refused(FailureKind::Stale) => match search.find_again(field) {
+            Ok(Some(moved)) => typing::submit(ctx, &moved.element),
+            _ => Err(error),
+        },
+        submitted => submitted,
+    };
+    submitted.map_err(|error| {
+        ctx.record(Delivery::Sent);
+        error.hint("The text went in; only Return failed.")
+    })
 }
 
 impl Report for Typed {
