@@ -138,7 +138,7 @@ class Walk {
    */
   count({ node }) {
     const enough = this.plan.stop_after;
-    if (enough === null || !this.reader.wants(node.role)) return;
+    if (enough === null || node.loops || !this.reader.wants(node.role)) return;
     if (++this.matches >= enough) throw new WalkEnd("enough");
   }
 

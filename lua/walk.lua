@@ -128,7 +128,7 @@ end
 ---@param visit Visit
 function Walk:enter(visit)
   local plan = self.plan
-  self.matches = self.matches + (self.reader:has_wanted_role(visit.role) and 1 or 0)
+  self.matches = self.matches + (not visit.loops and self.reader:has_wanted_role(visit.role) and 1 or 0)
   if plan.stop_after and self.matches >= plan.stop_after then
     self:stop("enough")
   end

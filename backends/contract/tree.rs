@@ -37,7 +37,7 @@ pub struct ReadPlan {
     /// Count the app's changes from now on (see `changes`), if the backend can.
     pub observe: bool,
     pub viewport: Option<Viewport>,
-    /// End the walk once this many nodes of `role` (any role, if none) in entered roots are read.
+    /// End the walk once this many nodes of `role` (any, if none) in entered roots are read, loops aside.
     pub stop_after: Option<u32>,
     /// Roots have depth 0.
     pub max_depth: u32,

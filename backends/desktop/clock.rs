@@ -188,7 +188,9 @@ impl Desktop {
             Task::LoadRows(id) => self.load_rows(id),
             Task::Activate(pid) => self.come_forward(pid),
             Task::FinishLaunch(app, windows) => self.finish_launch(app, &windows),
-            Task::SwitchSource(index) => self.keyboard.current = index,
+            Task::SwitchSource(index) => {
+                (self.keyboard.current, self.keyboard.alias) = (index, None)
+            }
         }
     }
 }

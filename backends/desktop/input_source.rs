@@ -81,6 +81,9 @@ const SOURCES: [InputSource; 9] = [
 pub struct Keyboard {
     pub held: Modifiers,
     pub current: usize,
+    /// Until the next switch, the current source goes by this id.
+    #[serde(default)]
+    pub alias: Option<String>,
     /// An input method holds letters that it has not yet committed.
     pub composing: bool,
     /// All of them if absent.
@@ -119,6 +122,17 @@ impl Desktop {
 
     pub fn current_input_source(&self) -> InputSource {
         source_at(self.keyboard.current)
+    }
+
+    pub fn current_input_source_id(&self) -> &str {
+        let alias = self.keyboard.alias.as_deref();
+        alias.unwrap_or(self.current_input_source().id)
+    }
+
+    /// Makes any id the current one at once. One that is not modelled types as the first source.
+    pub fn start_with_input_source(&mut self, id: &str) {
+        self.keyboard.current = index_of(id).unwrap_or_default();
+        self.keyboard.alias = Some(id.to_owned());
     }
 
     /// The source by which an app reads keys, which may be out of date.

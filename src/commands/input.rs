@@ -122,7 +122,7 @@ struct Typed {
 
 fn not_empty(text: &str) -> Result<()> {
     match text.is_empty() {
-        true => Err(Error::usage("--text cannot be empty")),
+        true => Err(Error::usage("--text cannot be empty").hint("Give the text to type.")),
         false => Ok(()),
     }
 }
@@ -220,7 +220,10 @@ struct HotkeyPressed {
 impl Hotkey {
     fn chord(&self) -> Result<Chord> {
         let key = keys::key(&self.key);
-        let key = key.map_err(|error| Error::usage(format!("invalid value for --key: {error}")))?;
+        let key = key.map_err(|error| {
+            Error::usage(format!("invalid value for --key: {error}"))
+                .hint("To type several characters, run `macos-agent input type`.")
+        })?;
         Ok(Chord::new(&self.mods.0, &key))
     }
 }
