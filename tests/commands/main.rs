@@ -1,0 +1,8 @@
+//! The commands, run as a user runs them, on every route that can serve them.
+
+#[path = "../harness/mod.rs"]
+mod harness;
+mod scene;
+
+mod base;
+mod hazards;
