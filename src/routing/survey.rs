@@ -66,7 +66,7 @@ pub fn holder(backend: &str) -> String {
 }
 
 /// What a built-in backend serves, whether or not it can be asked.
-pub fn routed_to(backend: &str) -> Vec<Capability> {
+fn routed_to(backend: &str) -> Vec<Capability> {
     let routes = ROUTES.iter().filter(|(_, names)| names.contains(&backend));
     routes.map(|(capability, _)| *capability).collect()
 }

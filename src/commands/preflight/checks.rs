@@ -1,6 +1,6 @@
 //! The rows about tools and the state of the machine.
 
-use super::Check;
+use super::{Check, ESSENTIAL};
 use crate::backends::contract::{Apps, Capability, FailureKind, Hello};
 use crate::backends::hammerspoon::Obstacle;
 use crate::context::Context;
@@ -8,13 +8,13 @@ use crate::desktop::apps;
 use crate::error::{Error, Result};
 use crate::output::word;
 use crate::routing::router::ROUTES;
-use crate::routing::survey::{self, Grant, Survey};
+use crate::routing::survey::{Grant, Survey};
 
 const ON_FIXTURE: &str = "not needed on a fixture desktop";
 
-/// Whether requests that most commands make would end at this backend.
+/// Whether reading, clicking or typing would end at this backend.
 fn is_in_use(survey: &Survey, backend: &str) -> bool {
-    let mut usual = survey::routed_to("applescript").into_iter();
+    let mut usual = ESSENTIAL.into_iter();
     // With nobody left to try, the tool that comes with macOS is the one to mend.
     usual.any(|capability| survey.destination(capability).unwrap_or("applescript") == backend)
 }

@@ -4,7 +4,7 @@ mod checks;
 mod permissions;
 mod probes;
 
-use crate::backends::contract::{Apps, Op};
+use crate::backends::contract::{Apps, Capability, Op};
 use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Category, Error, Result};
@@ -13,6 +13,9 @@ use crate::routing::survey::Survey;
 use clap::Args;
 use permissions::Permissions;
 use serde::Serialize;
+
+/// A Mac that cannot serve one of these is not ready.
+const ESSENTIAL: [Capability; 3] = [Capability::Ax, Capability::Pointer, Capability::Keys];
 
 #[derive(Args)]
 pub struct Preflight {

@@ -1,6 +1,6 @@
 //! The three privacy grants, each judged on the backend that would need it.
 
-use super::{Check, Status};
+use super::{Check, ESSENTIAL, Status};
 use crate::backends::contract::{Capability, FailureKind};
 use crate::error::{Error, Result};
 use crate::routing::survey::{Grant, Survey, holder};
@@ -26,12 +26,11 @@ pub struct Permissions {
 impl Permissions {
     /// With the row of each.
     pub fn find(survey: &Survey) -> (Self, [Check; 3]) {
-        use Capability::{Ax, Capture, Keys, Pointer};
-        let found = holders(survey, Grant::Accessibility, &[Ax, Pointer, Keys]);
+        let found = holders(survey, Grant::Accessibility, &ESSENTIAL);
         let found = found.map_err(|error| or_hammerspoon(survey, error));
         let (accessibility, first) = judge("accessibility", Grant::Accessibility, true, found);
         let (automation, second) = automation(survey);
-        let found = holders(survey, Grant::ScreenRecording, &[Capture]);
+        let found = holders(survey, Grant::ScreenRecording, &[Capability::Capture]);
         let (screen_recording, third) =
             judge("screen_recording", Grant::ScreenRecording, false, found);
 
