@@ -5,4 +5,9 @@ mod harness;
 mod scene;
 
 mod base;
+mod bundle;
 mod hazards;
+mod preflight;
+mod record;
+mod screenshot;
+mod sessions;
