@@ -3,12 +3,12 @@
 use super::Encoding;
 use crate::error::{Error, Result};
 use image::{ImageFormat, ImageReader, RgbaImage, imageops};
-use image_hasher::{FilterType, HashAlg, HasherConfig};
+use image_hasher::{HashAlg, HasherConfig};
 use serde::Serialize;
 use std::path::Path;
 
 /// The side of the thumbnail that is hashed. Averaging down to it first is much the quicker way.
-const THUMBNAIL: u32 = 72;
+const THUMBNAIL: u32 = 64;
 
 /// An earlier picture, from a file.
 pub struct Baseline {
@@ -84,14 +84,11 @@ impl Comparison {
     }
 }
 
-/// The gradient hash: where, on a grid, the picture gets brighter to the right. A hash of
-/// frequencies is unsteady on the flat colours of a window.
+/// Which cells of an 8 by 8 grid are brighter than the median. On the flat colours of a window, a
+/// hash of gradients misses large changes and one of frequencies magnifies small ones.
 fn hash(image: &RgbaImage) -> u64 {
     let config = HasherConfig::with_bytes_type::<[u8; 8]>();
-    let hasher = config
-        .hash_alg(HashAlg::Gradient)
-        .resize_filter(FilterType::Triangle)
-        .to_hasher();
+    let hasher = config.hash_alg(HashAlg::Median).to_hasher();
     let (width, height) = (image.width().min(THUMBNAIL), image.height().min(THUMBNAIL));
     let small = imageops::thumbnail(image, width, height);
     u64::from_be_bytes(hasher.hash_image(&small).into_inner())

@@ -123,7 +123,7 @@ fn a_threshold_passes_over_a_small_change_but_not_another_picture() {
     mac.result(&format!("{SHOOT} --path base.png"));
     tick(&mac);
     let changed = |window: u32| {
-        let flags = "--if-changed --if-changed-baseline base.png --if-changed-threshold 12";
+        let flags = "--if-changed --if-changed-baseline base.png --if-changed-threshold 6";
         let line = format!("observe screenshot --window-id {window} --path s.png {flags}");
         mac.result(&line)["if_changed"]["changed"].take()
     };
