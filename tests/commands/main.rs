@@ -9,5 +9,6 @@ mod bundle;
 mod hazards;
 mod preflight;
 mod record;
+mod runs;
 mod screenshot;
 mod sessions;
