@@ -208,6 +208,13 @@ fn deserialize<T: DeserializeOwned>(file: &str, text: &str) -> Result<T, JsonFil
         .strip_suffix(&format!(" at {position}"))
         .unwrap_or(&message);
     if !error.is_data() {
+        let line = text.lines().nth(error.line().saturating_sub(1));
+        let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
+        let cause = match rest.unwrap_or_default().as_bytes() {
+            [b'/', b'/' | b'*', ..] | [b'#', ..] => "JSON has no comments",
+            [b'`', b'`', b'`', ..] => "remove the Markdown fence",
+            _ => cause,
+        };
         return Err(JsonFileError::new(
             file,
             Some(position),

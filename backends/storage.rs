@@ -29,14 +29,6 @@ pub fn write_atomically(
     draft.persist(path).map(drop).map_err(|error| error.error)
 }
 
-/// [`write_atomically`], for JSON that people read.
-pub fn write_pretty(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    write_atomically(path, |out| {
-        serde_json::to_writer_pretty(&mut *out, value)?;
-        writeln!(out)
-    })
-}
-
 fn unusable(path: &Path, error: &io::Error) -> Failure {
     let message = format!("cannot use the state file {}: {error}", path.display());
     Failure::new(FailureKind::Failed, message)

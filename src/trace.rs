@@ -4,14 +4,14 @@ use crate::backends::storage;
 use crate::cli::{Global, Invocation, Rejected};
 use crate::context::{Context, Policy};
 use crate::dispatch::Kind;
-use crate::environment;
 use crate::error::{Delivery, Error, Result};
-use crate::output::{ErrorFormat, Outcome, SCHEMA_VERSION};
+use crate::output::{self, ErrorFormat, Outcome, SCHEMA_VERSION};
 use crate::routing::router::CallRecord;
 use crate::secrets::{self, Secrets};
+use crate::{artifact, environment};
 use serde::Serialize;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Default, Serialize)]
 struct Trace {
@@ -41,7 +41,12 @@ impl Folder {
 
     fn open(path: PathBuf) -> Result<Self> {
         let probe = storage::create_private_dir(&path).and_then(|()| tempfile::tempfile_in(&path));
-        probe.map_err(|error| unwritable(&path, &error))?;
+        probe.map_err(|error| {
+            let path = path.display();
+            Error::failed(format!("the trace folder {path} is not writable: {error}"))
+                .operation("trace.write")
+                .hint("Give --trace-dir a writable directory.")
+        })?;
         Ok(Self(path))
     }
 
@@ -72,25 +77,17 @@ impl Folder {
         }
         match self.write(&trace) {
             Ok(()) => ended,
-            Err(error) => crate::output::warn(ended, error.message),
+            Err(error) => output::warn(ended, format!("the trace is lost: {error}")),
         }
     }
 
     fn write(&self, trace: &Trace) -> Result<()> {
-        let path = environment::fresh_path(&self.0, "trace", ".json");
-        storage::write_pretty(&path, trace).map_err(|error| unwritable(&self.0, &error))
+        artifact::write_json(&environment::fresh_path(&self.0, "trace", ".json"), trace)
     }
 }
 
 fn default_path() -> PathBuf {
     environment::out_dir().join("macos-agent-trace")
-}
-
-fn unwritable(path: &Path, error: &std::io::Error) -> Error {
-    let path = path.display();
-    Error::failed(format!("the trace folder {path} is not writable: {error}"))
-        .operation("trace.write")
-        .hint("Give --trace-dir a writable directory.")
 }
 
 /// Traces a line that did not parse, where the original tool does: under `--error-format json`,

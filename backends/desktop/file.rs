@@ -174,6 +174,16 @@ pub struct NodeSpec {
     pub quirks: Option<Box<Quirks>>,
 }
 
+/// A slip such as `AXWINDOW` would silently make an element that does nothing.
+fn is_misspelt_role(role: &str) -> bool {
+    let name = role.strip_prefix("AX").unwrap_or_default();
+    let is_usual = name.starts_with(|c: char| c.is_ascii_uppercase())
+        && name.contains(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric());
+    // A placeholder is filled in later.
+    !is_usual && !role.contains('{')
+}
+
 impl Serialize for NodeSpec {
     fn serialize<S: Serializer>(&self, writer: S) -> Result<S::Ok, S::Error> {
         Self::serialize(self, writer)
@@ -194,6 +204,10 @@ impl<'de> Deserialize<'de> for NodeSpec {
                 let node = NodeSpec::deserialize(MapAccessDeserializer::new(map))?;
                 if node.attributes.0.is_empty() && node.role.is_none() && node.template.is_none() {
                     return Err(A::Error::custom(format!("expected {A_NODE}")));
+                }
+                if node.role.as_deref().is_some_and(is_misspelt_role) {
+                    let cause = "`role` must be spelled like AXWindow; any other goes in `attributes.AXRole`";
+                    return Err(A::Error::custom(cause));
                 }
                 Ok(node)
             }

@@ -4,6 +4,7 @@ use super::values::SECRET_FLAGS;
 use crate::error::Error;
 use crate::output::ErrorFormat;
 use clap::error::{ContextKind, ErrorKind};
+use std::borrow::Cow;
 use std::ffi::OsString;
 
 /// A command line that cannot run, and the format that it asked for errors in.
@@ -17,12 +18,8 @@ impl Rejected {
         let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
         let wants_json = args.iter().any(|arg| arg == "--error-format=json")
             || args.windows(2).any(|two| two == ["--error-format", "json"]);
-        let has_secret = args.iter().any(|arg| {
-            let flag = arg.split('=').next().unwrap_or_default();
-            SECRET_FLAGS.contains(&flag)
-        });
         Self {
-            error: explain(complaint, has_secret),
+            error: explain(complaint, may_be_text(complaint, &args)),
             format: match wants_json {
                 true => ErrorFormat::Json,
                 false => ErrorFormat::Text,
@@ -31,7 +28,22 @@ impl Rejected {
     }
 }
 
-fn explain(complaint: &clap::Error, has_secret: bool) -> Error {
+/// Whether the word that the parser stumbled on may belong to a text: one that fell apart for want
+/// of quotes, shares an argument with its flag, or lacks its flag.
+fn may_be_text(complaint: &clap::Error, args: &[Cow<str>]) -> bool {
+    let context = |kind| complaint.get(kind).map(ToString::to_string);
+    let word = context(ContextKind::InvalidArg).or(context(ContextKind::InvalidSubcommand));
+    let word = word.unwrap_or_default();
+    if word.starts_with("--") && !word.contains(char::is_whitespace) {
+        return false;
+    }
+    let is_harmless = |arg: &&Cow<str>| !arg.split([' ', '=']).any(|w| SECRET_FLAGS.contains(&w));
+    let before_text: Vec<_> = args.iter().take_while(is_harmless).collect();
+    let follows_text = before_text.len() < args.len() && before_text.iter().all(|a| **a != word);
+    follows_text || context(ContextKind::Usage).is_some_and(|usage| usage.contains("--text"))
+}
+
+fn explain(complaint: &clap::Error, may_be_text: bool) -> Error {
     let rendered = complaint.to_string();
     let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
     let mut paragraphs = rendered.split("\n\n").map(one_line);
@@ -39,7 +51,6 @@ fn explain(complaint: &clap::Error, has_secret: bool) -> Error {
     let message = first.strip_prefix("error: ").unwrap_or(&first);
     let context = |kind| complaint.get(kind).map(ToString::to_string);
     let stray = context(ContextKind::InvalidArg).unwrap_or_default();
-    let needs_text = context(ContextKind::Usage).is_some_and(|usage| usage.contains("--text"));
     let error = match complaint.kind() {
         ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
             let commands = rendered.lines().skip_while(|line| *line != "Commands:");
@@ -51,10 +62,7 @@ fn explain(complaint: &clap::Error, has_secret: bool) -> Error {
             Error::usage(format!("a subcommand is required: {}", names.join(", ")))
                 .hint("Add --help to see what each is for.")
         }
-        // An unquoted text falls apart into words, and the parser would quote the second.
-        ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand
-            if (has_secret || needs_text) && !stray.starts_with("--") =>
-        {
+        ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand if may_be_text => {
             Error::usage("unexpected argument found (not shown: it may be part of the text)")
                 .hint("Put a text after its flag, in quotes if it holds spaces.")
         }

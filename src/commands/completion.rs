@@ -5,12 +5,12 @@ use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Report};
-use clap::{Args, Command, ValueEnum};
+use clap::{Arg, Args, Command, ValueEnum};
 use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 use serde::Serialize;
-use std::io;
+use std::io::{self, Write};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Reader {
@@ -42,9 +42,9 @@ impl Run for Completion {
     fn run(&self, _: &Context) -> Result<Outcome> {
         let (tree, mut out) = (cli::tree(), Vec::new());
         let generated = match self.shell {
-            Reader::Bash => Shell::Bash.try_generate(&tree, &mut out),
+            Reader::Bash => bash(&tree, &mut out),
             Reader::Zsh => Shell::Zsh.try_generate(&tree, &mut out),
-            Reader::Fish => Shell::Fish.try_generate(&tree, &mut out),
+            Reader::Fish => fish(&tree, &mut out),
             Reader::Man => man_page(&tree, &mut out),
         };
         generated.map_err(|error| Error::failed(error.to_string()))?;
@@ -57,6 +57,47 @@ impl Report for Generated {
     fn text(&self) -> String {
         self.script.clone()
     }
+}
+
+fn bash(tree: &Command, out: &mut Vec<u8>) -> io::Result<()> {
+    let mut script = Vec::new();
+    Shell::Bash.try_generate(tree, &mut script)?;
+    // The generator spells a program's hyphen in two ways, and so never finds a subcommand's flags.
+    let script = String::from_utf8_lossy(&script).replace("macos__subcmd__agent", "macos__agent");
+    out.write_all(script.as_bytes())
+}
+
+/// The generator stops at commands of two words, so the flags of the longer ones are added.
+fn fish(tree: &Command, out: &mut Vec<u8>) -> io::Result<()> {
+    Shell::Fish.try_generate(tree, out)?;
+    for command in cli::with_descendants(tree) {
+        let words = command.get_bin_name().unwrap_or_default().split(' ');
+        let seen = |word| format!("__fish_seen_subcommand_from {word}");
+        let tests: Vec<_> = words.skip(1).map(seen).collect();
+        let is_left_out = |arg: &&Arg| tests.len() > 2 && is_own(arg);
+        for arg in command.get_arguments().filter(is_left_out) {
+            let Some(flag) = arg.get_long() else { continue };
+            let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+            let help = help.replace('\\', "\\\\").replace('\'', "\\'");
+            let when = tests.join("; and ");
+            write!(
+                out,
+                "complete -c macos-agent -n '{when}' -l {flag} -d '{help}'"
+            )?;
+            if arg.get_action().takes_values() {
+                let values = arg.get_possible_values();
+                let values: Vec<_> = values.iter().map(|value| value.get_name()).collect();
+                write!(out, " -x -a '{}'", values.join(" "))?;
+            }
+            writeln!(out)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether an argument is shown, and is not one that every command has.
+fn is_own(arg: &Arg) -> bool {
+    !arg.is_global_set() && !arg.is_hide_set() && arg.get_id() != "help"
 }
 
 /// One page: the global options, then a section for each command that can be run.
@@ -80,8 +121,7 @@ fn man_page(tree: &Command, out: &mut Vec<u8>) -> io::Result<()> {
             .control("fi", [])
             .to_writer(out)?;
         let own = command.clone().mut_args(|arg| {
-            let is_common = arg.is_global_set() || arg.get_id() == "help";
-            let is_hidden = is_common || arg.is_hide_set();
+            let is_hidden = !is_own(&arg);
             arg.hide(is_hidden)
         });
         let mut options = Vec::new();

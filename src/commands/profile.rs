@@ -1,7 +1,7 @@
 //! `profile init` and `profile validate`: the screen points that the real-app checks click.
 
+use crate::artifact;
 use crate::backends::json_file::{self, Limits};
-use crate::backends::storage;
 use crate::cli::values;
 use crate::context::Context;
 use crate::dispatch::{Kind, Run};
@@ -56,7 +56,7 @@ impl Rule {
             (Self::Text, _) => "a string that is not blank".into(),
             (Self::Coordinate, _) => match value.as_u64() {
                 Some(0..=LARGEST_COORDINATE) => return,
-                _ => format!("a whole number from 0 to {LARGEST_COORDINATE}"),
+                _ => format!("an integer from 0 to {LARGEST_COORDINATE}"),
             },
             // Each key of a missing object is named, so that one pass can mend the file.
             (Self::Keys(keys), Value::Object(_) | Value::Null) => {
@@ -158,20 +158,10 @@ impl Run for Init {
         let name = format!("macos-agent-profile-{}.json", environment::stamp());
         let path = self.path.clone();
         let path = path.unwrap_or_else(|| environment::out_dir().join(name));
-        let unwritable = |cause: String| {
-            Error::failed(format!("failed to write {}: {cause}", path.display()))
-                .hint("Give --path the name of a file in a writable folder.")
-        };
-        // Replacing a link or a device would destroy it.
-        let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-        if target.exists() && !target.is_file() {
-            return Err(unwritable("it is not a regular file".into()));
-        }
         let mut profile: Value = json_file::parse("the template", TEMPLATE.as_bytes(), LIMITS)?;
         profile["profile_name"] = self.name.as_str().into();
         if !ctx.policy.dry_run {
-            let written = storage::write_pretty(&target, &profile);
-            written.map_err(|error| unwritable(error.to_string()))?;
+            artifact::write_json(&path, &profile)?;
         }
         Written {
             path: path.display().to_string(),

@@ -4,7 +4,6 @@ use crate::backends::json_file::{self, JsonFileError, Limits};
 use crate::error::{Error, Result};
 use regex::{Captures, Regex};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use std::path::Path;
 
 const LIMITS: Limits = Limits {
@@ -39,7 +38,7 @@ pub fn read(path: &Path) -> Result<Vec<Step>> {
     let name = path.display().to_string();
     let text = json_file::read_text(path, LIMITS)?;
     // This pass gives a syntax error its true column.
-    json_file::parse::<IgnoredAny>(&name, text.as_bytes(), LIMITS)?;
+    json_file::parse::<serde_json::Value>(&name, text.as_bytes(), LIMITS)?;
     let grown = Limits {
         max_bytes: u64::MAX,
         ..LIMITS
@@ -54,9 +53,15 @@ pub fn read(path: &Path) -> Result<Vec<Step>> {
         return Err(flaw("steps".into(), &cause).into());
     }
     let step = |(index, WrittenStep { id, args }): (usize, WrittenStep)| {
-        if args.is_empty() {
-            let flaw = flaw(format!("steps[{index}].args"), "it cannot be empty");
-            return Err(Error::from(flaw).hint(SHAPE));
+        let cause = match args.first() {
+            None => Some("it cannot be empty"),
+            Some(first) if first.contains(' ') && !first.starts_with('-') => {
+                Some("each word needs an item of its own")
+            }
+            Some(_) => None,
+        };
+        if let Some(cause) = cause {
+            return Err(Error::from(flaw(format!("steps[{index}].args"), cause)).hint(SHAPE));
         }
         let id = id.filter(|id| !id.trim().is_empty());
         let id = id.unwrap_or_else(|| format!("step-{}", index + 1));

@@ -2,10 +2,10 @@
 
 use crate::backends::storage;
 use crate::cli::Invocation;
-use crate::environment;
 use crate::error::{Error, Result};
 use crate::output::{self, Format, Outcome, SCHEMA_VERSION};
 use crate::secrets::Secrets;
+use crate::{artifact, environment};
 use serde::Serialize;
 use serde_json::Value;
 use std::fs::File;
@@ -191,8 +191,7 @@ impl Ledger {
             failing_step_id,
             last_successful_step_id: self.last_good.as_deref(),
         };
-        let written = storage::write_pretty(&self.summary, &summary);
-        written.map_err(|error| unwritable(&self.summary, &error))
+        artifact::write_json(&self.summary, &summary)
     }
 }
 

@@ -44,6 +44,7 @@ on_routes! {
         let mac = Mac::new(route, form());
         let flaws = [
             ("ax clik --role AXButton", "clik"),
+            ("input tpye --text hello", "tpye"),
             ("input hotkey --mods cmnd --key s", "invalid modifier"),
             ("ax click --title-contains ( --match-strategy regex", "regex"),
             ("--format tsv input-source current", "only supported for"),

@@ -28,11 +28,17 @@ fn a_flawed_file_names_the_place_and_the_cause() {
     let mac = Mac::new(Route::Fixture, form());
     let many = json!({"steps": vec![json!({"args": ["apps", "list"]}); 10_001]}).to_string();
     let (deep, large) = ("[".repeat(65), " ".repeat((8 << 20) + 1));
-    let flaws: [(&str, &[&str]); 10] = [
+    let flaws: [(&str, &[&str]); 13] = [
         ("", &["not valid json", "empty"]),
         (
             "{\"steps\":\n [1, 2,]}",
             &["not valid json", "line 2 column 8"],
+        ),
+        ("{\n  // first\n}", &["line 2", "no comments"]),
+        ("```json\n{}\n```", &["line 1", "Markdown fence"]),
+        (
+            r#"{"steps": [{"args": ["apps list"]}]}"#,
+            &["steps[0].args", "each word"],
         ),
         ("{}", &["missing field `steps`"]),
         (r#"{"steps": []}"#, &["steps", "0 steps"]),
@@ -71,4 +77,14 @@ fn a_piped_file_is_read_once_even_under_a_key() {
     let job = fs::read(mac.path("job.json")).unwrap();
     mac.run_with_stdin(&args, job).text();
     assert_eq!(mac.journal(), [SENT]);
+}
+
+#[test]
+fn a_misspelt_role_in_a_desktop_file_stops_the_run_before_its_first_step() {
+    for role in ["AXWINDOW", "axwindow", " AXWindow", "AXWindow."] {
+        let desktop = json!({"app": {"name": "Form"}, "root": {"role": role}});
+        let mac = Mac::new(Route::Fixture, desktop);
+        write_job(&mac, &["wait sleep --ms 1"]);
+        assert_holds(mac.run(RUN).failure(2), &["desktop.json", "root", "`role`"]);
+    }
 }

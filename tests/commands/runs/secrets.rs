@@ -60,7 +60,8 @@ on_routes! {
         let steps = entries.iter().chain([&mismatch]).map(String::as_str);
         write_job(&mac, &Vec::from_iter(steps));
         assert_holds(run_recorded(&mac, "scenario run --file job.json").failure(1), &["postcondition mismatch"]);
-        assert_nowhere(&mac, &["trace-", "key-", "steps.jsonl"], "nothing");
+        run_recorded(&mac, "debug bundle").text();
+        assert_nowhere(&mac, &["trace-", "key-", "steps.jsonl", "06-ax-textfields.json"], "nothing");
     }
 
     fn a_text_that_a_result_repeats_is_not_written_down_either(route) {
@@ -101,6 +102,7 @@ fn a_mistyped_line_or_file_leaks_nothing() {
         json!([line]),
         json!([{"args": line}]),
         json!([{"args": [line]}]),
+        json!([{"args": ["input", "type", format!("--text {SECRET}")]}]),
     ] {
         fs::write(mac.path("job.json"), json!({"steps": steps}).to_string()).unwrap();
         run_recorded(&mac, "scenario run --file job.json").failure(2);

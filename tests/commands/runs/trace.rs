@@ -62,7 +62,7 @@ fn a_folder_lost_meanwhile_is_a_warning_and_no_failure() {
     let mac = Mac::new(Route::Auto, form());
     mac.install("im-select", "rm -rf t; : > t; echo com.apple.keylayout.ABC");
     let result = mac.result("--trace-dir t --backend im-select input-source current");
-    assert_holds(result["warnings"][0].as_str().unwrap(), &["not writable"]);
+    assert_holds(result["warnings"][0].as_str().unwrap(), &["trace is lost"]);
 }
 
 #[test]
