@@ -73,7 +73,7 @@ fn a_thousand_levels_are_read_and_acted_on() {
 
 #[test]
 #[ignore = "needs the recordings"]
-fn a_large_page_costs_what_is_asked_of_it() {
+fn the_largest_recording_costs_what_is_asked_of_it() {
     let mac = Bench::new("applescript", recording("web-api-reference"));
     let mut plan = read();
     plan["fields"]
