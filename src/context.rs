@@ -74,6 +74,10 @@ pub struct Context<'a> {
     started: Instant,
     call_timeout: Duration,
     delivery: Cell<Delivery>,
+    /// How many calls have sent something.
+    sendings: Cell<u32>,
+    is_staging: Cell<bool>,
+    is_uninterrupted: Cell<bool>,
     served_by: RefCell<Option<String>>,
     notes: RefCell<Vec<String>>,
     turn: RefCell<Option<FileLock>>,
@@ -105,6 +109,9 @@ impl<'a> Context<'a> {
             started: Instant::now(),
             call_timeout,
             delivery: Cell::default(),
+            sendings: Cell::new(0),
+            is_staging: Cell::new(false),
+            is_uninterrupted: Cell::new(false),
             served_by: RefCell::default(),
             notes: RefCell::default(),
             turn: RefCell::default(),
@@ -121,7 +128,7 @@ impl<'a> Context<'a> {
 
     /// Makes one call and gives whatever it answered, up to a failure.
     pub fn attempt(&self, ops: &[Op]) -> Result<Answers> {
-        self.exchange(ops, true)
+        self.exchange(ops, !self.is_staging.get())
     }
 
     /// Makes one call, all of which must succeed.
@@ -149,6 +156,23 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// Runs `work` with all its calls counting as [`Self::prepare`] does.
+    pub fn staging<T>(&self, work: impl FnOnce() -> T) -> T {
+        with_flag(&self.is_staging, work)
+    }
+
+    /// Runs `work` to its end even after an interruption, to leave no mess behind.
+    pub fn uninterrupted<T>(&self, work: impl FnOnce() -> T) -> T {
+        with_flag(&self.is_uninterrupted, work)
+    }
+
+    fn cancel(&self) -> Cancel {
+        match self.is_uninterrupted.get() {
+            true => Cancel::default(),
+            false => self.host.cancel.clone(),
+        }
+    }
+
     /// A call that leaves no mess behind, and so runs even after an interruption.
     pub fn tidy(&self, ops: &[Op]) -> Result<Answers> {
         let timeout = self.call_timeout().max(SHORTEST_CHECK);
@@ -163,9 +187,7 @@ impl<'a> Context<'a> {
             }
             self.take_turn()?;
         }
-        let exchange = self
-            .router
-            .send(ops, self.call_timeout(), &self.host.cancel)?;
+        let exchange = self.router.send(ops, self.call_timeout(), &self.cancel())?;
         // The backend that acted is the one to name, whichever looked afterwards.
         let acted = counts && !exchange.delivery.may_repeat();
         if acted || self.delivery().may_repeat() {
@@ -191,6 +213,13 @@ impl<'a> Context<'a> {
     /// Adds work to the record that no mutating primitive stands for.
     pub fn record(&self, delivery: Delivery) {
         self.delivery.set(self.delivery().then(delivery));
+        let sent = u32::from(!delivery.may_repeat());
+        self.sendings.set(self.sendings.get().saturating_add(sent));
+    }
+
+    /// Moves whenever something is sent, so that one step of several can tell whether it did.
+    pub fn sendings(&self) -> u32 {
+        self.sendings.get()
     }
 
     /// The effect of what was sent has been seen on the intended target.
@@ -239,7 +268,7 @@ impl<'a> Context<'a> {
             return Ok(());
         }
         let store = &self.site.store;
-        match store.lock("turn", self.call_timeout(), &self.host.cancel) {
+        match store.lock("turn", self.call_timeout(), &self.cancel()) {
             Ok(lock) => drop(self.turn.replace(Some(lock))),
             // Acting needs no state, so a folder that cannot be written does not prevent it.
             Err(error) if error.cause == Some(FailureKind::Failed) => {
@@ -265,12 +294,16 @@ impl<'a> Context<'a> {
 
     /// Sleeps in the middle of an action, keeping the turn.
     pub fn sleep(&self, ms: u64) -> Result<()> {
-        let slept = self.host.cancel.sleep(Duration::from_millis(ms));
+        let slept = self.cancel().sleep(Duration::from_millis(ms));
         slept.then_some(()).ok_or_else(Error::interrupted)
     }
 
     pub fn read_state<T: Stored>(&self, name: &str) -> Result<T> {
         self.site.store.read(name, &self.host.cancel)
+    }
+
+    pub fn write_state<T: Stored>(&self, name: &str, data: &T) -> Result<()> {
+        self.site.store.write(name, &self.host.cancel, data)
     }
 
     pub fn update_state<T: Stored, R>(
@@ -280,6 +313,13 @@ impl<'a> Context<'a> {
     ) -> Result<R> {
         self.site.store.update(name, &self.host.cancel, change)
     }
+}
+
+fn with_flag<T>(flag: &Cell<bool>, work: impl FnOnce() -> T) -> T {
+    let before = flag.replace(true);
+    let done = work();
+    flag.set(before);
+    done
 }
 
 fn default_timeout_ms() -> Result<u64> {

@@ -81,6 +81,9 @@ pub struct Error {
     /// `--retries` must not run the command again, even if nothing was sent.
     #[serde(skip)]
     pub lasting: bool,
+    /// A wait must not take it for a reason to check again.
+    #[serde(skip)]
+    pub ends_wait: bool,
 }
 
 impl Error {
@@ -98,6 +101,7 @@ impl Error {
             cause: None,
             anonymous: false,
             lasting: false,
+            ends_wait: false,
         }
     }
 
@@ -142,6 +146,11 @@ impl Error {
 
     pub fn lasting(mut self) -> Self {
         self.lasting = true;
+        self
+    }
+
+    pub fn ending_wait(mut self) -> Self {
+        self.ends_wait = true;
         self
     }
 

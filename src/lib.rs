@@ -19,10 +19,12 @@ mod refs;
 mod routing;
 mod secrets;
 mod selector;
+mod snapshot;
 mod state;
 mod text;
 mod trace;
 mod tree;
+mod verbs;
 mod wait;
 
 use cli::Parsed;

@@ -66,6 +66,10 @@ impl Store {
         Ok(self.open::<T>(name, cancel)?.read()?.unwrap_or_default())
     }
 
+    pub fn write<T: Stored>(&self, name: &str, cancel: &Cancel, data: &T) -> Result<()> {
+        Ok(self.open::<T>(name, cancel)?.write(data)?)
+    }
+
     /// Reads, changes and writes under one lock. Nothing is written if `change` fails.
     pub fn update<T: Stored, R>(
         &self,

@@ -77,7 +77,10 @@ pub fn poll<T>(
 
 fn may_pass(error: &Error) -> bool {
     let passing = matches!(error.code, Code::NotFound | Code::Timeout | Code::StaleRef);
-    passing && !error.lasting && error.delivery.is_none_or(|sent| sent.may_repeat())
+    passing
+        && !error.lasting
+        && !error.ends_wait
+        && error.delivery.is_none_or(|sent| sent.may_repeat())
 }
 
 pub fn millis(duration: Duration) -> u64 {

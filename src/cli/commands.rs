@@ -49,8 +49,64 @@ impl<T: Subcommand + Leaf> Leaf for Group<T> {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Waits {
+    #[command(subcommand)]
+    base: Option<Wait>,
+    #[command(flatten)]
+    conditions: wait::Wait,
+}
+
+impl Leaf for Waits {
+    fn leaf(&self) -> &dyn Run {
+        match &self.base {
+            Some(_) if self.conditions.is_given() => &wait::Mixed,
+            Some(base) => base.leaf(),
+            None => &self.conditions,
+        }
+    }
+}
+
 groups! {
     Command {
+        /// Show what an app has on screen, with a ref for each element
+        Snapshot(snapshot::Snapshot) = "snapshot -i --app Finder",
+        /// Show what changed since the last such call
+        Diff(Group<Diff>) = "diff snapshot -i",
+        /// Press an element, and show what changed
+        Click(verbs::pointer::Click) = "click Delete --in \"Ann Lee\"",
+        /// Open an element's context menu
+        RightClick(verbs::pointer::RightClick) = "right-click invoice.pdf --app Finder",
+        /// Move the pointer onto an element
+        Hover(verbs::pointer::Hover) = "hover @e5",
+        /// Drag one element onto another
+        Drag(verbs::pointer::Drag) = "drag budget.csv --to Archive --app Finder",
+        /// Replace a field's text, and verify it
+        Fill(verbs::keyboard::Fill) = "fill Search --text lofi --submit",
+        /// Press keys in an app
+        Press(verbs::keyboard::Press) = "press cmd+s --app TextEdit",
+        /// Turn a switch on, unless it is on
+        Check(verbs::check::Check<true>) = "check Zoom --app \"System Settings\"",
+        /// Turn a switch off, unless it is off
+        Uncheck(verbs::check::Check<false>) = "uncheck @e7",
+        /// Choose an option of a pop-up button, a list or a tab group
+        Select(verbs::select::Select) = "select \"Require password\" --option Never",
+        /// Scroll a list or a page
+        Scroll(verbs::scroll::Scroll) = "scroll down --until Battery",
+        /// Print the full text of an element or a window
+        Read(verbs::read::Read) = "read Note --app Notes",
+        /// List or choose menu items
+        Menu(Group<Menu>) = "menu click \"File > Export > PDF\"",
+        /// Answer a Save or Open panel, or an alert
+        Dialog(Group<Dialog>) = "dialog file --path ~/Documents/notes.txt",
+        /// List or dismiss notifications
+        Notifications(Group<Notifications>) = "notifications list",
+        /// Open a URL, a file or a folder
+        Open(verbs::apps::Open) = "open https://example.com",
+        /// Read or write the clipboard's text
+        Clipboard(Group<Clipboard>) = "clipboard get",
+        /// Change system settings that help automation
+        Settings(Group<Settings>) = "settings animations off",
         /// List, launch and quit apps
         Apps(Group<Apps>) = "apps list",
         /// List windows
@@ -58,7 +114,7 @@ groups! {
         /// Activate, move, resize, minimise or close a window
         Window(Group<Window>) = "window activate --app Finder",
         /// Wait for a time, or until something appears, goes or settles
-        Wait(Group<Wait>) = "wait sleep --ms 200",
+        Wait(Waits) = "wait --text Done --text Error --timeout 10000",
         /// Find and act on elements by exact selectors
         Ax(Group<Ax>) = "ax list --app Finder --role AXButton",
         /// Send raw clicks and keys to whatever is in front
@@ -82,7 +138,45 @@ groups! {
         /// Reset, inspect or record a fixture desktop
         Fixture(Group<Fixture>) = "fixture journal --fixture demo",
     }
+    Diff {
+        /// Show what changed since the last such call; the first sets the baseline
+        Snapshot(snapshot::View) = "diff snapshot -i",
+    }
+    Menu {
+        /// List the items of a menu, of the open context menu or of the menu bar
+        List(verbs::menu::List) = "menu list \"File > Export\"",
+        /// Choose an item of the menu bar, a status item or the open context menu
+        Click(verbs::menu::Click) = "menu click \"File > Export > PDF\"",
+    }
+    Dialog {
+        /// Save or open a path through the panel that is showing
+        File(verbs::file_panel::File) = "dialog file --path ~/Documents/notes.txt --replace",
+        /// Press the button that accepts the sheet or alert
+        Accept(verbs::dialog::Answer<true>) = "dialog accept",
+        /// Press the button that cancels it
+        Dismiss(verbs::dialog::Answer<false>) = "dialog dismiss",
+    }
+    Notifications {
+        /// List the notifications on screen
+        List(verbs::notifications::List) = "notifications list --app Mail",
+        /// Close one
+        Dismiss(verbs::notifications::Dismiss) = "notifications dismiss Stand-up",
+    }
+    Clipboard {
+        /// Print the clipboard's text
+        Get(verbs::system::GetClipboard) = "clipboard get",
+        /// Put text on the clipboard
+        Set(verbs::system::SetClipboard) = "clipboard set --text hello",
+    }
+    Settings {
+        /// Turn window animations off, or restore them, for apps started afterwards
+        Animations(verbs::system::Animations) = "settings animations off",
+    }
     Apps {
+        /// Start an app and wait for its window
+        Launch(verbs::apps::Launch) = "apps launch TextEdit",
+        /// Ask an app to quit, and wait until it has
+        Quit(verbs::apps::Quit) = "apps quit TextEdit",
         /// List the running apps
         List(listing::ListApps) = "apps list --format json",
     }
@@ -93,6 +187,14 @@ groups! {
     Window {
         /// Bring an app or one of its windows to the front, starting the app if need be
         Activate(window_activate::Activate) = "window activate --app Terminal --wait-ms 1500",
+        /// Move a window
+        Move(verbs::window::Move) = "window move --app Finder --x 0 --y 25",
+        /// Resize a window
+        Resize(verbs::window::Resize) = "window resize --app Finder --width 800 --height 600",
+        /// Put a window in the Dock
+        Minimize(verbs::window::Minimize) = "window minimize --active-window",
+        /// Close a window
+        Close(verbs::window::Close) = "window close --window-id 101",
     }
     Wait {
         /// Pause for a fixed time

@@ -15,4 +15,7 @@ pub mod record;
 pub mod scenario;
 pub mod screenshot;
 pub mod serve;
+pub mod snapshot;
+pub mod verbs;
+pub mod wait;
 pub mod window_activate;

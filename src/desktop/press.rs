@@ -41,7 +41,6 @@ pub enum Route {
 }
 
 pub struct Pressed {
-    pub route: Route,
     pub point: Option<Point>,
     /// The element still passed its guard afterwards, so what it shows is the intended effect.
     pub same: bool,
@@ -119,7 +118,6 @@ fn take(ctx: &Context, element: &Element, route: Route, after: &[Op]) -> Result<
         ctx.verified();
     }
     Ok(Pressed {
-        route,
         point: answers.take().ok(),
         same,
         after: answers,

@@ -74,6 +74,10 @@ impl Reading {
         self.no_window.take().map_or(Ok(self), Err)
     }
 
+    pub fn missing_window(&self) -> Option<Error> {
+        self.no_window.clone()
+    }
+
     /// Dot-joined positions from 1; the first counts among the roots that were asked for.
     pub fn node_path(&self, el: El) -> Vec<u32> {
         let mut path = el.path();
@@ -158,6 +162,11 @@ impl<'a> Reader<'a> {
             return self.wake(plan, reading);
         }
         Ok(reading)
+    }
+
+    /// For what has no web content to wake, such as menus and notifications.
+    pub fn read_as_it_is(&self, plan: &ReadPlan) -> Result<Reading> {
+        self.read_once(plan)
     }
 
     /// Electron apps build their tree only when asked to.

@@ -77,11 +77,9 @@ impl Listing {
         let silent = listed.unresponsive.iter();
         let silent = silent.map(|pid| format!("{} is not responding", text::quote(&name(*pid))));
         let mut warnings: Vec<String> = silent.collect();
-        let withheld =
-            |window: &contract::Window| title(window).is_none() && window.ax_title.is_none();
         if apps.locked {
             warnings.push("the screen is locked, so titles and windows may be missing".into());
-        } else if !listed.windows.is_empty() && listed.windows.iter().all(withheld) {
+        } else if are_withheld(listed.windows.iter()) {
             warnings.push("titles are withheld without Accessibility or Screen Recording".into());
         }
         let describe = |(z_order, known): (usize, contract::Window)| Window {
@@ -104,6 +102,11 @@ impl Listing {
             apps,
             warnings,
         }
+    }
+
+    /// Whether a window could have any title without that showing here.
+    pub fn titles_withheld(&self) -> bool {
+        are_withheld(self.windows.iter().map(|window| &window.known))
     }
 
     /// The apps that a query names. For a name, part of it will do if no app has the whole.
@@ -185,6 +188,10 @@ impl Listing {
 fn title(window: &contract::Window) -> Option<&str> {
     let titles = [&window.title, &window.ax_title].into_iter().flatten();
     titles.map(String::as_str).find(|title| !title.is_empty())
+}
+
+fn are_withheld<'w>(mut windows: impl ExactSizeIterator<Item = &'w contract::Window>) -> bool {
+    windows.len() > 0 && windows.all(|window| title(window).is_none() && window.ax_title.is_none())
 }
 
 /// Least for the window that a person would call the app's own: browsers keep blank ones in front.

@@ -292,10 +292,7 @@ fn stale(message: String) -> Error {
 /// Notes that the desktop may be changing. It only buys patience, so it may fail.
 pub fn note_action(ctx: &Context) {
     if ctx.site.is_shared() {
-        let _ = ctx.update_state("last-action", |last: &mut LastAction| {
-            last.0 = now_ms();
-            Ok(())
-        });
+        let _ = ctx.write_state("last-action", &LastAction(now_ms()));
     }
 }
 

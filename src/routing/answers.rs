@@ -48,11 +48,6 @@ impl Answers {
         }
     }
 
-    /// How many primitives succeeded.
-    pub fn done(&self) -> usize {
-        self.outputs.len()
-    }
-
     /// The next answer of this type, or the failure that came before it.
     pub fn take<T: Answer>(&mut self) -> Result<T> {
         let answer = self.outputs.iter_mut().find_map(T::take_from);

@@ -55,6 +55,19 @@ impl<'t> El<'t> {
             .or_else(|| self.name_from_subrole().map(Cow::from))
     }
 
+    /// Whether its label is only that of the row that it is in.
+    pub fn borrows_label(self) -> bool {
+        let node = self.node();
+        let own = [
+            &node.title,
+            &node.description,
+            &node.title_element,
+            &node.placeholder,
+        ];
+        let is_nameless = own.into_iter().all(|name| telling(name).is_none());
+        is_nameless && self.row().is_some() && self.text_inside().is_none()
+    }
+
     /// Everything that it could be asked for by: its label first.
     pub fn names(self) -> impl Iterator<Item = Cow<'t, str>> {
         let node = self.node();

@@ -1,0 +1,443 @@
+//! `snapshot` and `diff snapshot`.
+
+use crate::backends::contract::{ReadPlan, Roots};
+use crate::context::Context;
+use crate::desktop::apps::AppQuery;
+use crate::desktop::reader::{self, Reader, Reading};
+use crate::desktop::target::{Target, TargetFlags};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::output::{self, Outcome, Report, word};
+use crate::refs::{self, Known, NEAR_THE_SCREEN};
+use crate::snapshot::diff::{self, Change, Row};
+use crate::snapshot::seen::Seen;
+use crate::snapshot::surface::{self, Surface};
+use crate::snapshot::{Filter, Line, ON_SCREEN, Outline};
+use crate::state::{Stored, digest};
+use crate::text;
+use crate::tree::El;
+use crate::verbs::notifications;
+use crate::verbs::what::{self, What};
+use crate::wait::{self, Timing};
+use clap::Args;
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize};
+
+const MOST_BASELINES: usize = 16;
+
+#[derive(Args)]
+pub struct View {
+    /// Only what can be acted on
+    #[arg(short, long)]
+    interactive: bool,
+    /// Only the row or group with this label or ref
+    #[arg(short, long, value_name = "LABEL|@REF", value_parser = What::parse)]
+    scope: Option<What>,
+    /// Only this many printed levels
+    #[arg(short, long, value_name = "N")]
+    depth: Option<u32>,
+    /// The whole tree, uncut, on screen or not
+    #[arg(long)]
+    raw: bool,
+    /// What to show [default: the front window, or the sheet or menu that blocks it]
+    #[arg(long, value_enum)]
+    surface: Option<Surface>,
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+#[derive(Args)]
+pub struct Snapshot {
+    /// Print what changed since the last such call; the first sets the baseline
+    #[arg(long)]
+    diff: bool,
+    #[command(flatten)]
+    view: View,
+}
+
+impl Run for Snapshot {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        match self.diff {
+            true => self.view.run(ctx),
+            false => self.view.take(ctx, false)?.outcome(),
+        }
+    }
+}
+
+/// `diff snapshot`.
+impl Run for View {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let shot = self.take(ctx, true)?;
+        let flags = (
+            self.interactive,
+            &self.scope,
+            self.depth,
+            self.raw,
+            self.surface,
+        );
+        let key = digest(format!(
+            "{:?}",
+            (shot.head.pid, &self.target.window_title_contains, flags)
+        ));
+        let title = shot.head.window.as_deref().map(text::quote);
+        let title = Row::plain(format!("[window] {}", title.unwrap_or_default()));
+        let rows = [title]
+            .into_iter()
+            .chain(shot.lines.0.iter().map(Row::from));
+        let (old, changes) =
+            ctx.update_state(&format!("baseline-{key:x}"), |base: &mut Baseline| {
+                let rows: Vec<Row> = rows.collect();
+                let changes = base.0.as_ref().map(|old| diff::compare(old, &rows, 1));
+                Ok((base.0.replace(rows).is_some(), changes.unwrap_or_default()))
+            })?;
+        ctx.site.store.prune("baseline-", MOST_BASELINES);
+        Diffed {
+            baseline_initialized: !old,
+            changed: !changes.is_empty(),
+            added: diff::count(&changes, diff::Kind::Added),
+            removed: diff::count(&changes, diff::Kind::Removed),
+            lines: changes,
+            first: (!old).then_some(shot.lines),
+            head: shot.head,
+        }
+        .outcome()
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Baseline(Option<Vec<Row>>);
+
+impl Stored for Baseline {}
+
+impl View {
+    fn plan(&self) -> ReadPlan {
+        let viewport = match (self.raw, &self.scope) {
+            (true, _) => None,
+            (_, Some(_)) => Some(NEAR_THE_SCREEN),
+            (_, None) => Some(ON_SCREEN),
+        };
+        let plan = reader::front_plan(viewport);
+        ReadPlan {
+            roots: match self.surface {
+                Some(Surface::Notifications | Surface::Dock) => Roots::All,
+                Some(Surface::Menubar) => Roots::Others,
+                _ => Roots::Front,
+            },
+            value_limit: if self.raw { 1 << 20 } else { plan.value_limit },
+            ..plan
+        }
+    }
+
+    /// Just after an action, a window that looks emptied is read again before it is believed.
+    fn read(&self, ctx: &Context, target: Target) -> Result<Reading> {
+        let (reader, plan) = (Reader::new(ctx, target), self.plan());
+        if plan.roots != Roots::Front {
+            return reader.read_as_it_is(&plan);
+        }
+        let mut last = reader.read(&plan)?;
+        let patience = refs::freshness_left_ms(ctx);
+        if patience > 0 {
+            let seen = Seen::load(ctx, last.app.pid)?;
+            let mut is_first = true;
+            wait::poll(ctx, Timing::new(patience, 200), || {
+                if !std::mem::take(&mut is_first) {
+                    last = reader.read(&plan)?;
+                }
+                Ok((!seen.makes_suspicious(&last)).then_some(()))
+            })?;
+        }
+        last.with_window()
+    }
+
+    fn take(&self, ctx: &Context, may_be_empty: bool) -> Result<Shot> {
+        let known = self.scope.as_ref().and_then(What::reference);
+        let known = known
+            .map(|r| Known::load(ctx, r, &self.target))
+            .transpose()?;
+        let target = match (self.surface.and_then(Surface::owner), &known) {
+            (_, Some(known)) => known.target(),
+            (Some(owner), _) => Target::app(AppQuery::BundleId(owner.into())),
+            _ => self.target.resolve(ctx)?,
+        };
+        let (reading, scope) = match known {
+            Some(known) if !self.raw => known.find(ctx).map(|(reading, at)| (reading, Some(at)))?,
+            Some(known) => {
+                let reading = self.read(ctx, target)?;
+                let at = known.find_in(ctx, &reading, false)?.ok_or(known.stale())?;
+                (reading, Some(at))
+            }
+            None => (self.read(ctx, target)?, None),
+        };
+        let shown = match self.surface {
+            Some(surface) => surface.roots(&reading),
+            None if self.raw || self.scope.is_some() => surface::everything_shown(&reading),
+            None => surface::in_front(&reading),
+        };
+        let roots = match (&self.scope, scope) {
+            (_, Some(at)) => vec![reading.tree.at(at)],
+            (Some(What::Label(label)), _) => scopes(&shown, label)?,
+            _ => shown,
+        };
+        let filter = Filter {
+            interactive: self.interactive,
+            raw: self.raw,
+            levels: self.depth,
+        };
+        let outline = Outline::new(&reading, &roots, filter);
+        let mut warnings = Vec::from_iter(
+            outline
+                .shortfall
+                .as_ref()
+                .map(|s| format!("incomplete: {s}")),
+        );
+        if outline.elements().next().is_none() && !may_be_empty {
+            return Err(self.nothing_to_show(&reading, &roots).hints(warnings));
+        }
+        if self.interactive && self.depth.is_some() && !outline.elements().any(El::is_actionable) {
+            warnings.push(RETRY_DEEPER.into());
+        }
+        let lines = Lines(outline.lines(ctx)?);
+        if lines
+            .0
+            .iter()
+            .filter_map(Line::node)
+            .any(|node| node.reference.is_none())
+        {
+            warnings.push(format!(
+                "only {} elements have refs; narrow with -s",
+                refs::MOST_REFS
+            ));
+        }
+        if self.plan().roots != Roots::Others {
+            Seen::record(ctx, &reading)?;
+        }
+        if self.surface == Some(Surface::Notifications) {
+            notifications::mark_shown(ctx, &notifications::find_all(&reading))?;
+        }
+        warnings.extend(ctx.notes());
+        let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
+        Ok(Shot { head, lines })
+    }
+
+    fn nothing_to_show(&self, reading: &Reading, roots: &[El]) -> Error {
+        let app = text::quote(&reading.app.name);
+        let unfiltered = Outline::new(reading, roots, Filter::default());
+        let (message, hint) = match self.surface {
+            Some(surface) if roots.is_empty() => (
+                format!("{app} shows no {}", word(&surface)),
+                "Run `macos-agent snapshot` to see what it shows, or `macos-agent wait` for it.",
+            ),
+            _ if unfiltered.elements().next().is_none() => (
+                format!("the accessibility tree of {app} is empty"),
+                "Check that it has a window (`macos-agent windows list`), wait a moment, or use \
+                 `macos-agent observe screenshot`.",
+            ),
+            _ if self.depth.is_some() => {
+                (format!("{app} shows nothing at this depth"), RETRY_DEEPER)
+            }
+            _ => (
+                format!("{app} shows nothing interactive"),
+                "Retry without -i.",
+            ),
+        };
+        let code = reading
+            .tree
+            .cut_short()
+            .map_or(Code::NotFound, |_| Code::Timeout);
+        Error::new(code, message).hint(hint)
+    }
+}
+
+const RETRY_DEEPER: &str = "Nothing interactive lies at this depth: retry without -d.";
+
+/// The groups that a label names, or that hold the text or control that it names.
+fn scopes<'t>(roots: &[El<'t>], label: &str) -> Result<Vec<El<'t>>> {
+    let all = || roots.iter().flat_map(|root| root.subtree());
+    let mut named: Vec<El> = all().filter(what::is_named(label)).collect();
+    if named.is_empty() {
+        let part = text::name_key(label);
+        named.extend(
+            all().filter(|el| el.names().any(|name| text::name_key(&name).contains(&part))),
+        );
+    }
+    if named.iter().any(|el| what::is_container(*el)) {
+        named.retain(|el| what::is_container(*el));
+    }
+    let around = |el: El<'t>| match what::is_container(el) {
+        true => el,
+        false => {
+            let mut above = el.lineage().skip(1).take(3).take_while(|up| up.depth() > 0);
+            el.row()
+                .or_else(|| above.find(|up| what::is_container(*up)))
+                .unwrap_or(el)
+        }
+    };
+    let mut scopes: Vec<El> = named.into_iter().map(around).collect();
+    scopes.sort_by_key(|el| el.at);
+    if scopes.is_empty() {
+        let names = all()
+            .filter_map(|el| el.label())
+            .map(|name| (name.to_string(), name));
+        let mut near = text::nearest(label, names);
+        near.dedup();
+        let message = format!("no element matches the scope {}", text::quote(label));
+        return Err(Error::new(Code::NotFound, message)
+            .hints((!near.is_empty()).then(|| format!("Near labels: {}.", text::list(near, 5))))
+            .hint("Run `macos-agent snapshot` without -s to see the labels."));
+    }
+    Ok(surface::outermost(scopes.into_iter()))
+}
+
+#[derive(Serialize)]
+struct Head {
+    app: String,
+    pid: i32,
+    window: Option<String>,
+    window_id: Option<u32>,
+    /// The sheet or menu that is shown in place of the window.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocked_by: Option<String>,
+    complete: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
+}
+
+impl Head {
+    fn new(reading: &Reading, roots: &[El], complete: bool, warnings: Vec<String>) -> Self {
+        let window = reading.roots().find(|root| root.is_window());
+        let blocking = surface::blocking(reading);
+        let is_shown = |el: &&El| {
+            roots
+                .iter()
+                .any(|root| root == *el || Some(*root) == el.parent().filter(|_| el.is("AXMenu")))
+        };
+        let blocked_by = blocking
+            .iter()
+            .find(is_shown)
+            .map(|el| match el.is("AXMenu") {
+                true => "menu".into(),
+                false => format!(
+                    "sheet {}",
+                    text::list(surface::question(*el).or(Some("")), 1)
+                ),
+            });
+        Self {
+            app: reading.app.name.clone(),
+            pid: reading.app.pid,
+            window: window.map(|window| window.own_name().unwrap_or_default().into()),
+            window_id: window.and_then(|window| window.window_id),
+            blocked_by,
+            complete,
+            warnings,
+        }
+    }
+
+    /// The first line, the body, and any warnings.
+    fn around(&self, summary: &str, body: impl Iterator<Item = String>) -> String {
+        let is_plain = |c: char| c.is_alphanumeric() || " .-&'".contains(c);
+        let mut title =
+            match self.app.starts_with(char::is_alphanumeric) && self.app.chars().all(is_plain) {
+                true => self.app.clone(),
+                false => text::quote(&self.app),
+            };
+        title.extend(
+            self.window
+                .iter()
+                .map(|w| format!(" - {}", text::quote(&text::cut(w, 80)))),
+        );
+        title.extend(
+            self.blocked_by
+                .iter()
+                .map(|surface| format!(" > {surface}")),
+        );
+        let warnings = self
+            .warnings
+            .iter()
+            .map(|w| format!("note: {}", text::escape(w)));
+        output::lines(
+            [format!("{title} ({summary})")]
+                .into_iter()
+                .chain(body)
+                .chain(warnings),
+        )
+    }
+}
+
+/// Serialises as `nodes` and `hidden`.
+struct Lines(Vec<Line>);
+
+impl Lines {
+    fn shown(&self) -> String {
+        format!("{} shown", self.0.iter().filter_map(Line::node).count())
+    }
+}
+
+impl Serialize for Lines {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry(
+            "nodes",
+            &Vec::from_iter(self.0.iter().filter_map(Line::node)),
+        )?;
+        map.serialize_entry(
+            "hidden",
+            &Vec::from_iter(self.0.iter().filter_map(Line::hidden)),
+        )?;
+        map.end()
+    }
+}
+
+#[derive(Serialize)]
+struct Shot {
+    #[serde(flatten)]
+    head: Head,
+    #[serde(flatten)]
+    lines: Lines,
+}
+
+impl Report for Shot {
+    fn text(&self) -> String {
+        let body = self.lines.0.iter().map(Line::indented);
+        self.head.around(&self.lines.shown(), body)
+    }
+}
+
+#[derive(Serialize)]
+struct Diffed {
+    #[serde(flatten)]
+    head: Head,
+    #[serde(rename = "baselineInitialized")]
+    baseline_initialized: bool,
+    changed: bool,
+    added: usize,
+    removed: usize,
+    lines: Vec<Change>,
+    /// The baseline itself, when this call set it.
+    #[serde(flatten)]
+    first: Option<Lines>,
+}
+
+impl Report for Diffed {
+    fn text(&self) -> String {
+        if let Some(lines) = &self.first {
+            let summary = format!("{}, baseline set", lines.shown());
+            return self
+                .head
+                .around(&summary, lines.0.iter().map(Line::indented));
+        }
+        let summary = match self.changed {
+            true => format!("{} added, {} removed", self.added, self.removed),
+            false => "no changes".into(),
+        };
+        self.head
+            .around(&summary, self.lines.iter().map(Change::line))
+    }
+}

@@ -1,0 +1,241 @@
+//! `apps launch`, `apps quit` and `open`.
+
+use crate::backends::contract::{App, Apps, Op};
+use crate::cli::values;
+use crate::context::Context;
+use crate::desktop::activate::{Front, USUAL_WAIT_MS};
+use crate::desktop::apps::AppQuery;
+use crate::desktop::lifecycle;
+use crate::desktop::target::Target;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::output::Outcome;
+use crate::text;
+use crate::verbs::changes::Changes;
+use crate::verbs::scene::{self, Patience, Scene};
+use crate::wait::{self, Timing};
+use clap::Args;
+use serde::Serialize;
+
+/// Apps start slowly, so this is longer than other verbs wait.
+const LAUNCH_MS: u64 = 15_000;
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Which {
+    /// The app's name
+    #[arg(value_parser = values::name)]
+    name: Option<String>,
+    /// The same
+    #[arg(long, value_name = "NAME", value_parser = values::name)]
+    app: Option<String>,
+    /// Its bundle id
+    #[arg(long, value_name = "ID", value_parser = values::name)]
+    bundle_id: Option<String>,
+    /// Its process id
+    #[arg(long)]
+    pid: Option<i32>,
+}
+
+impl Which {
+    fn query(&self) -> AppQuery {
+        AppQuery::from_flags(
+            &self.name.clone().or(self.app.clone()),
+            &self.bundle_id,
+            self.pid,
+        )
+    }
+}
+
+#[derive(Default, Serialize)]
+struct Touched {
+    app: String,
+    pid: Option<i32>,
+    bundle_id: Option<String>,
+    /// False if it was already running, or already not.
+    changed: bool,
+}
+
+impl Touched {
+    fn new(app: App, changed: bool) -> Self {
+        Self {
+            app: app.name,
+            pid: Some(app.pid),
+            bundle_id: app.bundle_id,
+            changed,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Launch {
+    #[command(flatten)]
+    which: Which,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+impl Run for Launch {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if ctx.policy.dry_run {
+            return scene::dry_run::<Touched>(ctx);
+        }
+        let (query, apps) = (self.which.query(), ctx.ask::<Apps>(Op::Apps)?);
+        let timeout_ms = self.patience.timeout.unwrap_or(LAUNCH_MS);
+        let was_running = !query.exact(&apps).is_empty();
+        let app = match was_running {
+            true => query.resolve(ctx, &apps, None, true)?,
+            false => lifecycle::launch(ctx, &query, &apps, timeout_ms)?,
+        };
+        let (pid, window_id) = (app.pid, None);
+        if was_running {
+            let front = Front { pid, window_id };
+            front.confirm(
+                ctx,
+                ctx.act(&[front.request()], &front.look())?,
+                USUAL_WAIT_MS,
+            )?;
+        }
+        ctx.end_turn();
+        let target = Target::window(pid, None);
+        let mut scene = Scene::new(ctx, &self.patience, target.clone());
+        let left_ms = timeout_ms.saturating_sub(ctx.elapsed_ms());
+        let waited = wait::poll(
+            ctx,
+            Timing::new(if was_running { 0 } else { left_ms }, 150),
+            || Ok((scene.look()?.tree.read.window_count > 0 || app.background).then_some(())),
+        )?;
+        let name = text::quote(&app.name);
+        match waited.value {
+            Some(()) => ctx.verified(),
+            None if was_running => ctx.note(format!("{name} has no window")),
+            None => {
+                let hint = "It is running. Some apps open a window only on `press cmd+n`.";
+                return Err(waited.timed_out(&format!("a window of {name}")).hint(hint));
+            }
+        }
+        scene.expect_news_from(target);
+        let summary = match was_running {
+            true => format!("{name} was running, and is now in front"),
+            false => format!("launched {name}"),
+        };
+        scene.finish(summary, Touched::new(app, !was_running))
+    }
+}
+
+#[derive(Args)]
+pub struct Quit {
+    #[command(flatten)]
+    which: Which,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+impl Run for Quit {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if ctx.policy.dry_run {
+            return scene::dry_run::<Touched>(ctx);
+        }
+        let app = self
+            .which
+            .query()
+            .resolve(ctx, &ctx.ask(Op::Apps)?, None, true)?;
+        lifecycle::quit(ctx, &app, self.patience.timeout_ms())?;
+        ctx.verified();
+        let name = text::quote(&app.name);
+        let changes = Changes::between(vec![(None, format!("[app] {name}"))], Vec::new());
+        let changes = Some(changes).filter(|_| !self.patience.no_changes);
+        scene::done(
+            ctx,
+            format!("quit {name}"),
+            Touched::new(app, true),
+            changes,
+        )
+    }
+}
+
+/// A path from the root, with `~` and the working folder filled in and a final slash kept.
+pub fn absolute(path: &str) -> Result<String> {
+    let home = std::env::var("HOME")
+        .ok()
+        .filter(|_| path == "~" || path.starts_with("~/"));
+    let path = home.map_or(path.into(), |home| format!("{home}{}", &path[1..]));
+    let whole = std::path::absolute(&path)
+        .ok()
+        .and_then(|whole| whole.into_os_string().into_string().ok());
+    whole.ok_or_else(|| Error::usage(format!("{} is not a usable path", text::quote(&path))))
+}
+
+#[derive(Args)]
+pub struct Open {
+    /// A URL, or the path of a file or folder
+    #[arg(value_name = "URL|PATH", value_parser = values::not_blank)]
+    target: String,
+    /// The app to open it in [default: the usual one]
+    #[arg(long, value_name = "NAME", value_parser = values::name)]
+    app: Option<String>,
+    /// The same by bundle id
+    #[arg(long, value_name = "ID", value_parser = values::name, conflicts_with = "app")]
+    bundle_id: Option<String>,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+#[derive(Default, Serialize)]
+struct Opened {
+    target: String,
+}
+
+fn is_url(text: &str) -> bool {
+    let is_scheme = |c: char| c.is_ascii_alphanumeric() || "+-.".contains(c);
+    let scheme = text.split_once(':').map(|(scheme, _)| scheme);
+    scheme.is_some_and(|s| {
+        s.starts_with(|c: char| c.is_ascii_alphabetic()) && s.chars().all(is_scheme)
+    }) && !std::path::Path::new(text).exists()
+}
+
+impl Run for Open {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let target = if is_url(&self.target) {
+            self.target.clone()
+        } else {
+            absolute(&self.target)?
+        };
+        if ctx.policy.dry_run {
+            return scene::dry_run::<Opened>(ctx);
+        }
+        let query = AppQuery::from_flags(&self.app, &self.bundle_id, None);
+        let mut scene = Scene::new(ctx, &self.patience, Target::app(query.clone()));
+        // What opens is worth showing even if the app was not there to be looked at before.
+        if let Ok(before) = scene.look() {
+            scene.about_to_act(&before, None)?;
+        }
+        ctx.call(&[lifecycle::open(&query, Some(target.clone()))])
+            .map_err(|error| match error.code {
+                Code::NotFound => error.hint("Check the path, or name an app with --app."),
+                _ => error,
+            })?;
+        if query != AppQuery::Front {
+            wait::poll(ctx, self.patience.timing(), || {
+                Ok(query.exact(&ctx.ask(Op::Apps)?).first().map(drop))
+            })?;
+        }
+        scene.expect_news_from(Target::app(query));
+        scene.finish(
+            format!("opened {}", text::quote(&target)),
+            Opened { target },
+        )
+    }
+}

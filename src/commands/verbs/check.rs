@@ -1,0 +1,81 @@
+//! `check` and `uncheck`.
+
+use super::pointer;
+use crate::context::Context;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::output::Outcome;
+use crate::tree::El;
+use crate::tree::role::Toggle;
+use crate::verbs::scene::{Scene, VerbFlags};
+use crate::verbs::wanted::WhatFlags;
+use crate::verbs::what::Purpose;
+use clap::Args;
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Check<const ON: bool> {
+    #[command(flatten)]
+    what: WhatFlags,
+    #[command(flatten)]
+    flags: VerbFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Checked {
+    checked: bool,
+    /// False if it was already so.
+    changed: bool,
+}
+
+fn state(el: El) -> Option<Toggle> {
+    el.value.as_ref().and_then(Toggle::of)
+}
+
+impl<const ON: bool> Run for Check<ON> {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let goal = if ON { Toggle::On } else { Toggle::Off };
+        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
+            let wanted = self.what.wanted(ctx, Purpose::Toggle)?;
+            let changed = scene.act_on(&wanted, |scene, found| {
+                let (el, name) = (found.el(), scene.subject());
+                let refuse = |why: &str, hint: &str| {
+                    Err(Error::new(Code::NotActionable, format!("{name} {why}")).hint(hint))
+                };
+                match state(el) {
+                    Some(now) if now == goal => return Ok(false),
+                    None => {
+                        return refuse("does not say whether it is on", "Use `click` to flip it.");
+                    }
+                    Some(_) if !ON && el.is("AXRadioButton") => {
+                        return refuse("is a radio button", "Check another of its group instead.");
+                    }
+                    Some(_) => pointer::press(scene, el)?,
+                };
+                let is_seen = ctx.delivery() == crate::error::Delivery::Verified;
+                if !is_seen || state(el) == Some(Toggle::Mixed) {
+                    scene.confirm(&format!("to be {}", goal.word()), |el| {
+                        state(el) == Some(goal)
+                    })?;
+                }
+                Ok(true)
+            })?;
+            let (name, word) = (scene.subject(), goal.word());
+            let summary = match changed {
+                true => format!("turned {word} {name}"),
+                false => format!("{name} is already {word}"),
+            };
+            Ok((
+                summary,
+                Checked {
+                    checked: ON,
+                    changed,
+                },
+            ))
+        })
+    }
+}

@@ -1,0 +1,152 @@
+//! `select`: an option of a pop-up button, a list or a tab group.
+
+use super::pointer;
+use crate::cli::values;
+use crate::context::Context;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Delivery, Error, Result};
+use crate::output::Outcome;
+use crate::snapshot::surface;
+use crate::text;
+use crate::tree::El;
+use crate::tree::role::Toggle;
+use crate::verbs::menus::{self, MENU_TIME};
+use crate::verbs::scene::{Found, Scene, VerbFlags};
+use crate::verbs::wanted::{Narrowing, Wanted, WhatFlags};
+use crate::verbs::what::{OPENERS, Purpose, What};
+use clap::Args;
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Select {
+    #[command(flatten)]
+    what: WhatFlags,
+    /// The whole label of the option
+    #[arg(long, value_name = "LABEL", value_parser = values::not_blank, allow_hyphen_values = true)]
+    option: String,
+    #[command(flatten)]
+    flags: VerbFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Selected {
+    option: String,
+    /// False if it was selected already.
+    changed: bool,
+}
+
+impl Run for Select {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
+            let wanted = self.what.wanted(ctx, Purpose::Choose)?;
+            let (name, changed) = scene.act_on(&wanted, |scene, found| {
+                let name = scene.subject();
+                let changed = match found.el().is_any(&OPENERS) {
+                    true => self.choose_from_menu(scene, found),
+                    false => self.choose_from_list(scene, found),
+                };
+                Ok((name, changed?))
+            })?;
+            let (option, quoted) = (self.option.clone(), text::quote(&self.option));
+            let summary = match changed {
+                true => format!("selected {quoted} in {name}"),
+                false => format!("{quoted} is already selected in {name}"),
+            };
+            Ok((summary, Selected { option, changed }))
+        })
+    }
+}
+
+impl Select {
+    fn is_value_of(&self, el: El) -> bool {
+        el.value_text()
+            .is_some_and(|value| text::name_key(value) == text::name_key(&self.option))
+    }
+
+    fn choose_from_menu(&self, scene: &mut Scene, found: &Found) -> Result<bool> {
+        let (opener, name) = (found.el(), scene.subject());
+        if self.is_value_of(opener) {
+            return Ok(false);
+        }
+        if !menus::submenu(opener).is_some_and(El::is_open_menu) {
+            match opener.takes_text() {
+                true => {
+                    let show = crate::desktop::press::perform(&found.element(), "AXShowMenu");
+                    scene.allowing_doubt(scene.ctx.call(&show))?;
+                }
+                false => drop(pointer::press(scene, opener)?),
+            }
+        }
+        let picked = self.pick(scene, &name);
+        picked.inspect_err(|_| menus::close(scene))?;
+        // A pull-down button keeps its title, so there is nothing to see the choice by.
+        if opener.value_text().is_some() && !opener.is("AXMenuButton") {
+            let quoted = text::quote(&self.option);
+            let shown = scene.confirm(&format!("to show {quoted}"), |el| self.is_value_of(el));
+            shown.inspect_err(|_| menus::close(scene))?;
+        }
+        Ok(true)
+    }
+
+    fn pick(&self, scene: &mut Scene, name: &str) -> Result<()> {
+        let (reading, menu) = scene.await_look(MENU_TIME, |reading| {
+            let menus = surface::open_menus(reading);
+            let filled = menus
+                .into_iter()
+                .find(|menu| !menus::items(*menu).is_empty());
+            filled.map(|menu| menu.at).ok_or_else(|| {
+                Error::new(Code::Timeout, format!("{name} did not open a menu")).hint(
+                    "Run `macos-agent snapshot` to see what it did; `fill` types into a combo box.",
+                )
+            })
+        })?;
+        let item = menus::item(&menus::items(reading.tree.at(menu)), &self.option, name)?;
+        if !item.is_enabled() {
+            let message = format!("the option {} is disabled", text::quote(&self.option));
+            return Err(Error::new(Code::NotActionable, message));
+        }
+        pointer::press(scene, item).map(drop)
+    }
+
+    fn choose_from_list(&self, scene: &mut Scene, list: &Found) -> Result<bool> {
+        let narrowing = Narrowing {
+            role: None,
+            within: scene.subject_ref().map(What::Ref),
+        };
+        let option = What::Label(self.option.clone());
+        let wanted = Wanted::new(scene.ctx, &option, &narrowing, Purpose::Pick)?;
+        let is_chosen = |el: El| {
+            el.selected
+                || (el.is_toggle() && el.value.as_ref().and_then(Toggle::of) == Some(Toggle::On))
+        };
+        let chosen = scene.act_on(&wanted, |scene, found| {
+            if is_chosen(found.el()) {
+                return Ok(false);
+            }
+            pointer::press(scene, found.el())?;
+            let shows_state = found.el().is_row() || found.el().is_toggle();
+            if shows_state && scene.ctx.delivery() != Delivery::Verified {
+                scene.confirm("to be selected", is_chosen)?;
+            }
+            Ok(true)
+        });
+        chosen.map_err(|error| match error.code {
+            Code::NotFound => {
+                let options = list
+                    .el()
+                    .descendants()
+                    .filter(|el| el.is_actionable() || el.is_text());
+                let options = surface::outermost(options)
+                    .into_iter()
+                    .filter_map(El::label);
+                let message = format!("{error}; the options are {}", text::list(options, 30));
+                Error { message, ..error }
+            }
+            _ => error,
+        })
+    }
+}

@@ -1,0 +1,181 @@
+//! `clipboard get`, `clipboard set` and `settings animations`.
+
+use crate::backends::contract::Op;
+use crate::cli::values::TextFlags;
+use crate::context::Context;
+use crate::dispatch::{Kind, Run};
+use crate::error::Result;
+use crate::output::{Outcome, Report};
+use crate::state::Stored;
+use crate::text;
+use crate::verbs::scene;
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Args)]
+pub struct GetClipboard {}
+
+#[derive(Serialize)]
+struct Clipboard {
+    /// `None` if it holds no text.
+    text: Option<String>,
+}
+
+impl Run for GetClipboard {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let text = ctx
+            .ask::<Value>(Op::ClipboardGet)?
+            .as_str()
+            .map(String::from);
+        Clipboard { text }.outcome()
+    }
+}
+
+impl Report for Clipboard {
+    fn text(&self) -> String {
+        self.text
+            .as_deref()
+            .map_or("the clipboard holds no text".into(), text::quote)
+    }
+}
+
+#[derive(Args)]
+pub struct SetClipboard {
+    #[command(flatten)]
+    text: TextFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Copied {
+    text_length: usize,
+}
+
+impl Run for SetClipboard {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let text = self.text.read(ctx)?;
+        if ctx.policy.dry_run {
+            return scene::dry_run::<Copied>(ctx);
+        }
+        let mut answers = ctx.act(
+            &[Op::ClipboardSet { text: text.clone() }],
+            &[Op::ClipboardGet],
+        )?;
+        if answers.take::<Value>().is_ok_and(|held| held == text) {
+            ctx.verified();
+        }
+        let text_length = text.chars().count();
+        scene::done(
+            ctx,
+            format!("copied {text_length} characters"),
+            Copied { text_length },
+            None,
+        )
+    }
+}
+
+const ANIMATIONS: &str = "NSAutomaticWindowAnimationsEnabled";
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Switch {
+    Off,
+    #[default]
+    On,
+}
+
+#[derive(Args)]
+pub struct Animations {
+    /// off turns window animations off; on restores what was set before
+    #[arg(value_enum)]
+    state: Switch,
+}
+
+/// What the default was before the first `off`, for as long as that is not undone.
+#[derive(Default, Serialize, Deserialize)]
+struct Saved {
+    is_saved: bool,
+    value: Option<bool>,
+}
+
+impl Stored for Saved {}
+
+#[derive(Default, Serialize)]
+struct Animated {
+    animations: Switch,
+    /// The default before and after; null where it is unset.
+    previous: Option<bool>,
+    current: Option<bool>,
+}
+
+impl Run for Animations {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if ctx.policy.dry_run {
+            return scene::dry_run::<Animated>(ctx);
+        }
+        ctx.take_turn()?;
+        let get = Op::DefaultGet {
+            key: ANIMATIONS.into(),
+        };
+        let previous = ctx.ask::<Value>(get.clone())?.as_bool();
+        let saved: Saved = ctx.read_state("animations")?;
+        let current = match (self.state, saved.is_saved) {
+            (Switch::Off, _) => Some(false),
+            (Switch::On, true) => saved.value,
+            // With nothing to restore, the system's own default is on.
+            (Switch::On, false) => previous.filter(|on| *on),
+        };
+        if self.state == Switch::Off && !saved.is_saved {
+            ctx.write_state(
+                "animations",
+                &Saved {
+                    is_saved: true,
+                    value: previous,
+                },
+            )?;
+        }
+        if current != previous {
+            let set = Op::DefaultSet {
+                key: ANIMATIONS.into(),
+                value: current,
+            };
+            if ctx
+                .act(&[set], &[get])?
+                .take::<Value>()
+                .is_ok_and(|now| now.as_bool() == current)
+            {
+                ctx.verified();
+            }
+        }
+        if self.state == Switch::On {
+            ctx.write_state("animations", &Saved::default())?;
+        }
+        ctx.note("only apps started afterwards notice");
+        let summary = format!(
+            "window animations are {}",
+            if current == Some(false) { "off" } else { "on" }
+        );
+        scene::done(
+            ctx,
+            summary,
+            Animated {
+                animations: self.state,
+                previous,
+                current,
+            },
+            None,
+        )
+    }
+}

@@ -1,0 +1,301 @@
+//! `wait MS`, and `wait` for any of several conditions.
+
+mod lookout;
+
+use crate::cli::values;
+use crate::context::Context;
+use crate::desktop::target::TargetFlags;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Error, Result};
+use crate::output::{Outcome, Report};
+use crate::refs::Ref;
+use crate::text;
+use crate::verbs::notifications::Notification;
+use crate::wait::{self, Timing};
+use clap::Args;
+use lookout::Lookout;
+use serde::Serialize;
+
+const DEFAULT_TIMEOUT_MS: u64 = 30_000;
+const POLL_MS: u64 = 100;
+
+#[derive(Args)]
+pub struct Wait {
+    /// Pause for this long; any conditions are then ignored
+    ms: Option<u64>,
+    /// Until this element is in the tree
+    #[arg(long, value_name = "@REF", value_parser = Ref::parse)]
+    element: Vec<Ref>,
+    /// Until a window's title holds this
+    #[arg(long, value_name = "TITLE", value_parser = values::not_blank)]
+    window: Vec<String>,
+    /// Until a title, description or value holds this, on screen or not; case is ignored
+    #[arg(long, value_parser = values::not_blank, allow_hyphen_values = true)]
+    text: Vec<String>,
+    /// Until a menu is open
+    #[arg(long)]
+    menu: bool,
+    /// Until no menu is open
+    #[arg(long)]
+    menu_closed: bool,
+    /// Until a notification arrives; --text and --app then say which
+    #[arg(long)]
+    notification: bool,
+    /// Until the app has stopped changing
+    #[arg(long)]
+    idle: bool,
+    /// Wait for an element, window or text to go instead
+    #[arg(long)]
+    gone: bool,
+    /// Ignore what the last snapshot or action saw; a notification that came since then counts
+    #[arg(long, conflicts_with = "gone")]
+    new: bool,
+    /// How long to wait in all
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS)]
+    timeout: u64,
+    #[command(flatten)]
+    target: TargetFlags,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Condition {
+    Element(Ref),
+    Window(String),
+    Text(String),
+    Menu,
+    MenuClosed,
+    Notification,
+    Idle,
+}
+
+impl Condition {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::Element(_) => "element",
+            Self::Window(_) => "window",
+            Self::Text(_) => "text",
+            Self::Menu => "menu",
+            Self::MenuClosed => "menu-closed",
+            Self::Notification => "notification",
+            Self::Idle => "idle",
+        }
+    }
+
+    fn can_go(&self) -> bool {
+        matches!(self, Self::Element(_) | Self::Window(_) | Self::Text(_))
+    }
+
+    fn describe(&self, gone: bool) -> String {
+        let what = match self {
+            Self::Element(reference) => format!(" {reference}"),
+            Self::Window(text) | Self::Text(text) => format!(" {}", text::quote(text)),
+            _ => String::new(),
+        };
+        format!(
+            "{}{what}{}",
+            self.name(),
+            if gone && self.can_go() { " gone" } else { "" }
+        )
+    }
+}
+
+#[derive(Serialize)]
+struct Window {
+    id: String,
+    window_id: u32,
+    title: String,
+    app_name: String,
+}
+
+/// What the condition that held has to say.
+#[derive(Default, Serialize)]
+struct Sign {
+    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
+    reference: Option<Ref>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<String>,
+    /// The text that was waited for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    /// The text that holds it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    window: Option<Window>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notification: Option<Notification>,
+}
+
+#[derive(Serialize)]
+struct Met {
+    condition: &'static str,
+    found: bool,
+    matched: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    gone: bool,
+    #[serde(flatten)]
+    sign: Sign,
+    elapsed_ms: u64,
+    #[serde(skip)]
+    described: String,
+}
+
+#[derive(Serialize)]
+struct Paused {
+    waited_ms: u64,
+}
+
+impl Wait {
+    /// In the order given, since the first that holds wins.
+    fn conditions(&self, matches: Option<&clap::ArgMatches>) -> Vec<Condition> {
+        let texts = self.text.iter().filter(|_| !self.notification);
+        let flag = |given: bool, condition| Vec::from_iter(given.then_some(condition));
+        let by_flag = [
+            (
+                "element",
+                self.element
+                    .iter()
+                    .copied()
+                    .map(Condition::Element)
+                    .collect(),
+            ),
+            (
+                "window",
+                self.window.iter().cloned().map(Condition::Window).collect(),
+            ),
+            ("text", texts.cloned().map(Condition::Text).collect()),
+            ("menu", flag(self.menu, Condition::Menu)),
+            ("menu_closed", flag(self.menu_closed, Condition::MenuClosed)),
+            (
+                "notification",
+                flag(self.notification, Condition::Notification),
+            ),
+            ("idle", flag(self.idle, Condition::Idle)),
+        ];
+        let mut all = Vec::new();
+        for (id, conditions) in by_flag {
+            let mut places = matches
+                .and_then(|matches| matches.indices_of(id))
+                .into_iter()
+                .flatten();
+            all.extend(
+                conditions
+                    .into_iter()
+                    .map(|condition| (places.next(), condition)),
+            );
+        }
+        all.sort_by_key(|(place, _)| *place);
+        all.into_iter().map(|(_, condition)| condition).collect()
+    }
+
+    /// Whether any argument of its own was given, which a subcommand would not heed.
+    pub fn is_given(&self) -> bool {
+        self.ms.is_some()
+            || !self.conditions(None).is_empty()
+            || self.gone
+            || self.new
+            || self.timeout != DEFAULT_TIMEOUT_MS
+            || self.target.names_app()
+    }
+}
+
+impl Run for Wait {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn check(&self) -> Result<()> {
+        let conditions = self.conditions(None);
+        if self.ms.is_none() && conditions.is_empty() {
+            return Err(Error::usage("wait needs a time or a condition").hint(
+                "Give MS, or --element, --window, --text, --menu, --menu-closed, --notification or --idle.",
+            ));
+        }
+        if self.ms.is_none() && self.gone && !conditions.iter().any(Condition::can_go) {
+            return Err(Error::usage("--gone needs --element, --window or --text")
+                .hint("For a menu, use --menu-closed."));
+        }
+        Ok(())
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if let Some(waited_ms) = self.ms {
+            ctx.pause(waited_ms)?;
+            return Paused { waited_ms }.outcome();
+        }
+        let conditions = self.conditions(Some(&ctx.invocation.matches));
+        let mut lookout = Lookout::new(ctx, self, &conditions)?;
+        let waited = wait::poll(ctx, Timing::new(self.timeout, POLL_MS), || lookout.check())?;
+        let described: Vec<_> = conditions.iter().map(|c| c.describe(self.gone)).collect();
+        let late = waited.timed_out(&described.join(" or "));
+        let (index, sign) = waited.value.ok_or_else(|| {
+            late.hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
+        })?;
+        Met {
+            condition: conditions[index].name(),
+            found: true,
+            matched: true,
+            gone: self.gone && conditions[index].can_go(),
+            sign,
+            elapsed_ms: ctx.elapsed_ms(),
+            described: described[index].clone(),
+        }
+        .outcome()
+    }
+}
+
+impl Report for Paused {
+    fn text(&self) -> String {
+        format!("waited {} ms", self.waited_ms)
+    }
+}
+
+impl Report for Met {
+    fn text(&self) -> String {
+        let sign = &self.sign;
+        let reference = sign.reference.map_or(String::new(), |r| format!("{r} "));
+        let label = sign
+            .label
+            .as_deref()
+            .map_or(String::new(), |l| format!(" {}", text::quote(l)));
+        let element = sign
+            .role
+            .as_ref()
+            .map(|role| format!("{reference}[{role}]{label}"));
+        let window = sign.window.as_ref().map(|w| {
+            format!(
+                "window {} {} of {}",
+                w.window_id,
+                text::quote(&w.title),
+                text::quote(&w.app_name)
+            )
+        });
+        let what = element
+            .or(window)
+            .or(sign.notification.as_ref().map(Notification::line));
+        let what = what.map_or(String::new(), |what| format!(": {what}"));
+        format!("{} after {} ms{what}", self.described, self.elapsed_ms)
+    }
+}
+
+/// A subcommand of `wait` after arguments that only `wait` itself takes.
+pub struct Mixed;
+
+impl Run for Mixed {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn check(&self) -> Result<()> {
+        Err(mixed())
+    }
+
+    fn run(&self, _: &Context) -> Result<Outcome> {
+        Err(mixed())
+    }
+}
+
+fn mixed() -> Error {
+    Error::usage("a time or condition of `wait` cannot be used with its subcommands")
+        .hint("Put a subcommand's flags after its name.")
+}

@@ -1,0 +1,217 @@
+//! What an action changed: the app is read until it has settled, and compared with how it was.
+
+use crate::context::Context;
+use crate::desktop::reader::Reading;
+use crate::error::Result;
+use crate::output;
+use crate::refs::Ref;
+use crate::snapshot::diff::{self, Change, Kind, Row};
+use crate::snapshot::{Filter, Line, Outline, surface};
+use crate::text;
+use crate::wait::{self, Timing};
+use serde::Serialize;
+use std::collections::HashMap;
+
+const MOST_LINES: usize = 40;
+const MOST_REMOVALS: usize = 10;
+/// The first look comes this long after the action.
+const FIRST_LOOK_MS: u64 = 80;
+/// An app has settled when two looks this far apart agree. While nothing has changed yet, the
+/// second waits longer, since the reaction may not have begun.
+const QUIET_MS: u64 = 200;
+const REACTION_MS: u64 = 450;
+const SETTLING: Timing = Timing::new(2000, QUIET_MS);
+
+/// What a person would see of an app.
+#[derive(Default)]
+pub struct Picture {
+    /// The process and the window that `rows` show.
+    subject: (i32, Option<u32>),
+    /// The app in front, and the titles of the windows.
+    outside: Vec<Row>,
+    rows: Vec<Row>,
+    /// `rows` without their refs, which only the last of several looks needs.
+    plain: Vec<Row>,
+}
+
+fn outline(reading: &Reading) -> Outline<'_> {
+    Outline::new(
+        reading,
+        &surface::everything_shown(reading),
+        Filter::default(),
+    )
+}
+
+fn rows(lines: &[Line]) -> Vec<Row> {
+    lines
+        .iter()
+        .filter(|line| line.node().is_some())
+        .map(Row::from)
+        .collect()
+}
+
+impl Picture {
+    fn glance(reading: &Reading) -> Self {
+        let front = reading
+            .apps
+            .apps
+            .iter()
+            .find(|app| app.active && app.pid != reading.app.pid);
+        let front = front.map(|app| format!("[app in front] {}", text::quote(&app.name)));
+        let mut windows: Vec<_> = reading.tree.windows().collect();
+        windows.sort_by_key(|window| window.window_id);
+        let titles = windows
+            .iter()
+            .map(|window| window.own_name().unwrap_or_default());
+        let titles = titles.map(|title| format!("[window] {}", text::list([title], 1)));
+        let window = reading.roots().find(|root| root.is_window());
+        Self {
+            subject: (reading.app.pid, window.and_then(|window| window.window_id)),
+            outside: titles.chain(front).map(Row::plain).collect(),
+            rows: Vec::new(),
+            plain: rows(&outline(reading).lines_with(&HashMap::new())),
+        }
+    }
+
+    pub fn take(ctx: &Context, reading: &Reading) -> Result<Self> {
+        Ok(Self {
+            rows: rows(&outline(reading).lines(ctx)?),
+            ..Self::glance(reading)
+        })
+    }
+
+    fn looks_like(&self, other: &Self) -> bool {
+        (self.subject, &self.outside, &self.plain) == (other.subject, &other.outside, &other.plain)
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Changes {
+    pub changed: bool,
+    /// False if the app was still changing when the wait ended.
+    pub settled: bool,
+    /// False if part of the window could not be read.
+    pub complete: bool,
+    pub added: usize,
+    pub removed: usize,
+    /// At most 40. What was inside a removed element is not listed.
+    pub lines: Vec<Change>,
+    /// How many lines did not fit.
+    pub omitted: usize,
+}
+
+/// Looks until two looks agree, and gives the last and whether they did.
+pub fn settle(
+    ctx: &Context,
+    before: &Picture,
+    look: impl Fn() -> Result<Reading>,
+    is_suspicious: impl Fn(&Reading) -> bool,
+) -> Result<(Reading, bool)> {
+    ctx.pause(FIRST_LOOK_MS)?;
+    let mut reading = look()?;
+    let mut previous = Picture::glance(&reading);
+    ctx.pause(if previous.looks_like(before) {
+        REACTION_MS
+    } else {
+        QUIET_MS
+    })?;
+    let waited = wait::poll(ctx, SETTLING, || {
+        reading = look().map_err(|error| error.ending_wait())?;
+        let then = std::mem::replace(&mut previous, Picture::glance(&reading));
+        Ok((then.looks_like(&previous) && !is_suspicious(&reading)).then_some(()))
+    })?;
+    let settled = waited.value.is_some() || is_suspicious(&reading);
+    Ok((reading, settled))
+}
+
+impl Changes {
+    /// With no reading, the app is gone.
+    pub fn new(
+        ctx: &Context,
+        before: &Picture,
+        after: Option<&Reading>,
+        settled: bool,
+    ) -> Result<Self> {
+        let now = after.map_or(Ok(Picture::default()), |after| Picture::take(ctx, after))?;
+        // What is in another window has not been removed; it is only no longer what we look at.
+        let old_rows: &[Row] = if before.subject == now.subject {
+            &before.rows
+        } else {
+            &[]
+        };
+        let mut lines = diff::compare(&before.outside, &now.outside, 0);
+        lines.extend(diff::compare(old_rows, &now.rows, 0));
+        Ok(Self {
+            settled,
+            complete: after.is_none_or(|after| outline(after).shortfall.is_none()),
+            ..Self::of(lines)
+        })
+    }
+
+    /// For what is not a window's content: lines with their refs, before and after.
+    pub fn between(old: Vec<(Option<Ref>, String)>, new: Vec<(Option<Ref>, String)>) -> Self {
+        let rows =
+            |lines: Vec<_>| Vec::from_iter(lines.into_iter().map(|(r, text)| Row::new(r, text)));
+        Self::of(diff::compare(&rows(old), &rows(new), 0))
+    }
+
+    pub fn of(lines: Vec<Change>) -> Self {
+        let (added, removed) = (
+            diff::count(&lines, Kind::Added),
+            diff::count(&lines, Kind::Removed),
+        );
+        let mut lines = without_inner_removals(lines);
+        let all = lines.len();
+        if all > MOST_LINES {
+            let mut removals = 0;
+            lines.retain(|line| {
+                removals += usize::from(line.kind == Kind::Removed);
+                line.kind != Kind::Removed || removals <= MOST_REMOVALS
+            });
+            lines.truncate(MOST_LINES);
+        }
+        Self {
+            changed: all > 0,
+            settled: true,
+            complete: true,
+            added,
+            removed,
+            omitted: all - lines.len(),
+            lines,
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let omitted = format!(
+            "note: {} more lines changed; run `snapshot -i`",
+            self.omitted
+        );
+        let remarks = [
+            (!self.changed, "no changes"),
+            (self.omitted > 0, &omitted),
+            (
+                !self.settled,
+                "note: the app was still changing when the wait ended (not settled)",
+            ),
+            (!self.complete, "note: part of the window could not be read"),
+        ];
+        let remarks = remarks
+            .iter()
+            .filter(|remark| remark.0)
+            .map(|remark| remark.1.to_owned());
+        output::lines(self.lines.iter().map(Change::line).chain(remarks))
+    }
+}
+
+/// A closed sheet or menu is one line, not one for everything that it held.
+fn without_inner_removals(mut lines: Vec<Change>) -> Vec<Change> {
+    let mut removed_at: Option<u32> = None;
+    lines.retain(|line| {
+        let is_inner = line.kind == Kind::Removed && removed_at.is_some_and(|at| line.depth > at);
+        if !is_inner {
+            removed_at = (line.kind == Kind::Removed).then_some(line.depth);
+        }
+        !is_inner
+    });
+    lines
+}

@@ -1,0 +1,10 @@
+//! What the verbs share: finding an element by meaning, and answering with what changed.
+
+pub mod changes;
+mod hunt;
+pub mod menus;
+pub mod notifications;
+pub mod scene;
+pub mod scroll;
+pub mod wanted;
+pub mod what;
