@@ -138,6 +138,7 @@ function unmetNeed(element, { enabled, action, settable }) {
  */
 function locateElement(guard, needs) {
   requireTrust();
+  requireUnlocked();
   if (!findApp(guard.pid)) throw staleElement("its app has quit");
   const chain = followPath(guard);
   const { element } = chain[chain.length - 1];

@@ -167,7 +167,7 @@ end
 ---@param op { guard: Guard, needs: Needs }
 ---@return Output
 function guard.locate(op)
-  system.require_trust()
+  system.require_access()
   local wanted, app = op.guard, apps.with_pid(op.guard.pid)
   if not app then
     stale("its app has quit")

@@ -16,14 +16,6 @@ local MODIFIER_CODES = { cmd = 55, ctrl = 59, alt = 58, shift = 56, fn = 63 }
 ---@type Modifier[]
 input.MODIFIERS = { "cmd", "ctrl", "alt", "shift", "fn" }
 
----Without the grant events vanish, and on a locked screen they go to the password field.
-function input.require_access()
-  system.require_trust()
-  if system.is_locked() then
-    call.fail("locked", "the screen is locked")
-  end
-end
-
 ---A check that an app is in front. It asks the app, because Hammerspoon's own idea of the front
 ---app stands still while a request runs.
 ---@param pid integer?
@@ -42,7 +34,7 @@ end
 ---@param receiver Receiver
 ---@param require_front fun()
 function input.check_receiver(receiver, require_front)
-  input.require_access()
+  system.require_access()
   local unfocused = receiver.focused and call.attempt(element.require_focus)
   if unfocused and unfocused.kind == "not_responding" then
     error(unfocused)

@@ -4,6 +4,7 @@ local call = require("call")
 local event = require("hs.eventtap").event
 local input = require("input")
 local layout = require("layout")
+local system = require("system")
 
 local keyboard = {}
 
@@ -20,7 +21,7 @@ end
 
 ---@param op { key: string, modifiers: Modifier[], receiver: Receiver }
 function keyboard.key(op)
-  input.require_access()
+  system.require_access()
   local with_command = false
   for _, name in ipairs(op.modifiers) do
     with_command = with_command or name == "cmd"
@@ -50,7 +51,7 @@ end
 
 ---@param op { text: string, delay_ms: integer, receiver: Receiver }
 function keyboard.text(op)
-  input.require_access()
+  system.require_access()
   if layout.is_input_method() then
     call.fail("input_method", "an input method is selected, and would swallow typed text")
   end

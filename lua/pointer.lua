@@ -6,6 +6,7 @@ local call = require("call")
 local eventtap = require("hs.eventtap")
 local guard = require("guard")
 local input = require("input")
+local system = require("system")
 local values = require("values")
 local viewport = require("viewport")
 
@@ -111,7 +112,7 @@ end
 ---@param op Pointer
 ---@return Output
 function pointer.pointer(op)
-  input.require_access()
+  system.require_access()
   local require_front = input.front_check(op.receiver.pid)
   if op.at.kind == "element" then
     -- An app that is behind another would otherwise fail as covered.

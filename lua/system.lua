@@ -45,4 +45,12 @@ function system.hello(_, request)
   }
 end
 
+---Without the grant events vanish, and on a locked screen they go to the password field.
+function system.require_access()
+  system.require_trust()
+  if system.is_locked() then
+    call.fail("locked", "the screen is locked")
+  end
+end
+
 return system

@@ -16,7 +16,7 @@ pub enum Op {
     Windows { pid: Option<i32> },
     /// Answers `tree`.
     Read(ReadPlan),
-    /// Finds an element and checks it. Answers `located`.
+    /// Finds an element and checks it, unless the screen is locked. Answers `located`.
     Locate { guard: Guard, needs: Needs },
     /// Repeats the text checks of the latest guard on the handles it found. Answers `flag`.
     Recheck,

@@ -90,6 +90,14 @@ impl AppQuery {
         if found.iter().any(|app| !app.background) {
             found.retain(|app| !app.background);
         }
+        // The name that `apps list` prints beats another app's file name or spacing.
+        let as_listed = |app: &&App| match self {
+            Self::Name(name) => text::name_key(name) == text::name_key(&app.name),
+            _ => false,
+        };
+        if found.iter().any(as_listed) {
+            found.retain(as_listed);
+        }
         found
     }
 

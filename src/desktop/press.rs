@@ -13,6 +13,8 @@ use serde_json::Value;
 
 /// In characters.
 pub const LONGEST_VALUE: u32 = 2 << 20;
+/// These only bring an element into view.
+const WORK_WHILE_DISABLED: [&str; 2] = ["AXScrollToVisible", "AXRaise"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -136,6 +138,7 @@ pub fn get(attribute: &str) -> Op {
 pub fn perform(element: &Element, action: &str) -> Vec<Op> {
     let needs = Needs {
         action: Some(action.into()),
+        enabled: !WORK_WHILE_DISABLED.contains(&action),
         ..ENABLED
     };
     let action = action.into();

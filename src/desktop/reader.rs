@@ -289,23 +289,9 @@ impl<'a> Reader<'a> {
         if !picked.is_empty() {
             return picked;
         }
-        // A sheet has a window of its own on screen, but its controls are in its parent's tree.
-        let parent = |sheet: &contract::Window| {
-            let overlap = |window: &El| window.frame?.intersect(&sheet.frame);
-            let mut under = tree.windows().filter(|window| overlap(window).is_some());
-            let in_front = |window: &El| Some(window.index) == tree.read.front;
-            let has_sheet = |window: &El| window.children().any(|el| el.is("AXSheet"));
-            let likeliest = under
-                .clone()
-                .find(in_front)
-                .or_else(|| under.clone().next());
-            likeliest
-                .filter(has_sheet)
-                .or(under.find(has_sheet))
-                .or(likeliest)
-        };
-        let sheets = self.server_windows(tree).filter(|known| known.on_screen);
-        sheets.filter_map(parent).take(1).collect()
+        let on_screen = self.server_windows(tree).filter(|known| known.on_screen);
+        let parents = on_screen.filter_map(|sheet| parent_window(tree, sheet));
+        parents.take(1).collect()
     }
 
     fn roots(&self, tree: &Tree, plan: &ReadPlan) -> Vec<usize> {
@@ -354,7 +340,7 @@ impl<'a> Reader<'a> {
         let id = self.server_windows(tree).find(is_away)?.id;
         let name = text::quote(&app.name);
         let message = format!(
-            "window {id} of {name} is on another Space, where accessibility cannot read it"
+            "window {id} of {name} is not on screen: accessibility cannot read one on another Space"
         );
         let hint = format!("Run `macos-agent window activate --window-id {id}` first.");
         Some(Error::new(Code::NotFound, message).hint(hint))
@@ -373,4 +359,15 @@ impl<'a> Reader<'a> {
         let message = format!("no window of {name} {wanted} (windows: {titles})");
         Error::new(Code::NotFound, message).hint("Run `macos-agent windows list`.")
     }
+}
+
+/// A sheet has a window of its own on screen, but its controls are in the tree of the next window
+/// behind it.
+fn parent_window<'t>(tree: &'t Tree, sheet: &contract::Window) -> Option<El<'t>> {
+    let stack = tree.read.server_windows.iter();
+    let behind = stack.skip_while(|window| window.id != sheet.id);
+    let mut under = behind.filter(|window| window.frame.intersect(&sheet.frame).is_some());
+    let parent = under.find_map(|known| tree.windows().find(|w| w.window_id == Some(known.id)))?;
+    let may_be_it = |el: El| el.unread() > 0 || el.is_any(&["AXSheet", "AXPopover", "AXDrawer"]);
+    parent.subtree().any(may_be_it).then_some(parent)
 }

@@ -20,6 +20,8 @@ const LONGEST_TYPED: usize = 200;
 const MS_PER_CHARACTER: u64 = 8;
 /// How long a field gets to show what it was given.
 const ARRIVAL: Timing = Timing::new(1500, 60);
+/// A paste gets longer, since one that lands after the wait takes the user's own clipboard.
+const PASTE_ARRIVAL: Timing = Timing::new(4000, 60);
 /// How long an app gets to read the clipboard when the field cannot tell us that it has.
 const BLIND_PASTE_MS: u64 = 700;
 
@@ -301,7 +303,11 @@ impl Field<'_> {
             .afterwards()
             .then(Needs::default(), [get("AXValue")]);
         let mut altered_reads = 0;
-        let waited = wait::poll(self.ctx, ARRIVAL, || {
+        let timing = match via {
+            Via::Paste => PASTE_ARRIVAL,
+            Via::Value | Via::Keys => ARRIVAL,
+        };
+        let waited = wait::poll(self.ctx, timing, || {
             entered.arrival = Arrival::Unreadable;
             entered.arrival = compare(&self.ctx.call(&reading)?.take()?, text);
             altered_reads += u32::from(entered.arrival == Arrival::Altered);

@@ -101,6 +101,15 @@ on_routes! {
         assert_eq!(drain(&mac).last().unwrap(), "action AXDecrement Level");
     }
 
+    fn a_disabled_control_can_be_brought_into_view_but_not_pressed(route) {
+        let actions = json!(["AXPress", "AXScrollToVisible"]);
+        let send = control("AXButton", "Send").with("AXEnabled", false).with("actions", actions);
+        let mac = Mac::new(route, editor(json!([send])));
+        mac.error("ax action perform --role AXButton --name AXPress");
+        mac.result("ax action perform --role AXButton --name AXScrollToVisible");
+        assert_eq!(drain(&mac), ["action AXScrollToVisible Send"]);
+    }
+
     fn gates_and_postconditions_wait_for_a_slow_app(route) {
         let late = checkbox("Late")
             .with("hidden", true)

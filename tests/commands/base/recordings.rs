@@ -74,6 +74,25 @@ on_routes! { [fixture, hammerspoon, jxa]
     }
 
     #[ignore = "needs the recordings"]
+    fn no_guard_refuses_an_element_that_has_not_changed(route) {
+        let small = |file: &std::path::PathBuf| file.metadata().unwrap().len() < 100_000;
+        for file in recordings().into_iter().filter(small) {
+            let mac = Mac::new(route, file.clone());
+            let listed = mac.result("ax list");
+            let nodes = listed["nodes"].as_array().unwrap();
+            for (at, node) in nodes.iter().enumerate().step_by(nodes.len().div_ceil(6)) {
+                let (id, role) = (node["node_id"].as_str().unwrap(), node["role"].as_str().unwrap());
+                let nth = nodes[..=at].iter().filter(|other| other["role"] == role).count();
+                for selector in [format!("--node-id {id}"), format!("--role {role} --nth {nth}")] {
+                    println!("{file:?} {selector}");
+                    let got = mac.result(&format!("ax attr get {selector} --name AXRole"));
+                    assert_has(&got, json!({"node_id": id, "value": role}));
+                }
+            }
+        }
+    }
+
+    #[ignore = "needs the recordings"]
     fn one_switch_is_flipped_and_no_other(route) {
         let mac = Mac::new(route, recording("system-settings-screen-recording"));
         let switch = "--role AXCheckBox --identifier-contains Terminal_Toggle";

@@ -60,11 +60,46 @@ on_routes! { [hammerspoon, jxa]
 
     fn a_locked_screen_is_reported_and_gets_no_input(route) {
         let mac = form(route, json!({"locked": true}));
-        for line in ACTS.iter().chain(&["ax list", "window activate --app Viewer"]) {
+        let others = ["ax list", "window activate --app Viewer", "observe screenshot --app Viewer"];
+        for line in ACTS.iter().chain(&others) {
             assert_says(&mac.error(line)["message"], "locked");
         }
         assert_says(&mac.result("windows list")["warnings"], "locked");
         assert_untouched(&mac);
+    }
+
+    fn a_screen_that_locks_after_the_look_gets_no_press(route) {
+        let mac = form(route, json!({}));
+        let lock = json!({"machine": {"locked": true}});
+        mac.apply(json!({"fault": {"target": labelled("Name"), "times": 1, "after": lock}}));
+        assert_says(&mac.error(ACTS[0])["message"], "locked");
+        assert_untouched(&mac);
+    }
+
+    fn a_capture_has_the_scale_of_its_own_display(route) {
+        let mac = form(route, json!({"displays": [
+            {"frame": [0, 0, 1440, 900], "scale": 2, "reported_scale": 1},
+            {"frame": [-1000, 0, 1000, 900], "scale": 1, "reported_scale": 2},
+        ]}));
+        for (x, scale) in [(100, 2), (-900, 1)] {
+            let shot = mac.result("observe screenshot --app Editor --path shot.png");
+            assert_has(&shot, json!({"scale": f64::from(scale), "origin": {"x": f64::from(x)}}));
+            let size = image::image_dimensions(mac.path("shot.png")).unwrap();
+            assert_eq!(size, (600 * scale, 400 * scale));
+            mac.apply(json!({"move": {"target": labelled("Draft"), "dx": -1000}}));
+        }
+    }
+
+    fn no_picture_is_passed_off_for_a_window_that_could_not_be_captured(route) {
+        for (machine, cause) in [
+            (json!({"host": {"screen_recording": false}}), "Screen Recording"),
+            (json!({"display_asleep": true}), "asleep"),
+        ] {
+            let mac = form(route, machine);
+            let run = mac.run("observe screenshot --app Editor --path shot.png");
+            assert!(run.failure(1).contains(cause), "{run:?}");
+            assert!(!mac.path("shot.png").exists());
+        }
     }
 
     fn no_command_needs_consent_to_apple_events(route) {

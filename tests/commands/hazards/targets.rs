@@ -56,9 +56,10 @@ on_routes! { [hammerspoon, jxa]
             named("Logic\u{a0}Pro", 2, "B"),
             calculator,
             named("Cafe\u{301} \"%s\"", 4, "D"),
-            named("Logic", 5, "E"),
+            named("LogicPro", 5, "E"),
         ]));
-        let names = [("whatsapp", 1), ("Logic Pro", 2), ("Calculator", 3), ("計算機", 3), ("CAFÉ \"%s\"", 4), ("Logic", 5)];
+        let names = [("whatsapp", 1), ("Logic Pro", 2), ("Calculator", 3), ("計算機", 3),
+                     ("CAFÉ \"%s\"", 4), ("LogicPro", 5)];
         for (name, pid) in names {
             mac.result(&format!("ax click --role AXCheckBox --app '{name}'"));
             assert_eq!(mac.events().last().unwrap()["pid"], pid);
@@ -86,6 +87,7 @@ on_routes! { [hammerspoon, jxa]
         let real = named("", 11, "News")["root"].take();
         let mac = Mac::new(route, desktop([app("Browser", 1, [ghost, real])]));
         assert_eq!(mac.result("window activate --active-window")["selected_window_id"], 11);
+        assert_eq!(mac.result("observe screenshot --app Browser")["target"]["window_id"], 11);
         mac.result("ax click --role AXCheckBox");
         assert_eq!(drain(&mac).last().unwrap(), "action AXPress News");
     }
@@ -96,7 +98,12 @@ on_routes! { [hammerspoon, jxa]
         let mac = Mac::new(route, desktop([player]));
         let listed = mac.result("windows list")["windows"][0]["window_title"].take();
         for title in [listed.as_str().unwrap(), "audio PLAYING"] {
-            for line in ["window activate", "wait window-present", "ax click --role AXCheckBox"] {
+            for line in [
+                "window activate",
+                "wait window-present",
+                "observe screenshot --role AXCheckBox",
+                "ax click --role AXCheckBox",
+            ] {
                 mac.result(&format!("{line} --app Player --window-title-contains '{title}'"));
             }
         }
@@ -112,6 +119,12 @@ on_routes! { [hammerspoon, jxa]
         mac.result("ax click --role AXCheckBox --window-title-contains Export");
         mac.result("ax click --role AXCheckBox --fallback-order frame-center,ax-press");
         assert_eq!(drain(&mac), ["activate Editor", "action AXPress Hide", "click left 1 Hide"]);
+
+        let cover = named("", 13, "Cover")["root"].take().with("frame", json!([90, 90, 700, 500]));
+        mac.apply(json!({"insert": {"into": {"app": "Editor"}, "node": cover}}));
+        mac.result("window activate --window-id 13");
+        mac.result("ax click --role AXCheckBox --window-title-contains Export");
+        assert_eq!(drain(&mac).last().unwrap(), "action AXPress Hide");
     }
 
     fn when_a_row_is_inserted_the_right_button_is_pressed_or_none(route) {
@@ -189,6 +202,8 @@ on_routes! { [auto, jxa]
             assert_says(&mac.error(&format!("{click} {flags}")), "on another Space");
         }
         assert_says(&mac.result("ax list --app Viewer")["warnings"], "on another Space");
+        let crop = mac.error("observe screenshot --window-id 21 --role AXTextField");
+        assert_says(&crop, "window activate");
         assert_eq!(mac.result("window activate --window-id 21")["delivery"], "verified");
         mac.result(click);
     }
