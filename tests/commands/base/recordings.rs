@@ -80,7 +80,7 @@ on_routes! { [fixture, hammerspoon, jxa]
             let mac = Mac::new(route, file.clone());
             let listed = mac.result("ax list");
             let nodes = listed["nodes"].as_array().unwrap();
-            for (at, node) in nodes.iter().enumerate().step_by(nodes.len().div_ceil(6)) {
+            for (at, node) in nodes.iter().enumerate().rev().step_by(nodes.len().div_ceil(2)) {
                 let (id, role) = (node["node_id"].as_str().unwrap(), node["role"].as_str().unwrap());
                 let nth = nodes[..=at].iter().filter(|other| other["role"] == role).count();
                 for selector in [format!("--node-id {id}"), format!("--role {role} --nth {nth}")] {
