@@ -33,7 +33,7 @@ on_routes! {
 
     fn a_dry_run_starts_no_tool_and_waits_for_nothing(route) {
         let mac = Mac::new(route, form());
-        write_job(&mac, &[FILL, SEND, "input hotkey --mods cmd --key s", "wait app-active --app Mail"]);
+        write_job(&mac, &[FILL, "click Send", "press cmd+s", "wait --text Sent"]);
         let result = mac.result(&format!("--dry-run {RUN}"));
         assert_eq!(result["passed_steps"], 4);
         assert_eq!(result["steps"][3]["skipped"], true);

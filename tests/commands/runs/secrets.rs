@@ -14,6 +14,8 @@ fn entries(field: &str) -> Vec<String> {
         format!("{typing} --text-stdin"),
         format!("input type --text {SECRET}"),
         "input type --text-stdin".into(),
+        format!("fill {field} --text {SECRET}"),
+        format!("fill {field} --text-stdin"),
         format!("ax attr set --title-contains {field} --name AXValue --value {SECRET}"),
     ]
 }
@@ -70,6 +72,9 @@ on_routes! {
         assert_holds(run_recorded(&mac, &line).text(), &[SECRET]);
         write_job(&mac, &[&line, "ax attr get --title-contains Name --name AXValue"]);
         assert_holds(run_recorded(&mac, "--format json scenario run --file job.json").text(), &[SECRET]);
+        let filling = format!("fill Name --text {SECRET}-2");
+        assert_holds(run_recorded(&mac, &filling).text(), &[SECRET]);
+        run_recorded(&mac, &format!("clipboard set --text {SECRET}")).text();
         // The fixture's desktop is the screen itself.
         assert_nowhere(&mac, &["trace-", "key-", "steps.jsonl"], "desktop.json");
     }
