@@ -1,5 +1,6 @@
 //! Pictures of windows: capturing, cropping and encoding them.
 
+pub mod annotate;
 pub mod compare;
 
 use crate::backends::contract::{Frame, Op};

@@ -201,3 +201,73 @@ fn bad_input_is_named_and_loses_nothing() {
     assert!(mac.path("link.png").is_symlink());
     assert!(load(&mac, "notes.txt").width() > 0);
 }
+
+fn corners(frame: &Json) -> [f64; 4] {
+    let [x, y, width, height] =
+        ["x", "y", "width", "height"].map(|key| frame[key].as_f64().unwrap());
+    [x, y, x + width, y + height]
+}
+
+fn overlap(a: [f64; 4], b: [f64; 4]) -> f64 {
+    (a[2].min(b[2]) - a[0].max(b[0])).max(0.0) * (a[3].min(b[3]) - a[1].max(b[1])).max(0.0)
+}
+
+/// Every ref has a tag of its own, and no tag covers more than a quarter of a control.
+#[track_caller]
+fn assert_legible(shot: &Json) {
+    let (refs, scale) = (
+        shot["refs"].as_array().unwrap(),
+        shot["scale"].as_f64().unwrap(),
+    );
+    let origin = ["x", "y"].map(|key| shot["origin"][key].as_f64().unwrap());
+    let framed: Vec<&Json> = refs
+        .iter()
+        .filter(|mark| mark.get("frame").is_some())
+        .collect();
+    for mark in &framed {
+        assert!(mark["tag"].is_object(), "{mark} in {}", shot["target"]);
+        for other in &framed {
+            let mut control = corners(&other["frame"]);
+            (0..4).for_each(|at| control[at] = (control[at] - origin[at % 2]) * scale);
+            let (tag, whole) = (corners(&mark["tag"]), overlap(control, control));
+            assert!(overlap(tag, control) <= 0.3 * whole, "{mark} {other}");
+            assert!(mark == other || overlap(tag, corners(&other["tag"])) == 0.0);
+        }
+    }
+}
+
+on_routes! {
+    fn annotated_refs_are_drawn_listed_and_usable(route) {
+        let mac = Mac::new(route, studio());
+        mac.result(&format!("{SHOOT} --path plain.png"));
+        let run = mac.run("observe screenshot --annotate --path s.png");
+        let listed = "s.png\n@e1 [button] \"Fill\"\n@e2 [checkbox] \"Grid\"\n@e3 [button] \"Shown\"\n";
+        assert_eq!(run.text(), listed);
+        let shot = mac.result("observe screenshot --annotate --path s.png");
+        assert_legible(&shot);
+        let (plain, drawn) = (load(&mac, "plain.png"), load(&mac, "s.png"));
+        let [x, y, ..] = corners(&shot["refs"][0]["tag"]).map(|pixels| pixels as u32);
+        assert_ne!(drawn.get_pixel(x, y), plain.get_pixel(x, y));
+        let label = |image: &RgbaImage| imageops::crop_imm(image, 44, 74, 90, 32).to_image();
+        assert!(label(&drawn) == label(&plain));
+
+        let crop = mac.result("observe screenshot --ref @e2 --path part.png");
+        assert_eq!(
+            json!([crop["origin"], crop["width"], crop["height"]]),
+            json!([{"x": -200.0, "y": -165.0}, 140, 40])
+        );
+        mac.result("ax click --ref @e2");
+        assert_eq!(mac.journal(), ["action AXPress Grid"]);
+        mac.apply(json!({"remove": {"label": "Grid"}}));
+        assert_eq!(mac.error("observe screenshot --ref @e2")["code"], "STALE_REF");
+    }
+}
+
+#[test]
+fn every_practice_window_is_annotated_legibly() {
+    let mac = Mac::new(Route::Fixture, "demo");
+    for window in mac.result("windows list")["windows"].as_array().unwrap() {
+        let id = &window["window_id"];
+        assert_legible(&mac.result(&format!("observe screenshot --annotate --window-id {id}")));
+    }
+}

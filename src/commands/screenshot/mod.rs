@@ -1,6 +1,7 @@
 //! `observe screenshot`.
 
 mod crop;
+mod marks;
 
 use crate::artifact;
 use crate::context::Context;
@@ -18,6 +19,7 @@ use crate::selector::SelectorFlags;
 use clap::Args;
 use crop::{Crop, Subject};
 use image::RgbaImage;
+use marks::{Mark, Marks};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +31,9 @@ pub struct Screenshot {
     /// [default: from the path's extension, else png]
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     image_format: Option<Encoding>,
+    /// Draw the ref of each visible control on the picture, and list the refs
+    #[arg(long)]
+    annotate: bool,
     /// Leave the file alone unless the picture differs from the baseline
     #[arg(long)]
     if_changed: bool,
@@ -78,6 +83,8 @@ struct Shot {
     height: u32,
     scale: f64,
     origin: Origin,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refs: Option<Vec<Mark>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
 }
@@ -151,7 +158,7 @@ impl Run for Screenshot {
         if self.selector.is_given() {
             self.selector.check()?;
         }
-        if !self.names_window() && self.selector.reference.is_none() {
+        if !self.names_window() && self.selector.reference.is_none() && !self.annotate {
             let message = "a window is required: --window-id, --active-window or --app";
             return Err(Error::usage(message).hint("Run `macos-agent windows list`."));
         }
@@ -183,16 +190,23 @@ impl Run for Screenshot {
         });
         let crop = subject.map(|subject| subject.find(ctx, self.selector_padding));
         let crop = crop.transpose()?;
+        let marks = self.annotate.then(|| Marks::read(ctx, window));
+        let marks = marks.transpose()?;
 
         let mut picture = Picture::capture(ctx, &listing, window)?;
-        if let Some(crop) = &crop {
-            picture.frame = crop.window_frame;
-            let cropped = picture.crop(&crop.capture_region);
-            let cropped = cropped.filter(|_| picture.is_to_scale());
-            picture = cropped.ok_or_else(resized)?;
-        } else if !picture.is_to_scale() {
-            ctx.note(format!("{}, so scale and origin may be wrong", resized()));
+        // The window may have moved since it was listed, and its elements with it.
+        let as_read = crop.as_ref().map(|crop| crop.window_frame);
+        let as_read = as_read.or(marks.as_ref().map(|marks| marks.window_frame));
+        picture.frame = as_read.unwrap_or(picture.frame);
+        match (picture.is_to_scale(), as_read) {
+            (true, _) => {}
+            (false, Some(_)) => return Err(resized()),
+            (false, None) => ctx.note(format!("{}, so scale and origin may be wrong", resized())),
         }
+        if let Some(crop) = &crop {
+            picture = picture.crop(&crop.capture_region).ok_or_else(resized)?;
+        }
+        let refs = marks.map(|marks| marks.draw(&mut picture));
         let path = self.path(window);
         let Picture { image, frame } = &picture;
         Shot {
@@ -208,6 +222,7 @@ impl Run for Screenshot {
                 x: frame.x,
                 y: frame.y,
             },
+            refs,
             warnings: ctx.notes(),
         }
         .outcome()
@@ -221,7 +236,12 @@ fn resized() -> Error {
 
 impl Report for Shot {
     fn text(&self) -> String {
-        output::cell(self.path.display())
+        let path = output::cell(self.path.display());
+        // Scripts take the whole output for the path, so only `--annotate` adds to it.
+        let Some(refs) = &self.refs else { return path };
+        let warn = |warning| format!("[warning] {}", output::cell(warning));
+        let lines = [path].into_iter().chain(refs.iter().map(Mark::line));
+        output::lines(lines.chain(self.warnings.iter().map(warn)))
     }
 
     fn image(&self) -> Option<&Path> {
