@@ -136,7 +136,7 @@ impl Layout<'_> {
             return None;
         }
         // The border that it leans against is not something that it hides.
-        let mut cost = INK_COST * self.ink.within(&padded(tag, -MARGIN * self.dot)) / self.dot;
+        let mut cost = INK_COST * self.ink.within(&padded(tag, -self.dot)) / self.dot;
         let leader = leader(tag, control, self.dot);
         for other in self.controls.iter().flatten() {
             let covered = overlap(other, tag);

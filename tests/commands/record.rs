@@ -81,7 +81,16 @@ on_routes! {
 fn every_practice_app_is_recorded_faithfully() {
     let mac = Mac::new(Route::Fixture, "demo");
     for app in mac.result("apps list")["apps"].as_array().unwrap() {
-        assert_faithful(&mac, &format!("--pid {}", app["pid"]));
+        let target = format!("--pid {}", app["pid"]);
+        assert_faithful(&mac, &target);
+        let labels = |snapshot: Json| {
+            let nodes = snapshot["nodes"].as_array().unwrap().iter();
+            Json::from_iter(nodes.map(|node| json!([node["label"], node["value"], node["states"]])))
+        };
+        assert_eq!(
+            labels(replay(&mac, "snapshot --raw")),
+            labels(mac.result(&format!("snapshot --raw {target}")))
+        );
     }
 }
 

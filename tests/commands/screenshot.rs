@@ -222,8 +222,9 @@ fn assert_legible(shot: &Json) {
     let origin = ["x", "y"].map(|key| shot["origin"][key].as_f64().unwrap());
     let framed: Vec<&Json> = refs
         .iter()
-        .filter(|mark| mark.get("frame").is_some())
+        .filter(|mark| mark["frame"].is_object())
         .collect();
+    assert!(framed.len() > 2, "{shot}");
     for mark in &framed {
         assert!(mark["tag"].is_object(), "{mark} in {}", shot["target"]);
         for other in &framed {
@@ -241,8 +242,10 @@ on_routes! {
         let mac = Mac::new(route, studio());
         mac.result(&format!("{SHOOT} --path plain.png"));
         let run = mac.run("observe screenshot --annotate --path s.png");
-        let listed = "s.png\n@e1 [button] \"Fill\"\n@e2 [checkbox] \"Grid\"\n@e3 [button] \"Shown\"\n";
-        assert_eq!(run.text(), listed);
+        let snapshot = mac.run("snapshot -i");
+        let controls = snapshot.text().lines().map(str::trim).filter(|line| line.starts_with('@'));
+        assert!(run.text().lines().eq(["s.png"].into_iter().chain(controls)), "{run:?}");
+        assert!(run.text().contains("@e2 [checkbox] \"Grid\" = off\n"), "{run:?}");
         let shot = mac.result("observe screenshot --annotate --path s.png");
         assert_legible(&shot);
         let (plain, drawn) = (load(&mac, "plain.png"), load(&mac, "s.png"));
@@ -264,10 +267,9 @@ on_routes! {
 }
 
 #[test]
-fn every_practice_window_is_annotated_legibly() {
+fn crowded_windows_are_annotated_legibly() {
     let mac = Mac::new(Route::Fixture, "demo");
-    for window in mac.result("windows list")["windows"].as_array().unwrap() {
-        let id = &window["window_id"];
-        assert_legible(&mac.result(&format!("observe screenshot --annotate --window-id {id}")));
+    for app in ["Finder", "'System Settings'", "Reminders"] {
+        assert_legible(&mac.result(&format!("observe screenshot --annotate --app {app}")));
     }
 }

@@ -6,19 +6,14 @@ use crate::desktop::reader::{self, Reader};
 use crate::desktop::windows::Window;
 use crate::error::Result;
 use crate::picture::{Picture, annotate};
-use crate::refs::{self, Ref};
-use crate::text;
+use crate::snapshot::{Filter, Line, NodeLine, ON_SCREEN, Outline, surface};
+use crate::tree::El;
 use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct Mark {
-    #[serde(rename = "ref")]
-    reference: Ref,
-    role: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    frame: Option<Frame>,
+    #[serde(flatten)]
+    node: NodeLine,
     /// Where its tag is in the picture, in pixels; null if it has none.
     tag: Option<Frame>,
     /// The part of it that the window's picture shows.
@@ -28,10 +23,8 @@ pub struct Mark {
 
 impl Mark {
     pub fn line(&self) -> String {
-        let label = self.label.as_deref().map(|label| text::cut(label, 80));
-        let label = label.map_or(String::new(), |label| format!(" {}", text::quote(&label)));
         let missing = self.tag.map_or(" [not drawn]", |_| "");
-        format!("{} [{}]{label}{missing}", self.reference, self.role)
+        format!("{}{missing}", self.node.text())
     }
 }
 
@@ -43,39 +36,32 @@ pub struct Marks {
 
 impl Marks {
     pub fn read(ctx: &Context, window: &Window) -> Result<Self> {
-        let plan = reader::front_plan(Some(refs::NEAR_THE_SCREEN));
-        let reading = Reader::new(ctx, window.target())
-            .read(&plan)?
-            .with_window()?;
-        let sights = crate::tree::sight::survey(&reading.tree);
-        let wanted: Vec<usize> = reading
-            .elements()
-            .filter(|el| {
-                el.depth() > 0
-                    && el.root().is_window()
-                    && el.is_actionable()
-                    && sights[el.at] == crate::tree::sight::Sight::Visible
-            })
-            .map(|el| el.at)
-            .collect();
-        let named = refs::assign(ctx, &reading, &wanted)?;
-        let mark = |at: &usize| {
-            let el = reading.tree.at(*at);
+        let plan = reader::front_plan(Some(ON_SCREEN));
+        let reader = Reader::new(ctx, window.target());
+        let reading = reader.read(&plan)?.with_window()?;
+        let filter = Filter {
+            interactive: true,
+            ..Filter::default()
+        };
+        let outline = Outline::new(&reading, &surface::in_front(&reading), filter);
+        if let Some(shortfall) = &outline.shortfall {
+            ctx.note(format!("incomplete: {shortfall}"));
+        }
+        let lines = outline.lines(ctx)?;
+        let mark = |(el, node): (El, &NodeLine)| {
             // A menu is a window of its own, which the picture does not show.
             let in_picture = el.root().is_window() && !el.lineage().any(|up| up.is("AXMenu"));
-            Some(Mark {
-                reference: *named.get(at)?,
-                role: el.role_name(),
-                label: el.label().map(Into::into),
-                frame: el.frame,
+            node.reference.map(|_| Mark {
+                node: node.clone(),
                 tag: None,
                 shown: el.visible_frame().filter(|_| in_picture),
             })
         };
+        let nodes = outline.elements().zip(lines.iter().filter_map(Line::node));
         let mut roots = reading.roots();
         let own = roots.find(|root| root.window_id == Some(window.window_id));
         Ok(Self {
-            marks: wanted.iter().filter_map(mark).collect(),
+            marks: nodes.filter_map(mark).collect(),
             window_frame: own.and_then(|own| own.frame).unwrap_or(window.frame()),
         })
     }
@@ -86,8 +72,8 @@ impl Marks {
         let in_picture = |part: Frame| part.intersect(&picture.frame).is_some();
         marks.retain(|mark| mark.shown.is_none_or(in_picture));
         let tagged = |mark: &Mark| {
-            let number = mark.reference.to_string().replace('@', "");
-            (number, mark.shown.unwrap_or_default())
+            let number = mark.node.reference.map(String::from).unwrap_or_default();
+            (number.replace('@', ""), mark.shown.unwrap_or_default())
         };
         let tagged: Vec<_> = marks.iter().map(tagged).collect();
         for (mark, tag) in marks.iter_mut().zip(annotate::draw(picture, &tagged)) {

@@ -239,7 +239,7 @@ impl Report for Shot {
         let path = output::cell(self.path.display());
         // Scripts take the whole output for the path, so only `--annotate` adds to it.
         let Some(refs) = &self.refs else { return path };
-        let warn = |warning| format!("[warning] {}", output::cell(warning));
+        let warn = |warning| format!("note: {}", output::cell(warning));
         let lines = [path].into_iter().chain(refs.iter().map(Mark::line));
         output::lines(lines.chain(self.warnings.iter().map(warn)))
     }
