@@ -1,5 +1,6 @@
 //! The selectors of the `ax` commands: their flags, and which elements they match.
 
+mod by_id;
 pub mod search;
 
 use crate::backends::contract::{Field, ReadPlan};

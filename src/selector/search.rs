@@ -1,6 +1,6 @@
 //! From a selector to the one element that it means, and acting on that element alone.
 
-use super::{Matcher, SelectorFlags, StageResult, Strategy, shortfall};
+use super::{Matcher, SelectorFlags, StageResult, Strategy, by_id, shortfall};
 use crate::backends::contract::{FailureKind, Node, ReadPlan, Stop};
 use crate::context::Context;
 use crate::desktop::reader::{Reader, Reading};
@@ -11,9 +11,6 @@ use crate::text;
 use crate::tree::El;
 use crate::tree::element::Element;
 use serde::Serialize;
-
-/// How many levels above an element named by node id are read too, for the texts around it.
-const SURROUNDING_LEVELS: usize = 3;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Explain {
@@ -106,16 +103,11 @@ impl<'a> Search<'a> {
     }
 
     fn plan(&self) -> ReadPlan {
-        let mut plan = ReadPlan {
+        ReadPlan {
             context: true,
             handles: true,
             ..self.matcher.plan()
-        };
-        // Under a title filter the first position counts differently for us and for the backend.
-        if let (Some(id), false) = (&self.flags.node_id, self.reader.target.picks_windows()) {
-            plan.only = id.0[..id.0.len().saturating_sub(SURROUNDING_LEVELS).max(1)].into();
         }
-        plan
     }
 
     pub fn look(&self) -> Result<Look> {
@@ -129,7 +121,10 @@ impl<'a> Search<'a> {
     }
 
     fn single(stage: &'static str, reading: Reading, found: Option<usize>) -> Look {
-        let cut_short = reading.tree.cut_short().filter(|_| found.is_none());
+        let broken = || reading.elements().any(|el| el.broken && stage == "node_id");
+        let cut_short = reading.tree.cut_short();
+        let cut_short = cut_short.or_else(|| broken().then_some("an element failed to answer"));
+        let cut_short = cut_short.filter(|_| found.is_none());
         Look {
             stages: vec![StageResult {
                 stage,
@@ -143,24 +138,14 @@ impl<'a> Search<'a> {
     }
 
     fn look_with(&self, plan: &ReadPlan) -> Result<Look> {
+        if let Some(id) = &self.flags.node_id {
+            let (reading, found) = by_id::read(&self.reader, plan, id)?;
+            return Ok(Self::single("node_id", reading, found));
+        }
         let mut reading = self.reader.read(plan)?;
         // An element that vanished in mid-walk is a passing state.
         if reading.tree.read.stopped.is_none() && reading.elements().any(|el| el.broken) {
             reading = self.reader.read(plan)?;
-        }
-        if let Some(id) = &self.flags.node_id {
-            let root = match plan.only.is_empty() {
-                true => reading.roots().nth(id.0[0] as usize),
-                false => reading.roots().find(|root| root.index == id.0[0]),
-            };
-            let child =
-                |el: El<'_>, index: &u32| el.children().find(|c| c.index == *index).map(|c| c.at);
-            let found = id.0[1..]
-                .iter()
-                .fold(root.map(|root| root.at), |at, index| {
-                    child(reading.tree.at(at?), index)
-                });
-            return Ok(Self::single("node_id", reading, found));
         }
         let (matches, stages) = self.matcher.run(&reading);
         Ok(Look {

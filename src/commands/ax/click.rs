@@ -8,7 +8,7 @@ use crate::desktop::press::{self, Route, Stage};
 use crate::desktop::reader::Reader;
 use crate::desktop::target::TargetFlags;
 use crate::dispatch::{Kind, Run};
-use crate::error::{Code, Delivery, Error, Result};
+use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report, word};
 use crate::selector::SelectorFlags;
 use crate::selector::search::{Search, Selected};
@@ -92,13 +92,15 @@ impl Run for Click {
             let look;
             (look, gates) = self.gates.pass(ctx, &search)?;
             let reads = self.postconditions.reads();
-            let (chosen, pressed) = search.act(look, self.reselect_before_click, |element| {
-                match press::press(ctx, element, &stages, &reads, &mut tried) {
-                    // Whether it happened is then for the postcondition to say.
-                    Err(error) if self.postconditions.any() && is_open(&error) => Ok(None),
-                    pressed => pressed.map(Some).map_err(suggest_fallback),
-                }
-            })?;
+            let (chosen, pressed) =
+                search.act(
+                    look,
+                    self.reselect_before_click,
+                    |element| match press::press(ctx, element, &stages, &reads, &mut tried) {
+                        Err(error) if self.postconditions.can_decide(&error) => Ok(None),
+                        pressed => pressed.map(Some).map_err(suggest_fallback),
+                    },
+                )?;
             let same = match &pressed {
                 Some(pressed) => pressed.same,
                 None => press::still_there(ctx, &chosen.element),
@@ -136,10 +138,6 @@ impl Run for Click {
         }
         .outcome()
     }
-}
-
-fn is_open(error: &Error) -> bool {
-    error.delivery == Some(Delivery::Unknown) && error.code != Code::Interrupted
 }
 
 fn suggest_fallback(error: Error) -> Error {

@@ -130,12 +130,19 @@ impl Type {
             clear_first: self.clear_first,
             after: &self.postconditions.reads(),
         };
-        let entered = typing::enter(ctx, field, &entry).map_err(|error| {
-            match error.refused(FailureKind::NotOffered) {
-                true => error.hint("Add --allow-keyboard-fallback or --paste."),
-                false => error,
+        let only_writes = !(self.paste || self.allow_keyboard_fallback || self.submit);
+        let entered = match typing::enter(ctx, field, &entry) {
+            Err(error) if error.refused(FailureKind::NotOffered) => {
+                return Err(error.hint("Add --allow-keyboard-fallback or --paste."));
             }
-        })?;
+            Err(error) if only_writes && self.postconditions.can_decide(&error) => Entered {
+                via: Via::Value,
+                arrival: Arrival::Unreadable,
+                same: false,
+                after: None,
+            },
+            entered => entered?,
+        };
         match (entered.via, field.in_web) {
             (Via::Value, true) => ctx.note(
                 "a web page may ignore a written value; use --allow-keyboard-fallback or --paste",

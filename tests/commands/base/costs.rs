@@ -51,5 +51,8 @@ on_routes! { [hammerspoon, jxa]
         let (first, _, calls) = cost(&mac, "ax list --role AXLink --limit 5");
         assert_eq!(first["nodes"], json!(links[..5]));
         assert!(calls <= 1000, "{calls}");
+        let last = links.last().unwrap()["node_id"].as_str().unwrap();
+        let (role, _, calls) = cost(&mac, &format!("ax attr get --node-id {last} --name AXRole"));
+        assert!(role["value"] == "AXLink" && calls <= 3000, "{calls}");
     }
 }

@@ -122,6 +122,14 @@ fn each_text_form_has_its_keys_in_order() {
 }
 
 #[test]
+fn help_and_the_version_go_to_stdout() {
+    let mac = basic();
+    let version = format!("macos-agent {}\n", env!("CARGO_PKG_VERSION"));
+    assert_eq!(mac.run("-V").text(), version);
+    assert!(mac.run("ax click -h").text().contains("--fallback-order"));
+}
+
+#[test]
 fn each_result_has_its_fields() {
     let mac = basic();
     #[rustfmt::skip]

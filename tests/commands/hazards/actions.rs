@@ -33,6 +33,17 @@ on_routes! { [hammerspoon, jxa]
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);
     }
 
+    fn a_write_that_works_and_reports_an_error_is_not_repeated_either(route) {
+        let fault = json!({"call": "set", "name": "AXValue", "error": -25205});
+        let mac = Mac::new(route, editor(json!([field("Name").with("faults", json!([fault]))])));
+        let line = "ax type --role AXTextField --retries 2";
+        let error = mac.error(&format!("{line} --text a --allow-keyboard-fallback"));
+        assert_eq!(error["delivery"], "unknown");
+        let until = "--postcondition-attribute AXValue --postcondition-attribute-value b";
+        mac.result(&format!("{line} --text b {until}"));
+        assert_eq!(drain(&mac), ["set AXValue Name"; 2]);
+    }
+
     fn a_press_that_blocks_leaves_the_caller_to_look(route) {
         let mac = faulty_box(route, json!({"blocks_ms": PATIENCE_MS, "error": -25204}));
         mac.result("apps list");

@@ -148,6 +148,20 @@ on_routes! { [hammerspoon, jxa]
         }
     }
 
+    fn a_button_deep_in_its_row_is_guarded_by_the_row_too(route) {
+        let nested = json!({"role": "AXGroup", "nest": 4, "children": [control("AXButton", "Delete")]});
+        let mut rows = people(&["Ann", "Bob", "Cy"]);
+        rows["children"][1] = nested;
+        let mac = Mac::new(route, editor(json!([{"role": "AXTable", "name": "table", "children": [rows]}])));
+        let line = "ax click --node-id 1.1.2.2.1.1.1.1";
+        mac.result(line);
+        let reuse = json!({"target": {"role": "AXButton", "nth": 2}, "name": "AXEnabled",
+                           "skip": 2, "times": 1, "before": {"reuse": "#table"}});
+        mac.apply(json!({"fault": reuse}));
+        assert_eq!(mac.error(line)["code"], "STALE_REF");
+        assert_eq!(column(&json!(mac.events()), "row"), json!(["Bob"]));
+    }
+
     fn a_fallback_click_follows_a_window_that_has_moved(route) {
         let line = "ax click --role AXButton --nth 2 --fallback-order frame-center,ax-press";
         let shift = json!({"move": {"target": labelled("Draft"), "dy": 24}});

@@ -76,8 +76,11 @@ on_routes! { [hammerspoon, jxa]
         assert_says(&listed["warnings"], &format!("{} or more elements unread", 700 - read));
         let error = mac.error("ax click --title-contains Share --timeout-ms 1000");
         assert_has(&error, json!({"code": "TIMEOUT", "delivery": "not_sent"}));
-        mac.result("ax click --node-id 1.2.1 --timeout-ms 3000 --retries 3");
-        assert_eq!(drain(&mac), ["action AXPress Share"]);
+        let calls = mac.sim.counters().ax_calls;
+        mac.result("ax click --node-id 1.2.1");
+        mac.result("ax attr set --node-id 1.1.1.600 --name AXSelected --value true --value-type bool");
+        assert_eq!(drain(&mac), ["action AXPress Share", "set AXSelected Row 600"]);
+        assert!(mac.sim.counters().ax_calls - calls < 300, "the hidden rows were walked");
     }
 
     fn a_frozen_app_is_reported_and_spoils_no_other(route) {
