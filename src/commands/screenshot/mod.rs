@@ -182,7 +182,7 @@ impl Run for Screenshot {
             let message = format!("{} belongs to {app}, not to {query}", known.reference);
             return Err(Error::new(Code::StaleRef, message).hint("Drop the window flags."));
         }
-        let subject = self.selector.is_given().then(|| Subject {
+        let subject = self.selector.is_given().then_some(Subject {
             window,
             title: query.title.as_deref(),
             selector: &self.selector,
