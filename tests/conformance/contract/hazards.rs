@@ -276,7 +276,7 @@ on_routes! {
         mac.set_machine(|machine| machine.locked = true);
         let tree = mac.read(json!({"app": {"pid": VIEWER}}));
         assert!(tree.nodes.iter().all(|node| node.loops), "{tree:#?}");
-        assert_eq!(mac.refusal(json!([control("Save"), press()])), "stale");
+        assert_eq!(mac.refusal(json!([control("Save"), press()])), "locked");
     }
 
     fn an_element_reports_the_same_text_to_a_read_and_to_a_check(route) {
