@@ -60,6 +60,14 @@ pub struct Answer<T> {
     pub blocks_ms: u64,
 }
 
+/// What the latest AX call was about.
+#[derive(Debug, Clone, Copy)]
+pub struct LastCall {
+    pub element: ElementId,
+    /// It was an action or a write.
+    pub acts: bool,
+}
+
 impl From<AxError> for i32 {
     fn from(error: AxError) -> Self {
         error.code()
@@ -104,6 +112,10 @@ impl Desktop {
         self.ax_calls
     }
 
+    pub fn last_call(&self) -> Option<LastCall> {
+        self.last_call
+    }
+
     /// `ElementId::NO_PROCESS` for an unknown pid.
     pub fn application_element(&self, pid: Pid) -> ElementId {
         self.app(pid)
@@ -124,6 +136,8 @@ impl Desktop {
         work: impl FnOnce(&mut Self, &Verdict) -> Result<T, AxError>,
     ) -> Answer<T> {
         self.ax_calls += 1;
+        let acts = matches!(kind, CallKind::Set | CallKind::Action);
+        self.last_call = Some(LastCall { element: id, acts });
         let refused = |error| Answer {
             result: Err(error),
             blocks_ms: 0,

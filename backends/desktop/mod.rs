@@ -45,7 +45,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 pub use apps::{AppInfo, AppKind, Installed, OpenError, Pid};
-pub use ax::{Answer, AxError, Caller};
+pub use ax::{Answer, AxError, Caller, LastCall};
 pub use clipboard::{Clipboard, ClipboardItem, PLAIN_TEXT};
 pub use geometry::{Point, Rect, Size};
 pub use input_source::InputSource;
@@ -85,6 +85,8 @@ pub struct Desktop {
     defaults: BTreeMap<String, BTreeMap<String, Json>>,
     files: BTreeMap<String, String>,
     tools: Json,
+    #[serde(skip)]
+    last_call: Option<LastCall>,
     #[serde(skip)]
     effort: effects::Effort,
     #[serde(skip)]

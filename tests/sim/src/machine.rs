@@ -26,6 +26,7 @@ struct Shared {
     /// Each prompt, and how many desktop events came before it.
     prompts: Mutex<Vec<(usize, String)>>,
     apple_events: AtomicU64,
+    scripts: AtomicU64,
     shut_down: AtomicBool,
     hammerspoon: Hammerspoon,
 }
@@ -56,6 +57,7 @@ impl Machine {
             live: Mutex::default(),
             prompts: Mutex::default(),
             apple_events: AtomicU64::default(),
+            scripts: AtomicU64::default(),
             shut_down: AtomicBool::default(),
             hammerspoon: Hammerspoon::new(),
         }))
@@ -146,6 +148,15 @@ impl Machine {
 
     pub fn count_apple_event(&self) {
         self.0.apple_events.fetch_add(1, SeqCst);
+    }
+
+    pub(crate) fn count_script(&self) {
+        self.0.scripts.fetch_add(1, SeqCst);
+    }
+
+    /// How many Lua chunks and `osascript` scripts have begun to run. A chunk can outlive its `hs`.
+    pub fn scripts_begun(&self) -> u64 {
+        self.0.scripts.load(SeqCst)
     }
 
     pub fn counters(&self) -> Counters {

@@ -33,6 +33,7 @@ pub struct Script {
 
 /// Returns the exit status.
 pub fn run(script: &Script, invocation: &mut Invocation, machine: &Machine) -> u8 {
+    machine.count_script();
     let host = Rc::new(Host::new(invocation, machine, script.took_stdin));
     let outcome = evaluate(script, &host);
     invocation.stdout(host.stdout.take());

@@ -76,6 +76,7 @@ fn add_port(natives: &Natives) -> mlua::Result<()> {
             context.app.process.sleep(message.delay);
         }
         if matches!(message.kind, Kind::Command | Kind::Legacy) {
+            context.machine.count_script();
             context
                 .client
                 .replace(context.app.client_process(message.client));
