@@ -199,7 +199,16 @@ impl View {
                 .map(|s| format!("incomplete: {s}")),
         );
         if outline.elements().next().is_none() && !may_be_empty {
-            return Err(self.nothing_to_show(&reading, &roots).hints(warnings));
+            let has_content = Outline::new(&reading, &roots, Filter::default())
+                .elements()
+                .next()
+                .is_some();
+            if !has_content || self.depth.is_some() {
+                return Err(self
+                    .nothing_to_show(&reading, &roots, has_content)
+                    .hints(warnings));
+            }
+            warnings.push("nothing here is interactive; retry without -i".into());
         }
         if self.interactive && self.depth.is_some() && !outline.elements().any(El::is_actionable) {
             warnings.push(RETRY_DEEPER.into());
@@ -227,26 +236,19 @@ impl View {
         Ok(Shot { head, lines })
     }
 
-    fn nothing_to_show(&self, reading: &Reading, roots: &[El]) -> Error {
+    fn nothing_to_show(&self, reading: &Reading, roots: &[El], has_content: bool) -> Error {
         let app = text::quote(&reading.app.name);
-        let unfiltered = Outline::new(reading, roots, Filter::default());
         let (message, hint) = match self.surface {
             Some(surface) if roots.is_empty() => (
                 format!("{app} shows no {}", word(&surface)),
                 "Run `macos-agent snapshot` to see what it shows, or `macos-agent wait` for it.",
             ),
-            _ if unfiltered.elements().next().is_none() => (
+            _ if !has_content => (
                 format!("the accessibility tree of {app} is empty"),
                 "Check that it has a window (`macos-agent windows list`), wait a moment, or use \
                  `macos-agent observe screenshot`.",
             ),
-            _ if self.depth.is_some() => {
-                (format!("{app} shows nothing at this depth"), RETRY_DEEPER)
-            }
-            _ => (
-                format!("{app} shows nothing interactive"),
-                "Retry without -i.",
-            ),
+            _ => (format!("{app} shows nothing at this depth"), RETRY_DEEPER),
         };
         let code = reading
             .tree
@@ -351,6 +353,7 @@ impl Head {
         title.extend(
             self.window
                 .iter()
+                .filter(|title| !title.is_empty())
                 .map(|w| format!(" - {}", text::quote(&text::cut(w, 80)))),
         );
         title.extend(

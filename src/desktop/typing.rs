@@ -68,6 +68,7 @@ pub struct Entered {
 
 /// Replaces a field's text.
 pub fn enter(ctx: &Context, element: &Element, entry: &Entry) -> Result<Entered> {
+    crate::refs::note_edit(ctx, element);
     let field = Field { ctx, element };
     let entered = match entry.via {
         Via::Value if !(element.in_web && entry.may_use_keys) => match field.write(entry) {

@@ -35,7 +35,8 @@ pub struct Sighting {
     pub twins: usize,
     pub namesakes: usize,
     pub identified: usize,
-    pub focused: bool,
+    /// It had the focus, or we have written to it since.
+    pub being_edited: bool,
     pub in_row: bool,
     /// A later read showed that it was no longer there.
     pub gone: bool,
@@ -87,6 +88,8 @@ fn unlabelled(name: &Name) -> Name {
 pub struct Census<'r> {
     reading: &'r Reading,
     roots: HashMap<String, usize>,
+    /// Those of which nothing went unread.
+    whole_roots: Vec<usize>,
     identities: HashMap<usize, Identity>,
     by_identity: HashMap<Identity, Vec<usize>>,
     by_name: HashMap<Name, Vec<usize>>,
@@ -110,6 +113,7 @@ impl<'r> Census<'r> {
         let mut census = Self {
             reading,
             roots: HashMap::new(),
+            whole_roots: Vec::new(),
             identities: HashMap::new(),
             by_identity: HashMap::new(),
             by_name: HashMap::new(),
@@ -130,6 +134,9 @@ impl<'r> Census<'r> {
                 }
             }
             census.roots.insert(window, root.at);
+            if !root.subtree().any(El::hides_something) {
+                census.whole_roots.push(root.at);
+            }
         }
         census
     }
@@ -164,7 +171,7 @@ impl<'r> Census<'r> {
             twins,
             namesakes: count(self.by_name.get(&identity.name)),
             identified: count(self.by_identifier.get(&unlabelled(&identity.name))),
-            focused: el.focused,
+            being_edited: el.focused,
             in_row: el.row().is_some(),
             gone: false,
             identity: identity.clone(),
@@ -181,7 +188,7 @@ impl<'r> Census<'r> {
     /// What stands at its old path now.
     fn at_old_place(&self, old: &Sighting) -> Place {
         let Some(&(mut at)) = self.roots.get(&old.identity.name.window) else {
-            return Place::Unread;
+            return Place::Unread { undisturbed: true };
         };
         let mut undisturbed = true;
         for Step { index, of } in old.element.guard.path.iter().skip(1) {
@@ -190,18 +197,23 @@ impl<'r> Census<'r> {
             match self.children.get(&(at, *index)) {
                 Some(child) => at = *child,
                 None if *index >= parent.children && !parent.broken => return Place::Empty,
-                None => return Place::Unread,
+                None => return Place::Unread { undisturbed },
             }
         }
         Place::Taken { at, undisturbed }
     }
 
-    /// Whether this read shows that the element is no longer there, given that it was not found.
-    pub fn proves_gone(&self, old: &Sighting) -> bool {
-        let root = self.roots.get(&old.identity.name.window);
-        let hides_nothing = |el: El| !el.has_gap() || el.is_closed_menu();
-        let whole = root.is_some_and(|at| self.tree().at(*at).subtree().all(hides_nothing));
-        whole && self.at_old_place(old) != Place::Unread
+    /// What this read shows of an element that it did not find, if anything.
+    pub fn loss(&self, old: &Sighting) -> Option<Loss> {
+        let root = self.tree().at(*self.roots.get(&old.identity.name.window)?);
+        let place = self.at_old_place(old);
+        let is_read = !matches!(place, Place::Unread { .. });
+        let group_changed = old.twins > 1 && place == Place::Unread { undisturbed: false };
+        if group_changed || (is_read && self.by_identity.contains_key(&old.identity)) {
+            return Some(Loss::AmongTwins);
+        }
+        let is_whole = self.whole_roots.contains(&root.at);
+        (is_read && is_whole).then_some(Loss::Gone)
     }
 
     /// Whether the element can have moved there. If its old place was not read, it may well still
@@ -217,7 +229,7 @@ impl<'r> Census<'r> {
         };
         let shifted = path.len() == el.depth() as usize + 1
             && el.lineage().zip(path.iter().rev()).all(explained);
-        shifted || self.at_old_place(old) != Place::Unread
+        shifted || !matches!(self.at_old_place(old), Place::Unread { .. })
     }
 
     /// The element that certainly is `old`: nothing about it has changed, but perhaps its place.
@@ -268,11 +280,17 @@ impl<'r> Census<'r> {
             .filter(|at| old.identified == 1 && fits(at, &same_row));
         let same_field = |now: &Identity| now.name == before.name;
         let edited = self.at_old_place(old).undisturbed().filter(|at| {
-            let being_edited = old.focused || self.tree().at(*at).focused;
+            let being_edited = old.being_edited || self.tree().at(*at).focused;
             old.element.is_named_by_value() && being_edited && fits(at, &same_field)
         });
         among_new_texts.or(relabelled).or(edited)
     }
+}
+
+pub enum Loss {
+    Gone,
+    /// It can no longer be told from a look-alike, so whichever is left may not be it.
+    AmongTwins,
 }
 
 #[derive(PartialEq)]
@@ -283,14 +301,16 @@ enum Place {
         undisturbed: bool,
     },
     Empty,
-    Unread,
+    Unread {
+        undisturbed: bool,
+    },
 }
 
 impl Place {
     fn undisturbed(self) -> Option<usize> {
         match self {
             Self::Taken { at, undisturbed } => undisturbed.then_some(at),
-            Self::Empty | Self::Unread => None,
+            Self::Empty | Self::Unread { .. } => None,
         }
     }
 }

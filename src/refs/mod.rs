@@ -2,16 +2,18 @@
 
 mod identity;
 
-use crate::backends::contract::{App, Apps, Viewport, now_ms};
+use crate::backends::contract::{App, Apps, Guard, Viewport, now_ms};
 use crate::context::Context;
 use crate::desktop::reader::{self, Reader, Reading};
 use crate::desktop::target::{Target, TargetFlags};
 use crate::error::{Code, Error, Result};
 use crate::state::Stored;
 use crate::text;
+use crate::tree::El;
+use crate::tree::element::Element;
 use crate::wait::{self, Timing};
-use identity::Census;
 pub use identity::Sighting;
+use identity::{Census, Loss};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
@@ -115,13 +117,16 @@ impl Table {
                 found.is_none_or(|at| *named.entry(at).or_insert(*number) != *number)
             });
         }
-        let gone = lost
+        let losses = lost
             .iter()
-            .filter(|(_, e)| !e.seen.gone && census.proves_gone(&e.seen));
-        for number in gone.map(|(number, _)| *number).collect::<Vec<_>>() {
-            self.entries
-                .entry(number)
-                .and_modify(|e| e.seen.gone = true);
+            .filter_map(|(number, e)| Some((*number, census.loss(&e.seen)?)));
+        for (number, loss) in losses.collect::<Vec<_>>() {
+            self.entries.entry(number).and_modify(|Entry { seen, .. }| {
+                seen.gone = true;
+                if matches!(loss, Loss::AmongTwins) {
+                    seen.twins = seen.twins.max(2);
+                }
+            });
         }
 
         let new: Vec<usize> = wanted
@@ -248,8 +253,10 @@ impl Known {
         loop {
             let reading = reader.read(&plan)?;
             let found = self.find_in(ctx, &reading, revive)?;
-            let hides = |el: crate::tree::El| el.has_gap() && !el.is_closed_menu();
-            if found.is_some() || plan.viewport.take().is_none() || !reading.elements().any(hides) {
+            if found.is_some()
+                || plan.viewport.take().is_none()
+                || !reading.elements().any(El::hides_something)
+            {
                 return Ok((reading, found));
             }
         }
@@ -287,6 +294,27 @@ pub const NEAR_THE_SCREEN: Viewport = Viewport {
 
 fn stale(message: String) -> Error {
     Error::new(Code::StaleRef, message).hint("Run `macos-agent snapshot -i` for current refs.")
+}
+
+/// Keeps the ref of a field whose value names its row, and which is about to be written to. It
+/// only saves a ref from going stale, so it may fail.
+pub fn note_edit(ctx: &Context, field: &Element) {
+    if field.is_named_by_value() {
+        let _ = ctx.update_state("refs", |table: &mut Table| {
+            for Entry { seen, .. } in table.entries.values_mut() {
+                let (known, now) = (&seen.element.guard, &field.guard);
+                let place = |guard: &Guard| {
+                    (
+                        guard.pid,
+                        guard.window_id,
+                        guard.path.get(1..).map(<[_]>::to_vec),
+                    )
+                };
+                seen.being_edited |= seen.element.is_named_by_value() && place(known) == place(now);
+            }
+            Ok(())
+        });
+    }
 }
 
 /// Notes that the desktop may be changing. It only buys patience, so it may fail.

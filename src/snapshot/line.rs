@@ -51,13 +51,15 @@ impl NodeLine {
             (_, value) => value.cloned(),
         };
         let limit = if uncut { usize::MAX } else { LONGEST_LABEL };
-        let label = whole_label.as_ref().map(|label| text::cut(label, limit));
-        let cut = label.as_deref() != whole_label.as_deref()
+        let label = whole_label
+            .as_ref()
+            .map(|label| text::cut(label.trim(), limit));
+        let cut = label.as_deref() != whole_label.as_deref().map(str::trim)
             || (switch.is_none() && value.as_ref() != whole_value)
             || el.value_cut;
         let states = [
             (el.focused && !el.is_window(), "focused"),
-            (el.selected, "selected"),
+            (el.selected && switch.is_none(), "selected"),
             (el.expanded == Some(true), "expanded"),
             (
                 el.expanded == Some(false) && el.is_actionable(),

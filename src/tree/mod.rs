@@ -213,6 +213,11 @@ impl<'t> El<'t> {
         self.broken || self.unread() > 0
     }
 
+    /// A gap that is not merely a closed menu, which a look at the screen does not enter.
+    pub fn hides_something(self) -> bool {
+        self.has_gap() && !self.is_closed_menu()
+    }
+
     /// Its position among its siblings, and those of its ancestors, from the root down.
     pub fn path(self) -> Vec<u32> {
         let mut path: Vec<u32> = self.lineage().map(|el| el.index).collect();

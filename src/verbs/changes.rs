@@ -10,10 +10,11 @@ use crate::snapshot::{Filter, Line, Outline, surface};
 use crate::text;
 use crate::wait::{self, Timing};
 use serde::Serialize;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 const MOST_LINES: usize = 40;
-const MOST_REMOVALS: usize = 10;
+/// When not all lines fit, what has gone matters least.
+const MOST_REMOVALS: usize = 3;
 /// The first look comes this long after the action.
 const FIRST_LOOK_MS: u64 = 80;
 /// An app has settled when two looks this far apart agree. While nothing has changed yet, the
@@ -27,8 +28,10 @@ const SETTLING: Timing = Timing::new(2000, QUIET_MS);
 pub struct Picture {
     /// The process and the window that `rows` show.
     subject: (i32, Option<u32>),
-    /// The app in front, and the titles of the windows.
+    /// The titles of the windows.
     outside: Vec<Row>,
+    /// The app in front, if it is another.
+    front: Option<String>,
     rows: Vec<Row>,
     /// `rows` without their refs, which only the last of several looks needs.
     plain: Vec<Row>,
@@ -67,7 +70,8 @@ impl Picture {
         let window = reading.roots().find(|root| root.is_window());
         Self {
             subject: (reading.app.pid, window.and_then(|window| window.window_id)),
-            outside: titles.chain(front).map(Row::plain).collect(),
+            outside: titles.map(Row::plain).collect(),
+            front,
             rows: Vec::new(),
             plain: rows(&outline(reading).lines_with(&HashMap::new())),
         }
@@ -140,7 +144,18 @@ impl Changes {
             &[]
         };
         let mut lines = diff::compare(&before.outside, &now.outside, 0);
-        lines.extend(diff::compare(old_rows, &now.rows, 0));
+        let came_forward = now
+            .front
+            .filter(|front| before.front.as_ref() != Some(front));
+        lines.extend(diff::compare(
+            &[],
+            came_forward.map(Row::plain).as_slice(),
+            0,
+        ));
+        // An app whose last window has closed has only its menu bar left, which is no news.
+        if !now.outside.is_empty() || before.outside.is_empty() {
+            lines.extend(diff::compare(old_rows, &now.rows, 0));
+        }
         Ok(Self {
             settled,
             complete: after.is_none_or(|after| outline(after).shortfall.is_none()),
@@ -163,10 +178,10 @@ impl Changes {
         let mut lines = without_inner_removals(lines);
         let all = lines.len();
         if all > MOST_LINES {
-            let mut removals = 0;
+            let (is_gone, mut removals) = (is_gone(&lines), 0);
             lines.retain(|line| {
-                removals += usize::from(line.kind == Kind::Removed);
-                line.kind != Kind::Removed || removals <= MOST_REMOVALS
+                removals += usize::from(is_gone(line));
+                !is_gone(line) || removals <= MOST_REMOVALS
             });
             lines.truncate(MOST_LINES);
         }
@@ -203,13 +218,21 @@ impl Changes {
     }
 }
 
+/// A test for the lines of elements that have gone, as against the old halves of changed ones.
+fn is_gone(lines: &[Change]) -> impl Fn(&Change) -> bool + use<> {
+    let added = lines.iter().filter(|line| line.kind == Kind::Added);
+    let added: HashSet<Ref> = added.filter_map(|line| line.reference).collect();
+    move |line| line.kind == Kind::Removed && line.reference.is_some_and(|r| !added.contains(&r))
+}
+
 /// A closed sheet or menu is one line, not one for everything that it held.
 fn without_inner_removals(mut lines: Vec<Change>) -> Vec<Change> {
-    let mut removed_at: Option<u32> = None;
+    let is_gone = is_gone(&lines);
+    let mut gone_at: Option<u32> = None;
     lines.retain(|line| {
-        let is_inner = line.kind == Kind::Removed && removed_at.is_some_and(|at| line.depth > at);
+        let is_inner = is_gone(line) && gone_at.is_some_and(|depth| line.depth > depth);
         if !is_inner {
-            removed_at = (line.kind == Kind::Removed).then_some(line.depth);
+            gone_at = is_gone(line).then_some(line.depth);
         }
         !is_inner
     });

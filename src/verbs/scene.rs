@@ -427,9 +427,7 @@ fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes> {
 }
 
 fn has_gaps(reading: &Reading) -> bool {
-    reading
-        .elements()
-        .any(|el| el.has_gap() && !el.is_closed_menu())
+    reading.elements().any(El::hides_something)
 }
 
 /// Waiting does not start an app.

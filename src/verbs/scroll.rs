@@ -95,9 +95,7 @@ impl<'t> Area<'t> {
     }
 
     pub fn was_read_whole(self) -> bool {
-        !self
-            .content()
-            .any(|el| el.has_gap() && !el.is_closed_menu())
+        !self.content().any(El::hides_something)
     }
 
     /// Differs whenever the content has moved or grown.

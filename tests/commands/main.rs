@@ -11,4 +11,6 @@ mod preflight;
 mod record;
 mod runs;
 mod screenshot;
+mod seeing;
 mod sessions;
+mod verbs;

@@ -172,6 +172,7 @@ impl Run for Set {
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         let (name, value) = (&self.subject.name, self.value()?);
         let selected = self.subject.act(ctx, |element| {
+            crate::refs::note_edit(ctx, element);
             let writing = press::set(element, name, value.clone());
             let mut answers = ctx.act(&writing, &[Op::Recheck, press::get(name)])?;
             let read_back = answers.take().unwrap_or(false)

@@ -121,7 +121,7 @@ impl Run for Read {
 }
 
 fn is_unfinished(el: El) -> bool {
-    el.value_cut || (el.has_gap() && !el.is_closed_menu())
+    el.value_cut || el.hides_something()
 }
 
 impl Text {

@@ -373,7 +373,7 @@ fn was_seen(seen: &Seen, window: &windows::Window) -> bool {
 
 /// True, or else the reason why a read cannot show that something is absent.
 fn is_whole(reading: &Reading, off_screen_too: bool) -> Result<bool> {
-    let has_gap = |el: El| el.broken || (off_screen_too && el.has_gap() && !el.is_closed_menu());
+    let has_gap = |el: El| el.broken || (off_screen_too && el.hides_something());
     let gap = reading
         .elements()
         .any(has_gap)

@@ -1,0 +1,7 @@
+//! The verbs, and the ten jobs that they are for.
+
+mod acting;
+mod finding;
+mod jobs;
+mod menus;
+mod system;
