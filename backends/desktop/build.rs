@@ -92,7 +92,7 @@ impl Desktop {
             }
         }
         for id in (first_new..self.nodes.len()).map(|index| ElementId(index as u32)) {
-            if self.node(id).is("AXMenu") && self.node(id).frame.is_none() {
+            if self.node(id).is("AXMenu") && self.starts_closed(id) {
                 self.park_menu(id);
             }
             self.withhold_lazy_rows(id, None);

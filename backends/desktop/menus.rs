@@ -32,6 +32,18 @@ impl Desktop {
         }
     }
 
+    /// A menu that a press opens starts closed, whatever its frame, unless its owner says otherwise.
+    pub(super) fn starts_closed(&self, menu: ElementId) -> bool {
+        let node = self.node(menu);
+        let waits_for_press = |id: ElementId| {
+            let owner = self.node(id);
+            owner.is_any(&["AXPopUpButton", "AXMenuButton", "AXMenuBarItem"])
+                && !owner.is_on("AXSelected")
+                && !owner.is_on("AXExpanded")
+        };
+        node.frame.is_none() || (node.area().is_some() && node.parent.is_some_and(waits_for_press))
+    }
+
     pub(super) fn open_menu(&mut self, menu: ElementId, at: Option<Point>) {
         if self.open_menus.contains(&menu) {
             return;

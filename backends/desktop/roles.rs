@@ -5,7 +5,7 @@ use super::tree::Node;
 const SECURE: &str = "AXSecureTextField";
 
 impl Node {
-    fn is_any(&self, roles: &[&str]) -> bool {
+    pub(super) fn is_any(&self, roles: &[&str]) -> bool {
         roles.contains(&self.role.as_str())
     }
 

@@ -19,3 +19,10 @@ pub const ON_SCREEN: Viewport = Viewport {
     each: 30,
     total: 200,
 };
+
+/// The whole window, but what is on screen first, in case the time runs out.
+pub const EVERYWHERE: Viewport = Viewport {
+    rows: u32::MAX,
+    each: u32::MAX,
+    total: u32::MAX,
+};

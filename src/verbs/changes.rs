@@ -1,12 +1,14 @@
 //! What an action changed: the app is read until it has settled, and compared with how it was.
 
 use crate::context::Context;
-use crate::desktop::reader::Reading;
-use crate::error::Result;
+use crate::desktop::reader::{self, Reader, Reading};
+use crate::desktop::target::Target;
+use crate::error::{Code, Result};
 use crate::output;
 use crate::refs::Ref;
 use crate::snapshot::diff::{self, Change, Kind, Row};
-use crate::snapshot::{Filter, Line, Outline, surface};
+use crate::snapshot::seen::Seen;
+use crate::snapshot::{Filter, Line, ON_SCREEN, Outline, surface};
 use crate::text;
 use crate::wait::{self, Timing};
 use serde::Serialize;
@@ -104,8 +106,42 @@ pub struct Changes {
     pub omitted: usize,
 }
 
+/// Waits for the target to settle, and says how it differs from `before`.
+pub fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes> {
+    let plan = reader::front_plan(Some(ON_SCREEN));
+    let reader = Reader::following(ctx, target.clone());
+    let look = || {
+        // Only an app that has not been looked at can still need waking.
+        let reading = match before.subject.0 {
+            0 => reader.read(&plan)?,
+            _ => reader.read_as_it_is(&plan)?,
+        };
+        let whole_app = Target::window(reading.app.pid, None);
+        // If its window has closed, what the app shows now is the news.
+        reading
+            .with_window()
+            .or_else(|_| Reader::new(ctx, whole_app).read(&plan))
+    };
+    let is_empty = |reading: &Reading| {
+        reading
+            .roots()
+            .any(|root| root.is_window() && root.children == 0)
+    };
+    match settle(ctx, before, look, is_empty) {
+        Ok((reading, settled)) => {
+            Seen::record(ctx, &reading)?;
+            Changes::new(ctx, before, Some(&reading), settled)
+        }
+        Err(error) if error.code == Code::NotFound => {
+            ctx.note("the app is no longer running");
+            Changes::new(ctx, before, None, true)
+        }
+        Err(error) => Err(error),
+    }
+}
+
 /// Looks until two looks agree, and gives the last and whether they did.
-pub fn settle(
+fn settle(
     ctx: &Context,
     before: &Picture,
     look: impl Fn() -> Result<Reading>,

@@ -27,12 +27,10 @@ pub struct Hunt {
     /// By the path of the scroll area.
     sweeps: HashMap<Vec<u32>, Sweep>,
     rows: HashSet<u64>,
-    pub has_scrolled: bool,
 }
 
 #[derive(PartialEq, Eq)]
 pub enum Progress {
-    NewRows,
     Scrolling,
     Exhausted,
 }
@@ -56,12 +54,20 @@ fn may_hold_more(area: Area) -> bool {
 }
 
 impl Hunt {
+    /// Whether scrolling has brought rows that were not seen before.
+    pub fn has_new_rows(&mut self, areas: &[Area]) -> bool {
+        let known = self.rows.len();
+        let all = areas.iter().flat_map(|area| rows(*area));
+        self.rows.extend(
+            all.filter_map(|row| row.subtree().find_map(El::says))
+                .map(digest),
+        );
+        !self.sweeps.is_empty() && self.rows.len() > known
+    }
+
     /// Scrolls one step further, in the first list that has not been seen whole.
     pub fn step(&mut self, ctx: &Context, areas: &[Area], sights: &[Sight]) -> Result<Progress> {
-        let known = self.rows.len();
         for area in areas.iter().filter(|area| may_hold_more(**area)) {
-            let names = rows(*area).filter_map(|row| row.subtree().find_map(El::says));
-            self.rows.extend(names.map(digest));
             let sweep = self.sweeps.entry(area.el.path()).or_insert_with(|| Sweep {
                 side: Some(Side::Below),
                 position: None,
@@ -72,13 +78,7 @@ impl Hunt {
                 ),
             });
             if sweep.advance(ctx, *area, sights)? {
-                self.has_scrolled = true;
-                let grew = known > 0 && self.rows.len() > known;
-                return Ok(if grew {
-                    Progress::NewRows
-                } else {
-                    Progress::Scrolling
-                });
+                return Ok(Progress::Scrolling);
             }
         }
         Ok(Progress::Exhausted)

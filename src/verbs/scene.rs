@@ -1,38 +1,29 @@
 //! One verb from start to end: find the element, act on it, and report what changed.
 
 use super::changes::{self, Changes, Picture};
-use super::hunt::{Hunt, Progress};
-use super::scroll::{self, Area};
-use super::wanted::{Miss, Wanted};
+use super::done::{self, Done};
+use super::seek::{self, changed, final_if_absent, has_gaps};
+use super::wanted::Wanted;
 use crate::backends::contract::{FailureKind, Viewport};
-use crate::context::{Action, Context};
+use crate::context::Context;
 use crate::desktop::reader::{self, Reader, Reading};
 use crate::desktop::target::{Target, TargetFlags};
 use crate::error::{Code, Delivery, Error, Result};
-use crate::output::{self, Outcome, Report, word};
+use crate::output::{Outcome, Report};
 use crate::refs::{self, NEAR_THE_SCREEN, Ref};
+use crate::snapshot::NodeLine;
 use crate::snapshot::seen::Seen;
-use crate::snapshot::{NodeLine, ON_SCREEN};
-use crate::text;
 use crate::tree::El;
 use crate::tree::element::Element;
-use crate::tree::sight::{self, Sight};
 use crate::wait::{self, Timing};
 use clap::Args;
 use serde::Serialize;
 
-const USUAL_TIMEOUT_MS: u64 = 5000;
+pub const USUAL_TIMEOUT_MS: u64 = 5000;
 /// How long an element gets to show what was done to it.
 const EFFECT: Timing = Timing::new(1500, 100);
 /// While scrolling still finds new rows.
 pub const STRETCHED_TIMEOUT_MS: u64 = 30_000;
-/// The whole window, but what is on screen first, in case the time runs out.
-pub const EVERYWHERE: Viewport = Viewport {
-    rows: u32::MAX,
-    each: u32::MAX,
-    total: u32::MAX,
-};
-
 #[derive(Debug, Clone, Default, Args)]
 pub struct Patience {
     /// How long to wait for the element [default: 5000, or up to 30000 while scrolling finds rows]
@@ -113,7 +104,7 @@ impl<'a> Scene<'a> {
         verb: impl FnOnce(&mut Self) -> Result<(String, Details)>,
     ) -> Result<Outcome> {
         if ctx.policy.dry_run {
-            return dry_run::<Details>(ctx);
+            return done::dry_run::<Details>(ctx);
         }
         let target = match by_ref {
             Some(reference) => refs::Known::load(ctx, reference, &flags.target)?.target(),
@@ -129,7 +120,7 @@ impl<'a> Scene<'a> {
         self.look_at(NEAR_THE_SCREEN)
     }
 
-    fn look_at(&self, viewport: Viewport) -> Result<Reading> {
+    pub fn look_at(&self, viewport: Viewport) -> Result<Reading> {
         self.reader.read(&reader::front_plan(Some(viewport)))
     }
 
@@ -153,93 +144,8 @@ impl<'a> Scene<'a> {
     }
 
     /// Waits for the wanted element to exist and be enabled, and scrolls to it.
-    pub fn find(&mut self, wanted: &Wanted) -> Result<Found> {
-        let (ctx, start) = (self.ctx, self.ctx.elapsed_ms());
-        let longest = self.patience.timeout.unwrap_or(STRETCHED_TIMEOUT_MS);
-        let mut deadline = self.patience.timeout_ms();
-        let (mut hunt, mut viewport, mut may_widen) = (Hunt::default(), NEAR_THE_SCREEN, true);
-        let waited = wait::poll(ctx, Timing::new(u64::MAX, 40), || {
-            ctx.take_turn()?;
-            let mut reading = self.look_at(viewport).map_err(final_if_absent)?;
-            let mut picked = wanted.pick(ctx, &reading)?;
-            if matches!(picked, Err(Miss::Absent)) && may_widen && has_gaps(&reading) {
-                reading = self.look_at(EVERYWHERE)?;
-                picked = wanted.pick(ctx, &reading)?;
-                // Where hidden rows are too slow to read, they are scrolled to instead.
-                may_widen = reading.tree.cut_short().is_none();
-                viewport = if may_widen {
-                    EVERYWHERE
-                } else {
-                    NEAR_THE_SCREEN
-                };
-            }
-            let miss = match picked {
-                Ok(at) => {
-                    return self
-                        .bring_into_view(wanted, reading, at, viewport)
-                        .map(Some);
-                }
-                Err(miss) => miss,
-            };
-            let elapsed = ctx.elapsed_ms() - start;
-            let sights = sight::survey(&reading.tree);
-            let areas = Area::all(&wanted.scope(&reading), &sights);
-            if elapsed >= wanted.patience_ms(ctx, &miss, deadline) {
-                if hunt.has_scrolled {
-                    let _ = ctx.staging(|| hunt.go_home(ctx, &areas));
-                }
-                return Err(wanted.explain(ctx, &reading, miss).ending_wait());
-            }
-            let progress = match miss == Miss::Absent && wanted.may_hunt() {
-                true => ctx.staging(|| hunt.step(ctx, &areas, &sights)),
-                false => Ok(Progress::Exhausted),
-            };
-            match progress {
-                Ok(Progress::NewRows) => {
-                    deadline = deadline.max(elapsed + USUAL_TIMEOUT_MS).min(longest)
-                }
-                Ok(Progress::Scrolling) => {}
-                Err(error) if error.code == Code::Interrupted => return Err(error),
-                Ok(Progress::Exhausted) | Err(_) => ctx.pause(150)?,
-            }
-            Ok(None)
-        });
-        waited?
-            .value
-            .ok_or_else(|| Error::failed("nothing was found"))
-    }
-
-    /// Scrolling is a courtesy to AX actions, so an element that stays out of sight is still found.
-    fn bring_into_view(
-        &self,
-        wanted: &Wanted,
-        mut reading: Reading,
-        mut at: usize,
-        viewport: Viewport,
-    ) -> Result<Found> {
-        for attempt in 0..3 {
-            let (el, sights) = (reading.tree.at(at), sight::survey(&reading.tree));
-            if !matches!(sights[at], Sight::Outside { .. }) || !wanted.scrolls_to_it() {
-                break;
-            }
-            match self
-                .ctx
-                .staging(|| scroll::reveal(self.ctx, el, &sights, attempt > 0))
-            {
-                Ok(true) => self.ctx.sleep(60)?,
-                Err(error) if error.code == Code::Interrupted => return Err(error),
-                Ok(false) | Err(_) => break,
-            }
-            let was = Element::new(el);
-            reading = self.look_at(viewport)?;
-            let same = |at: &usize| Element::new(reading.tree.at(*at)).looks_like(&was);
-            at = wanted
-                .pick(self.ctx, &reading)?
-                .ok()
-                .filter(same)
-                .ok_or_else(changed)?;
-        }
-        Ok(Found { reading, at })
+    pub fn find(&self, wanted: &Wanted) -> Result<Found> {
+        seek::find(self, wanted)
     }
 
     /// Finds the element and runs `act` on it. If it has moved meanwhile, it is found again.
@@ -275,6 +181,7 @@ impl<'a> Scene<'a> {
 
     /// Keeps how the app looks, to compare with afterwards, and names the element to act on.
     pub fn about_to_act(&mut self, reading: &Reading, subject: Option<usize>) -> Result<()> {
+        self.ctx.chosen_app.set(Some(reading.app.pid));
         if self.ctx.delivery().may_repeat() {
             self.before = match self.patience.no_changes {
                 true => None,
@@ -366,7 +273,7 @@ impl<'a> Scene<'a> {
         ctx.end_turn();
         let acted = !ctx.delivery().may_repeat();
         let changes = match self.before.as_ref().zip(self.after.as_ref()) {
-            Some((before, target)) if acted => match watch(ctx, before, target) {
+            Some((before, target)) if acted => match changes::watch(ctx, before, target) {
                 Ok(changes) => Some(changes),
                 Err(error) if error.code == Code::Interrupted => return Err(error),
                 Err(error) => {
@@ -394,119 +301,5 @@ impl<'a> Scene<'a> {
             action: ctx.action(),
         }
         .outcome()
-    }
-}
-
-fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes> {
-    let plan = reader::front_plan(Some(ON_SCREEN));
-    let reader = Reader::following(ctx, target.clone());
-    let look = || {
-        let reading = reader.read(&plan)?;
-        let whole_app = Target::window(reading.app.pid, None);
-        // If its window has closed, what the app shows now is the news.
-        reading
-            .with_window()
-            .or_else(|_| Reader::new(ctx, whole_app).read(&plan))
-    };
-    let is_empty = |reading: &Reading| {
-        reading
-            .roots()
-            .any(|root| root.is_window() && root.children == 0)
-    };
-    match changes::settle(ctx, before, look, is_empty) {
-        Ok((reading, settled)) => {
-            Seen::record(ctx, &reading)?;
-            Changes::new(ctx, before, Some(&reading), settled)
-        }
-        Err(error) if error.code == Code::NotFound => {
-            ctx.note("the app is no longer running");
-            Changes::new(ctx, before, None, true)
-        }
-        Err(error) => Err(error),
-    }
-}
-
-fn has_gaps(reading: &Reading) -> bool {
-    reading.elements().any(El::hides_something)
-}
-
-/// Waiting does not start an app.
-fn final_if_absent(error: Error) -> Error {
-    match error.code {
-        Code::NotFound => error.ending_wait(),
-        _ => error,
-    }
-}
-
-fn changed() -> Error {
-    Error::new(
-        Code::StaleRef,
-        "the element changed while it was being reached",
-    )
-    .hint("Run `macos-agent snapshot -i` to see what is there now.")
-    .ending_wait()
-}
-
-#[derive(Serialize)]
-struct Done<Details> {
-    #[serde(skip)]
-    summary: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    element: Option<NodeLine>,
-    /// False if the label was matched in a read that left something out.
-    complete: bool,
-    #[serde(flatten)]
-    details: Details,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    changes: Option<Changes>,
-    #[serde(flatten)]
-    action: Action,
-}
-
-/// The result of an action that is not about a window.
-pub fn done<Details: Serialize + Send + 'static>(
-    ctx: &Context,
-    summary: String,
-    details: Details,
-    changes: Option<Changes>,
-) -> Result<Outcome> {
-    Done {
-        summary,
-        element: None,
-        complete: true,
-        details,
-        changes,
-        action: ctx.action(),
-    }
-    .outcome()
-}
-
-pub fn dry_run<Details: Serialize + Default + Send + 'static>(ctx: &Context) -> Result<Outcome> {
-    let command = ctx.invocation.name.replace('.', " ");
-    done(
-        ctx,
-        format!("dry run of {command}"),
-        Details::default(),
-        None,
-    )
-}
-
-impl<Details: Serialize + Send + 'static> Report for Done<Details> {
-    fn text(&self) -> String {
-        let partial = if self.complete {
-            ""
-        } else {
-            ", matched in a partial read"
-        };
-        let delivery = word(&self.action.delivery).replace('_', " ");
-        let first = format!("{} ({delivery}{partial})", self.summary);
-        let acted = !self.action.delivery.may_repeat();
-        let changes = self.changes.iter().filter(|_| acted).map(Changes::text);
-        let notes = self
-            .action
-            .notes
-            .iter()
-            .map(|note| format!("note: {}", text::escape(note)));
-        output::lines([first].into_iter().chain(changes).chain(notes))
     }
 }

@@ -73,9 +73,11 @@ pub enum Purpose {
     Read,
 }
 
+type Suits = fn(El) -> bool;
+
 impl Purpose {
     /// Whether only some elements will do, and how to call those.
-    pub fn demands(self) -> Option<(fn(El) -> bool, &'static str)> {
+    pub fn demands(self) -> Option<(Suits, &'static str)> {
         match self {
             Self::Fill => Some((|el| el.takes_text(), "a text field")),
             Self::Toggle => Some((

@@ -12,7 +12,8 @@ use crate::error::{Code, Error, Result};
 use crate::output::Outcome;
 use crate::text;
 use crate::verbs::changes::Changes;
-use crate::verbs::scene::{self, Patience, Scene};
+use crate::verbs::done;
+use crate::verbs::scene::{Patience, Scene};
 use crate::wait::{self, Timing};
 use clap::Args;
 use serde::Serialize;
@@ -82,7 +83,7 @@ impl Run for Launch {
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         if ctx.policy.dry_run {
-            return scene::dry_run::<Touched>(ctx);
+            return done::dry_run::<Touched>(ctx);
         }
         let (query, apps) = (self.which.query(), ctx.ask::<Apps>(Op::Apps)?);
         let timeout_ms = self.patience.timeout.unwrap_or(LAUNCH_MS);
@@ -142,7 +143,7 @@ impl Run for Quit {
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         if ctx.policy.dry_run {
-            return scene::dry_run::<Touched>(ctx);
+            return done::dry_run::<Touched>(ctx);
         }
         let app = self
             .which
@@ -153,7 +154,7 @@ impl Run for Quit {
         let name = text::quote(&app.name);
         let changes = Changes::between(vec![(None, format!("[app] {name}"))], Vec::new());
         let changes = Some(changes).filter(|_| !self.patience.no_changes);
-        scene::done(
+        done::done(
             ctx,
             format!("quit {name}"),
             Touched::new(app, true),
@@ -214,7 +215,7 @@ impl Run for Open {
             absolute(&self.target)?
         };
         if ctx.policy.dry_run {
-            return scene::dry_run::<Opened>(ctx);
+            return done::dry_run::<Opened>(ctx);
         }
         let query = AppQuery::from_flags(&self.app, &self.bundle_id, None);
         let mut scene = Scene::new(ctx, &self.patience, Target::app(query.clone()));

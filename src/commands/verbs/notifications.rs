@@ -10,8 +10,9 @@ use crate::text;
 use crate::tree::El;
 use crate::tree::element::Element;
 use crate::verbs::changes::Changes;
+use crate::verbs::done;
 use crate::verbs::notifications::{self, Center, Notification};
-use crate::verbs::scene::{self, Patience};
+use crate::verbs::scene::Patience;
 use crate::verbs::what::What;
 use crate::wait::{self, Timing};
 use clap::Args;
@@ -92,7 +93,7 @@ impl Run for Dismiss {
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         if ctx.policy.dry_run {
-            return scene::dry_run::<Dismissed>(ctx);
+            return done::dry_run::<Dismissed>(ctx);
         }
         let waited = wait::poll(ctx, self.patience.timing(), || {
             ctx.take_turn()?;
@@ -128,7 +129,7 @@ impl Run for Dismiss {
         let changes = Changes::between(lines(&before), lines(&after.notifications));
         let summary = format!("dismissed {}", text::quote(&chosen.title));
         let notification = Some(chosen);
-        scene::done(
+        done::done(
             ctx,
             summary,
             Dismissed { notification },

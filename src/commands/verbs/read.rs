@@ -73,7 +73,7 @@ impl Run for Read {
             timeout: self.timeout,
             no_changes: true,
         };
-        let mut scene = Scene::new(ctx, &patience, target);
+        let scene = Scene::new(ctx, &patience, target);
         let whole = ReadPlan {
             value_limit: LONGEST_VALUE,
             ..reader::front_plan(None)
@@ -81,7 +81,7 @@ impl Run for Read {
         let Some(what) = &self.what else {
             let plan = ReadPlan {
                 roots: crate::backends::contract::Roots::Front,
-                viewport: Some(crate::verbs::scene::EVERYWHERE),
+                viewport: Some(crate::snapshot::EVERYWHERE),
                 ..whole
             };
             let reading = scene.reader.read(&plan)?.with_window()?;

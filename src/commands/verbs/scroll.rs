@@ -103,7 +103,7 @@ impl Scroll {
         }
     }
 
-    fn find_area(&self, scene: &mut Scene) -> Result<Found> {
+    fn find_area(&self, scene: &Scene) -> Result<Found> {
         let (reading, inside) = match &self.within {
             Some(what) => {
                 let wanted = Wanted::new(scene.ctx, what, &Narrowing::default(), Purpose::Scroll)?;

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::output::{Outcome, Report};
 use crate::state::Stored;
 use crate::text;
-use crate::verbs::scene;
+use crate::verbs::done;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -63,7 +63,7 @@ impl Run for SetClipboard {
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         let text = self.text.read(ctx)?;
         if ctx.policy.dry_run {
-            return scene::dry_run::<Copied>(ctx);
+            return done::dry_run::<Copied>(ctx);
         }
         let mut answers = ctx.act(
             &[Op::ClipboardSet { text: text.clone() }],
@@ -73,7 +73,7 @@ impl Run for SetClipboard {
             ctx.verified();
         }
         let text_length = text.chars().count();
-        scene::done(
+        done::done(
             ctx,
             format!("copied {text_length} characters"),
             Copied { text_length },
@@ -123,7 +123,7 @@ impl Run for Animations {
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         if ctx.policy.dry_run {
-            return scene::dry_run::<Animated>(ctx);
+            return done::dry_run::<Animated>(ctx);
         }
         ctx.take_turn()?;
         let get = Op::DefaultGet {
@@ -167,7 +167,7 @@ impl Run for Animations {
             "window animations are {}",
             if current == Some(false) { "off" } else { "on" }
         );
-        scene::done(
+        done::done(
             ctx,
             summary,
             Animated {

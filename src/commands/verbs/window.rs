@@ -12,7 +12,8 @@ use crate::output::Outcome;
 use crate::snapshot::surface;
 use crate::text;
 use crate::tree::element::Element;
-use crate::verbs::scene::{self, Found, Patience, Scene};
+use crate::verbs::done;
+use crate::verbs::scene::{Found, Patience, Scene};
 use crate::wait::{self, Timing};
 use clap::Args;
 use serde::Serialize;
@@ -47,7 +48,7 @@ impl Which {
         act: impl FnOnce(&mut Scene, &Found) -> Result<Option<Frame>>,
     ) -> Result<Outcome> {
         if ctx.policy.dry_run {
-            return scene::dry_run::<Handled>(ctx);
+            return done::dry_run::<Handled>(ctx);
         }
         let window = Listing::read(ctx, None)?
             .find_to_act(&self.window.query())?

@@ -113,7 +113,7 @@ impl<'a> Lookout<'a> {
             roots: if has_text { Roots::All } else { Roots::Front },
             // With a viewport, closed menus are not entered: their items are no text of the app's.
             viewport: Some(if has_text {
-                crate::verbs::scene::EVERYWHERE
+                crate::snapshot::EVERYWHERE
             } else {
                 ON_SCREEN
             }),
@@ -295,7 +295,8 @@ impl<'a> Lookout<'a> {
     }
 
     fn window(&mut self, title: &str) -> Result<Option<Sign>> {
-        let listing = Listing::read(self.ctx, None)?;
+        let mut listing = Listing::read(self.ctx, None)?;
+        self.name_sheets(&mut listing);
         let app = Some(self.reader.target.app.clone()).filter(|app| *app != AppQuery::Front);
         let query = WindowQuery {
             app,
@@ -323,6 +324,41 @@ impl<'a> Lookout<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// To the window server a sheet is a window without a title. The target's tree knows its name.
+    fn name_sheets(&self, listing: &mut Listing) {
+        let owners: Vec<i32> = listing
+            .owners(&self.reader.target.app)
+            .iter()
+            .map(|app| app.pid)
+            .collect();
+        let is_unnamed = |window: &windows::Window| {
+            window.on_screen
+                && window.known.ax_title.is_none()
+                && owners.contains(&window.owner_pid)
+        };
+        if !listing.windows.iter().any(is_unnamed) {
+            return;
+        }
+        let plan = ReadPlan {
+            max_depth: 3,
+            role: Some("AXSheet".into()),
+            ..reader::plan(&[Field::Title, Field::Description, Field::Frame])
+        };
+        let Ok(reading) = self.reader.read_as_it_is(&plan) else {
+            return;
+        };
+        for window in listing
+            .windows
+            .iter_mut()
+            .filter(|window| is_unnamed(window))
+        {
+            let is_it = |el: &El| el.is("AXSheet") && el.frame == Some(window.frame());
+            if let Some(name) = reading.elements().find(is_it).and_then(El::own_name) {
+                (window.known.ax_title, window.window_title) = (Some(name.into()), name.into());
+            }
+        }
     }
 
     fn notification(&mut self) -> Result<Option<Sign>> {

@@ -76,7 +76,7 @@ on_routes! {
         mac.apply(json!("close_menus"));
 
         mac.result("menu click 'File > Save' --app TextEdit");
-        mac.result("wait --text 'Save As' --app TextEdit");
+        mac.result("wait --window Save --app TextEdit");
         let sheet = mac.run("snapshot -i --app TextEdit");
         assert!(sheet.text().starts_with(r#"TextEdit - "Untitled" > sheet "save""#), "{}", sheet.stdout);
         assert!(!sheet.text().contains("text-area"));

@@ -79,3 +79,11 @@ on_routes! { [fixture, hammerspoon, jxa]
         assert_eq!(mac.attribute(first, "AXFrame"), before);
     }
 }
+
+#[test]
+fn a_verb_gives_up_on_a_frozen_app() {
+    let mac = Mac::new(Route::Fixture, editor(json!([checkbox("Wrap")])));
+    mac.apply(json!({"freeze": {"app": "Editor"}}));
+    let error = mac.error("check Wrap --timeout 300 --timeout-ms 200");
+    assert_has(&error, json!({"code": "TIMEOUT", "delivery": "not_sent"}));
+}

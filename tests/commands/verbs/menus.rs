@@ -99,3 +99,19 @@ on_routes! { [fixture, hammerspoon, jxa]
         assert_eq!(file(&mac, "/opened").unwrap(), "/a/b.txt");
     }
 }
+
+#[test]
+fn the_menu_of_a_pop_up_starts_closed_although_it_has_a_frame() {
+    let menu = element("AXMenu", "", [110, 150, 80, 20]).children([element(
+        "AXMenuItem",
+        "Large",
+        [110, 150, 80, 20],
+    )]);
+    let popup = element("AXPopUpButton", "Size", [110, 130, 80, 20]).children([menu]);
+    let mac = Mac::new(Route::Fixture, editor(json!([popup])));
+    assert_eq!(open_menus(&mac), 0);
+    assert_eq!(
+        mac.result("select Size --option Large --no-changes")["delivery"],
+        "verified"
+    );
+}

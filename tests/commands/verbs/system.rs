@@ -13,7 +13,10 @@ on_routes! { [fixture, hammerspoon, jxa]
         assert_says(&mac.error("apps quit Finder --timeout 100")["message"], "did not quit");
         assert_has(&mac.error("apps launch Nonesuch"), json!({"code": "NOT_FOUND", "delivery": "not_sent"}));
 
-        let opened = mac.result("open /Users/demo/Documents/Reports/notes.txt --app TextEdit");
+        let path = mac.path("a.txt");
+        std::fs::write(&path, "").unwrap();
+        mac.apply(json!({"write_file": {"path": path, "text": "Last week's notes"}}));
+        let opened = mac.result("open a.txt --app TextEdit");
         assert_says(&opened["changes"], "Last week's notes");
         mac.result("open https://example.com --no-changes");
         assert!(drain(&mac).contains(&"open https://example.com".to_owned()));
