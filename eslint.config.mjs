@@ -32,6 +32,11 @@ export default [
     },
   },
   {
+    files: ["jxa/scratch/*.js"],
+    languageOptions: { sourceType: "script", globals: { Application: "readonly" } },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+  {
     // These run in the osascript stand-in, ahead of a test's own script.
     files: ["tests/sim/tests/**/*.js"],
     languageOptions: {

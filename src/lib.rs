@@ -47,7 +47,14 @@ pub fn main() -> ExitCode {
     match cli::parse(args.clone()) {
         Ok(Parsed::Help(text)) => print(text.trim_end()),
         Ok(Parsed::Invocation(invocation)) => match dispatch::dispatch(&host, &invocation) {
-            Ok(outcome) => print(&outcome.render(invocation.global.format)),
+            Ok(outcome) => {
+                let printed = print(&outcome.render(invocation.global.format));
+                if outcome.fails {
+                    ExitCode::FAILURE
+                } else {
+                    printed
+                }
+            }
             Err(error) => fail(&error, invocation.global.error_format),
         },
         Err(rejected) => {

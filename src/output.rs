@@ -34,6 +34,11 @@ pub trait Report: Serialize + Send + 'static {
         true
     }
 
+    /// Whether the process exits with 1 although it prints this result.
+    fn fails(&self) -> bool {
+        false
+    }
+
     /// A picture that belongs to the result.
     fn image(&self) -> Option<&Path> {
         None
@@ -47,6 +52,7 @@ pub trait Report: Serialize + Send + 'static {
             command: String::new(),
             backend: None,
             replayed: false,
+            fails: self.fails(),
             warnings: Vec::new(),
             report: Box::new(self),
         })
@@ -59,6 +65,7 @@ pub struct Outcome {
     pub backend: Option<String>,
     /// An earlier call with the same idempotency key ended so.
     pub replayed: bool,
+    pub fails: bool,
     warnings: Vec<String>,
     report: Box<dyn AnyReport>,
 }

@@ -125,6 +125,8 @@ groups! {
         Observe(Group<Observe>) = "observe screenshot --active-window --path window.png",
         /// Check the tools, permissions and state of this Mac, without raising a prompt
         Preflight(preflight::Preflight) = "preflight --include-probes",
+        /// Try every backend on a scratch window, and say what works on this Mac
+        Selftest(selftest::Selftest) = "selftest --record selftest.json",
         /// Save what is needed to look into a failure
         Debug(Group<Debug>) = "debug bundle --active-window",
         /// Run a file of commands

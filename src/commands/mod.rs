@@ -14,6 +14,7 @@ pub mod profile;
 pub mod record;
 pub mod scenario;
 pub mod screenshot;
+pub mod selftest;
 pub mod serve;
 pub mod snapshot;
 pub mod verbs;

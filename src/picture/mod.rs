@@ -91,7 +91,7 @@ impl Picture {
         Ok(picture)
     }
 
-    fn decode(base64: &str, frame: Frame) -> Result<Self> {
+    pub fn decode(base64: &str, frame: Frame) -> Result<Self> {
         let png = BASE64_STANDARD.decode(base64).unwrap_or_default();
         let image = image::load_from_memory_with_format(&png, ImageFormat::Png);
         let image = image.map_err(|_| Error::failed("the backend sent no readable PNG"))?;

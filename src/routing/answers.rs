@@ -48,6 +48,10 @@ impl Answers {
         }
     }
 
+    pub fn outputs(&self) -> &[Output] {
+        &self.outputs
+    }
+
     /// The next answer of this type, or the failure that came before it.
     pub fn take<T: Answer>(&mut self) -> Result<T> {
         let answer = self.outputs.iter_mut().find_map(T::take_from);

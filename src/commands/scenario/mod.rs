@@ -22,8 +22,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-/// These run other commands, or take over stdin and stdout.
-const NO_STEPS: [&str; 3] = ["scenario.run", "mcp", "backends.serve"];
+/// These run other commands, or take over stdin and stdout, or the desktop.
+const NO_STEPS: [&str; 4] = ["scenario.run", "mcp", "backends.serve", "selftest"];
 
 #[derive(Args)]
 pub struct RunScenario {

@@ -1,0 +1,17 @@
+// The Standard Additions, as far as the scratch window uses them.
+
+declare const Application: {
+  currentApplication(): {
+    includeStandardAdditions: boolean;
+    displayDialog(
+      text: string,
+      parameters: {
+        withTitle: string;
+        defaultAnswer: string;
+        buttons: string[];
+        defaultButton: string;
+        givingUpAfter: number;
+      },
+    ): { buttonReturned: string; textReturned: string };
+  };
+};
