@@ -185,6 +185,9 @@ impl<'a> Context<'a> {
             if self.policy.dry_run {
                 return Err(Error::failed("--dry-run forbids acting on the desktop"));
             }
+            if self.host.read_only {
+                return Err(Error::failed("a read-only tool cannot act on the desktop"));
+            }
             self.take_turn()?;
         }
         let exchange = self.router.send(ops, self.call_timeout(), &self.cancel())?;

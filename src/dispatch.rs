@@ -51,6 +51,8 @@ pub struct Host {
     pub cancel: Cancel,
     /// Whether a command may read stdin, which an MCP server needs for itself.
     pub has_stdin: bool,
+    /// Whether whatever would change the desktop is refused.
+    pub read_only: bool,
     sites: Arc<Mutex<HashMap<Desktop, Arc<Site>>>>,
     counter: Arc<AtomicU64>,
 }
@@ -60,8 +62,19 @@ impl Host {
         Self {
             cancel: Cancel::default(),
             has_stdin,
+            read_only: false,
             sites: Arc::default(),
             counter: Arc::default(),
+        }
+    }
+
+    /// For one call of a server: the same desktops, no stdin, and a cancellation of its own.
+    pub fn for_call(&self, read_only: bool) -> Self {
+        Self {
+            cancel: Cancel::default(),
+            has_stdin: false,
+            read_only,
+            ..self.clone()
         }
     }
 

@@ -25,7 +25,7 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-      - run: scripts/check format shell js clippy
+      - run: scripts/check format shell js clippy mcp
 
   selftest:
     runs-on: macos-latest

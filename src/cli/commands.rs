@@ -133,6 +133,10 @@ groups! {
         Scenario(Group<Scenario>) = "scenario run --file job.json",
         /// Write or check a profile of screen points
         Profile(Group<Profile>) = "profile init --path profile.json",
+        /// Serve these commands to an MCP client over stdin and stdout
+        Mcp(mcp::Mcp) = "mcp --read-only",
+        /// Print a short guide for agents
+        Skill(skill::Skill) = "skill > SKILL.md",
         /// Print a shell's completion script
         Completion(completion::Completion) = "completion zsh > ~/.zfunc/_macos-agent",
         /// Show the backends, or serve the plugin protocol

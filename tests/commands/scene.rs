@@ -101,3 +101,11 @@ pub fn tool(route: Route) -> Tool {
         _ => Tool::Hs,
     }
 }
+
+pub fn wait_until(mut holds: impl FnMut() -> bool) {
+    let mut tries = 0..PATIENCE_MS / 10;
+    while !holds() {
+        tries.next().expect("it happens in time");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}

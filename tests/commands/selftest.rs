@@ -3,7 +3,6 @@
 use crate::harness::*;
 use crate::scene::*;
 use std::fs;
-use std::time::Duration;
 
 const SECRET: &str = "hunter2-on-the-clipboard";
 const GERMAN: &str = "com.apple.keylayout.German";
@@ -25,14 +24,6 @@ fn with_status(run: &Run, status: &str) -> Vec<String> {
     rows.filter(|row| row["status"] == status)
         .map(name)
         .collect()
-}
-
-fn wait_until(mut holds: impl FnMut() -> bool) {
-    let mut tries = 0..PATIENCE_MS / 10;
-    while !holds() {
-        tries.next().expect("it happens in time");
-        std::thread::sleep(Duration::from_millis(10));
-    }
 }
 
 #[track_caller]

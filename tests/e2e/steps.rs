@@ -3,9 +3,9 @@
 use super::{Config, Result};
 use crate::harness::{Json, PRODUCT, json};
 use macos_agent::backends::contract::now_ms;
-use macos_agent::backends::storage::{create_private_dir, write_pretty};
+use macos_agent::backends::storage::create_private_dir;
 use rustix::process::{Pid, Signal, kill_process};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -17,6 +17,10 @@ const POLL: Duration = Duration::from_millis(200);
 
 fn written<T>(path: &Path, outcome: io::Result<T>) -> Result<T> {
     outcome.map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+fn write_pretty(path: &Path, json: &Json) -> io::Result<()> {
+    fs::write(path, format!("{json:#}\n"))
 }
 
 /// The folder of one check, with a folder for each of its scenarios.

@@ -125,8 +125,8 @@ fn profile(steps: &mut Steps) -> Result<Json> {
 /// Runs a flow with the chosen input source, and then puts that and the clipboard's text back.
 fn entering_text(steps: &mut Steps, flow: impl FnOnce(&mut Steps) -> Result) -> Result {
     let clipboard = steps.run("save-clipboard", &["clipboard", "get"])?;
-    let switch = |id| steps.run("input-source", &["input-source", "switch", "--id", id]);
     let wanted = steps.config.input_source.as_deref();
+    let switch = |id| steps.run("input-source", &["input-source", "switch", "--id", id]);
     let switched = wanted.map(switch).transpose()?.unwrap_or_default();
     let ended = flow(steps);
     let product = steps.product();
