@@ -244,6 +244,7 @@ fn a_screenshot_is_an_image_of_bounded_size_with_its_scale() {
         )
     };
     assert_says(&size(json!({})).1, "Inbox");
+    assert_says(&size(json!({"annotate": true})).1, "Play Macro");
     let (width, caption) = size(json!({"app": "Arc"}));
     assert_eq!(width, 1568);
     assert_says(&caption, "(0, 24) + pixel / 0.817");

@@ -227,6 +227,8 @@ fn is_playing(product: &Product, app: &str) -> Result<bool> {
         "AXButton",
         "--title-contains",
         "Pause",
+        "--match-strategy",
+        "prefix",
     ])?;
     Ok(found["nodes"].get(0).is_some())
 }

@@ -159,12 +159,14 @@ fn picture(outcome: &Outcome, path: &Path) -> Result<Vec<ContentBlock>> {
     let caption = format!(
         "{app} - {title} ({width}x{height} pixels; screen point = ({x}, {y}) + pixel / {scale:.3})"
     );
-    let warnings = result["warnings"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(Value::as_str);
-    let notes = warnings.map(|warning| format!("note: {}", text::escape(warning)));
+    // After the file's path come the refs and notes of an annotated picture.
+    let printed = outcome.render(Format::Text);
+    let mut notes: Vec<String> = printed.lines().skip(1).map(Into::into).collect();
+    if notes.is_empty() {
+        let warnings = result["warnings"].as_array().into_iter().flatten();
+        let note = |warning| format!("note: {}", text::escape(warning));
+        notes.extend(warnings.filter_map(Value::as_str).map(note));
+    }
     let png = Encoding::Png.encode(&image.into_rgba8())?;
     Ok(vec![
         ContentBlock::text(output::lines([caption].into_iter().chain(notes))),

@@ -50,7 +50,7 @@ pub static TOOLS: [Tool; 12] = {
     [
         tool("snapshot", Looks, &["snapshot"],
             "app pid window_title_contains interactive scope depth surface diff raw"),
-        tool("read", Looks, &["read"], "what role in app"),
+        tool("read", Looks, &["read"], "what role in app timeout"),
         tool("wait", Looks, &["wait"],
             "text element window menu menu_closed notification idle gone new ms timeout app"),
         tool(SCREENSHOT, Looks, &["observe screenshot"], "app window_id ref annotate"),
@@ -61,17 +61,17 @@ pub static TOOLS: [Tool; 12] = {
             &["click", "right-click", "hover", "drag", "check", "uncheck", "select", "input click"],
             "what role in app count mods pointer to option x y timeout"),
         tool("fill", MayDestroy, &["fill", "input type", "clipboard set"],
-            "what text submit role in app"),
+            "what text submit via role in app timeout"),
         tool("press", MayDestroy, &["press"], "chords app"),
         tool("scroll", Moves, &["scroll"], "direction in pages until app"),
         tool("menu", MayDestroy, &["menu click"], "path app"),
         tool("dialog", MayDestroy,
             &["dialog file", "dialog accept", "dialog dismiss", "notifications dismiss"],
-            "path replace what app"),
+            "path replace what app timeout"),
         tool("app", MayDestroy,
             &["apps launch", "apps quit", "open", "window activate", "window move", "window resize",
               "window minimize", "window close"],
-            "app target window_id x y width height"),
+            "app pid target window_id x y width height timeout"),
     ]
 };
 

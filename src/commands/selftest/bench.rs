@@ -69,9 +69,11 @@ impl<'a> Bench<'a> {
         self.send_to_any(ops, &self.ctx.host.cancel)
     }
 
-    /// Likewise for putting something back, which is done even after an interruption.
+    /// Likewise for putting something back, even after an interruption, unless it is gone.
     pub fn tidy(&self, what: &str, ops: &[Op]) {
-        if let Err(error) = self.send_to_any(ops, &Cancel::default()) {
+        if let Err(error) = self.send_to_any(ops, &Cancel::default())
+            && error.code != Code::NotFound
+        {
             let message = format!("{what} could not be put back: {error}");
             let mess = (self.backend.borrow().clone(), Error { message, ..error });
             self.messes.borrow_mut().push(mess);
