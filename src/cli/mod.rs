@@ -1,6 +1,8 @@
 //! The command line: from arguments to a typed command.
 
 mod commands;
+#[cfg(test)]
+mod reference;
 mod rejection;
 pub mod values;
 

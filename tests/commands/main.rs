@@ -7,6 +7,7 @@ mod scene;
 mod base;
 mod bundle;
 mod hazards;
+mod manual;
 mod mcp;
 mod preflight;
 mod quick_start;
