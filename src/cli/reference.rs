@@ -151,8 +151,10 @@ fn page() -> String {
         let links = Vec::from_iter(links).join(", ");
         page += &format!("| {links} | {} |\n", prose(group.get_about()));
     }
-    page += "\n## Shared arguments\n\n### Global arguments\n\n";
-    page += "Every command takes these, before or after its name.\n";
+    page += "\n## Shared arguments\n\n\
+             Every command takes the Global arguments, before or after its name. The default \
+             target is the app in front.\nAll Filter and Selector arguments that are given must \
+             hold.\n\n### Global arguments\n";
     page += &table(&rows(&root, &Arg::is_global_set));
     for Shared { title, rows } in &shared {
         page += &format!("\n### {title} arguments\n{}", table(rows));
