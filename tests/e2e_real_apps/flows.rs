@@ -227,10 +227,14 @@ fn is_playing(product: &Product, app: &str) -> Result<bool> {
         "AXButton",
         "--title-contains",
         "Pause",
-        "--match-strategy",
-        "prefix",
     ])?;
-    Ok(found["nodes"].get(0).is_some())
+    // The filter also matches an identifier such as `play-pause`.
+    let mut buttons = found["nodes"].as_array().into_iter().flatten();
+    Ok(buttons.any(|button| {
+        button["title"]
+            .as_str()
+            .is_some_and(|title| title.starts_with("Pause"))
+    }))
 }
 
 fn await_playing(steps: &mut Steps, app: &str, wanted: bool) -> Result {
