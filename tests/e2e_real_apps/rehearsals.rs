@@ -67,7 +67,7 @@ fn the_matrix_runs_every_flow() {
     let title = |app: &str| mac.attribute(json!({"app": app, "role": "AXWindow"}), "AXTitle");
     assert_eq!(
         ["Arc", "Spotify", "Finder"].map(title),
-        ["Bread - YouTube", "Slow Tide", "demo"]
+        ["Bread - YouTube", "Morning Loop", "demo"]
     );
     assert_eq!(
         mac.count(json!({"app": "Spotify", "label": "Results for lofi"})),
