@@ -22,7 +22,7 @@ pub struct Element {
     pub in_web: bool,
     /// `None` if they were not read.
     pub actions: Option<Vec<String>>,
-    /// The middle of its visible part, in fractions of its frame.
+    /// Where to point at it, in fractions of its frame.
     pub aim: (f64, f64),
     /// The guard's path must hold as well as its handle, since only its place tells it from a twin.
     pub by_place: bool,
@@ -36,19 +36,12 @@ impl Element {
             () if el.is_row() => Nature::Row,
             () => Nature::Other,
         };
-        let aim = el.frame.zip(el.visible_frame()).map(|(whole, part)| {
-            (
-                (part.x + part.width / 2.0 - whole.x) / whole.width,
-                (part.y + part.height / 2.0 - whole.y) / whole.height,
-            )
-        });
-        let aim = aim.filter(|(x, y)| x.is_finite() && y.is_finite());
         Self {
             guard: guard(el),
             nature,
             in_web: el.in_web(),
             actions: el.tree.has(Field::Actions).then(|| el.actions.clone()),
-            aim: aim.unwrap_or((0.5, 0.5)),
+            aim: aim(el).unwrap_or((0.5, 0.5)),
             by_place: false,
         }
     }
@@ -134,6 +127,29 @@ pub const ENABLED: Needs = Needs {
     frame: false,
 };
 
+/// The middle of its visible part or, if a control of its own lies there, a spot that is clear: a
+/// click on a row must not land on the row's Delete button.
+fn aim(el: El) -> Option<(f64, f64)> {
+    let (whole, part) = el.frame.zip(el.visible_frame())?;
+    let inner = el
+        .descendants()
+        .take(60)
+        .filter(|inner| !el.is_control() && inner.is_control());
+    let taken: Vec<_> = inner.filter_map(|control| control.frame).collect();
+    let across = [0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.92, 0.02, 0.98];
+    let spots = [0.5, 0.1, 0.9].into_iter().flat_map(|down| {
+        across.map(|across| (part.x + part.width * across, part.y + part.height * down))
+    });
+    let is_clear = |(x, y): &(f64, f64)| {
+        !taken.iter().any(|f| {
+            (f.x - 1.0..f.right() + 1.0).contains(x) && (f.y - 1.0..f.bottom() + 1.0).contains(y)
+        })
+    };
+    let (x, y) = spots.clone().find(is_clear).or(spots.clone().next())?;
+    let aim = ((x - whole.x) / whole.width, (y - whole.y) / whole.height);
+    (aim.0.is_finite() && aim.1.is_finite()).then_some(aim)
+}
+
 fn is_own(witness: &Witness) -> bool {
     witness.up == 0 && witness.down.is_empty()
 }
@@ -187,6 +203,7 @@ fn guard(el: El) -> Guard {
     }
 
     let mut witnesses = el.surroundings().texts;
+    witnesses.extend(el.caption().filter(|caption| !witnesses.contains(caption)));
     let names_it = |inner: &El| el.own_name().is_none() && inner.words().is_some();
     if el.is_control() || el.offers("AXPress") {
         witnesses.extend(el.descendants().take(8).find(names_it));

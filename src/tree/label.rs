@@ -130,26 +130,17 @@ impl<'t> El<'t> {
         near.find(|el| el.is_row())
     }
 
-    /// For a control: the text just before it or, failing that, the name of its row.
+    /// For a control: the name of its row or, outside one, its caption.
     fn text_beside(self) -> Option<&'t str> {
         if !self.is_control() {
             return None;
         }
         let Some(row) = self.row() else {
-            return self.is_input().then(|| self.text_before()).flatten();
+            return self.caption()?.words();
         };
         // A field that names its row is not named by its own value.
         let lead = || row.lead().filter(|lead| *lead != self)?.says();
         row.own_name().or_else(lead)
-    }
-
-    /// Form layouts often wrap the label and its control in a group each.
-    fn text_before(self) -> Option<&'t str> {
-        let is_alone = |el: &Self| el.parent().is_some_and(|parent| parent.children == 1);
-        let wrapper = self.lineage().take(3).find(|el| !is_alone(el))?;
-        let before = wrapper.previous()?;
-        let is_plain = before.span().len() <= 3 && !before.subtree().any(Self::is_control);
-        is_plain.then(|| before.subtree().find_map(Self::words))?
     }
 
     /// `AXCloseButton` is `close`.

@@ -1,5 +1,6 @@
 //! A tree that a backend read, in depth-first order, and what can be said about its elements.
 
+mod caption;
 pub mod element;
 pub mod label;
 pub mod role;
@@ -197,6 +198,15 @@ impl<'t> El<'t> {
         let before = self.tree.at(self.at.checked_sub(1)?);
         let sibling = before.lineage().find(|el| el.depth() <= self.depth())?;
         (sibling.parent() == self.parent() && sibling.index + 1 == self.index).then_some(sibling)
+    }
+
+    /// The sibling after it, if that was read.
+    pub fn next(self) -> Option<Self> {
+        let after = self
+            .tree
+            .siblings(self.place().end..self.tree.len())
+            .next()?;
+        (after.parent() == self.parent() && after.index == self.index + 1).then_some(after)
     }
 
     /// How many of its children were not read.

@@ -83,7 +83,8 @@ impl Notification {
     }
 
     pub fn is_from(&self, app: &str) -> bool {
-        text::name_key(&self.app_name).contains(&text::name_key(app))
+        let words = |name: &str| format!(" {} ", text::name_key(name));
+        words(&self.app_name).contains(&words(app))
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {

@@ -17,6 +17,8 @@ use crate::wait::{self, Timing};
 /// The deadline moves, so the checks keep it and not the wait.
 const UNTIL_TOLD: Timing = Timing::new(u64::MAX, 40);
 const IDLE_PAUSE_MS: u64 = 150;
+/// A table with no more hidden rows than this is read whole before one of its rows is acted on.
+const FEW_ROWS: u32 = 300;
 
 struct Seek<'s> {
     scene: &'s Scene<'s>,
@@ -55,7 +57,11 @@ impl Seek<'_> {
         let (ctx, wanted) = (self.scene.ctx, self.wanted);
         let reading = self.scene.look_at(self.viewport).map_err(final_if_absent)?;
         let picked = wanted.pick(ctx, &reading)?;
-        if picked != Err(Miss::Absent) || !self.may_widen || !has_gaps(&reading) {
+        let is_doubtful = match picked {
+            Ok(at) => !wanted.is_ref() && may_have_twin(reading.tree.at(at)),
+            Err(ref miss) => *miss == Miss::Absent && has_gaps(&reading),
+        };
+        if !is_doubtful || !self.may_widen {
             return Ok((reading, picked));
         }
         let reading = self.scene.look_at(EVERYWHERE)?;
@@ -123,6 +129,11 @@ impl Seek<'_> {
         }
         Ok(Found { reading, at })
     }
+}
+
+fn may_have_twin(el: El) -> bool {
+    let table = el.row().and_then(El::parent);
+    table.is_some_and(|table| (1..=FEW_ROWS).contains(&table.unread()))
 }
 
 pub fn has_gaps(reading: &Reading) -> bool {

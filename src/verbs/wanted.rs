@@ -74,6 +74,8 @@ pub struct Wanted {
     within: Option<Name>,
     narrowing: Narrowing,
     purpose: Purpose,
+    /// An element that is already as the verb wants it need not be enabled.
+    pub is_done: fn(El) -> bool,
 }
 
 impl Wanted {
@@ -90,6 +92,7 @@ impl Wanted {
             within: within.transpose()?,
             narrowing: narrowing.clone(),
             purpose,
+            is_done: |_| false,
         })
     }
 
@@ -119,6 +122,8 @@ impl Wanted {
         let blocking = surface::blocking(reading);
         match blocking.is_empty() || !self.purpose.can_be_blocked() {
             true => surface::everything_shown(reading),
+            // A pop-up button whose menu is open can still be chosen from.
+            false if self.purpose == Purpose::Choose => surface::in_front(reading),
             false => blocking,
         }
     }
@@ -142,27 +147,48 @@ impl Wanted {
                 el.filter(|el| roots.iter().any(|root| root.holds(*el))),
             ))
         };
+        let holders = self.within.as_ref().map(|within| match within {
+            Name::Ref(known) => by_ref(known),
+            Name::Label(label) => {
+                // The row that is called so beats one that only says so in another column.
+                let mut named: Vec<El> = all().filter(what::is_named(label)).collect();
+                if named.iter().any(|el| el.is_row()) {
+                    named.retain(|el| el.is_row() || el.row().is_none());
+                }
+                Ok(named)
+            }
+        });
+        let holders = holders.transpose()?;
         let role = self.narrowing.role.as_deref().map(RoleFilter::new);
         let mut found = match &self.name {
-            Name::Ref(known) => {
-                return Ok(by_ref(known)?
-                    .into_iter()
-                    .map(|el| self.part_of(el))
-                    .collect());
+            Name::Ref(known) => by_ref(known)?
+                .into_iter()
+                .map(|el| self.part_of(el))
+                .collect(),
+            Name::Label(label) if self.purpose == Purpose::Pick => {
+                let options = holders.into_iter().flatten().flat_map(what::options);
+                let is_it = |option: &El| {
+                    what::option_name(*option).is_some_and(|el| what::is_named(label)(&el))
+                };
+                return Ok(options.filter(is_it).collect());
             }
             Name::Label(label) => what::candidates(all(), label, self.purpose, role.as_ref()),
         };
-        if let Some(within) = &self.within {
-            let holders = match within {
-                Name::Ref(known) => by_ref(known)?,
-                Name::Label(label) => all().filter(what::is_named(label)).collect(),
-            };
+        let is_resolved_ref = self.is_ref() && !found.is_empty();
+        found.retain(|el| role.as_ref().is_none_or(|role| role.accepts(*el)));
+        if let Some(holders) = holders {
             found = holders
                 .into_iter()
                 .flat_map(|holder| what::within(&found, holder))
                 .collect();
             found.sort_by_key(|el| el.at);
             found.dedup();
+        }
+        if is_resolved_ref && found.is_empty() {
+            let message = format!("{} does not fit --role or --in", self.what);
+            return Err(Error::new(Code::NotFound, message)
+                .hint("A ref needs neither.")
+                .ending_wait());
         }
         // Pages keep collapsed copies of their controls.
         if found.iter().any(|el| sights[el.at] != Sight::Flat) {
@@ -205,7 +231,8 @@ impl Wanted {
             let message = format!("{} is a [{}], not {kind}", self.what, el.role_name());
             return Err(Error::new(Code::NotActionable, message).hint(LOOK));
         }
-        Ok(match el.is_enabled() || !self.purpose.needs_enabled() {
+        let needs_nothing = !self.purpose.needs_enabled() || (self.is_done)(el);
+        Ok(match el.is_enabled() || needs_nothing {
             true => Ok(el.at),
             false => Err(Miss::Disabled(el.at)),
         })
@@ -251,7 +278,7 @@ impl Wanted {
         }
         let kind = self.purpose.demands().map_or("", |(_, kind)| kind);
         let mut message = format!(
-            "nothing in {} is labelled {what}",
+            "nothing in this window of {} is labelled {what}",
             text::quote(&reading.app.name)
         );
         message.extend((!kind.is_empty()).then(|| format!(" and is {kind}")));
@@ -291,6 +318,17 @@ impl Wanted {
             );
         }
         error.hints.extend(offer(reading, &near));
+        let others = reading
+            .tree
+            .windows()
+            .filter(|window| !reading.roots().any(|root| root == *window));
+        let others = Vec::from_iter(others.filter_map(El::own_name));
+        error.hints.extend((!others.is_empty()).then(|| {
+            format!(
+                "--window-title-contains reaches its other windows: {}.",
+                text::list(&others, 5)
+            )
+        }));
         error.hint(LOOK)
     }
 }

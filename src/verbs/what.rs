@@ -48,9 +48,8 @@ impl fmt::Display for What {
 
 /// A test for a whole label, with case, spacing and a final colon or ellipsis ignored.
 pub fn is_named(label: &str) -> impl Fn(&El) -> bool + use<> {
-    let unspaced = |name: &str| text::name_key(name).replace(' ', "");
-    let wanted = unspaced(label);
-    move |el| el.names().any(|name| unspaced(&name) == wanted)
+    let wanted = text::name_key(label);
+    move |el| el.names().any(|name| text::name_key(&name) == wanted)
 }
 
 /// Has more in it than its own words.
@@ -63,8 +62,9 @@ pub fn is_container(el: El) -> bool {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Press,
-    /// Point at it, or pick it from a list: a row stands for itself, not for the control in it.
+    /// Point at it: a row stands for itself, not for the control in it.
     Point,
+    /// One of the options of a list or a tab group.
     Pick,
     Fill,
     Toggle,
@@ -145,6 +145,8 @@ pub fn candidates<'t>(
     if demand.is_none() && role.is_none() {
         if !matches!(purpose, Purpose::Read | Purpose::Scroll) {
             found.iter_mut().for_each(|el| *el = acted_on_through(*el));
+            // One of the words of a button is not its label; any text of a row stands for the row.
+            found.retain(|el| el.is_row() || is_named(label)(el));
         }
         let best = found.iter().map(|el| purpose.rank(*el)).min();
         found.retain(|el| Some(purpose.rank(*el)) == best);
@@ -152,7 +154,7 @@ pub fn candidates<'t>(
     found.sort_by_key(|el| el.at);
     found.dedup();
     // A row or wrapper gives way to what is inside it, unless the row itself is wanted.
-    let wants_outer = matches!(purpose, Purpose::Point | Purpose::Pick | Purpose::Read);
+    let wants_outer = matches!(purpose, Purpose::Point | Purpose::Read);
     match wants_outer {
         true => crate::snapshot::surface::outermost(found.into_iter()),
         false => {
@@ -166,72 +168,93 @@ pub fn candidates<'t>(
     }
 }
 
-/// A plain text is pressed by pressing the link, button or row that it is in.
+/// A plain text or a cell is pressed by pressing the link, button or row that it is in.
 fn acted_on_through(el: El<'_>) -> El<'_> {
-    let is_part = !el.is_control() && el.children == 0;
+    let takes_press =
+        |el: &El| el.is_control() || el.offers("AXPress") || (el.is_row() && el.is_actionable());
+    let is_part = el.children == 0 || el.is_any(&["AXCell", "AXStaticText"]);
     let mut near = el
         .lineage()
-        .skip(1)
-        .take(4)
+        .take(5)
         .take_while(|up| is_part && up.span().len() <= 40);
-    near.find(|up| up.is_actionable() && up.depth() > 0)
+    near.find(|up| takes_press(up) && up.depth() > 0)
         .unwrap_or(el)
 }
 
-/// The suitable elements that a text, a row or a small group is the name of.
+/// The suitable elements without a name of their own that a text, a row or a small group names.
 fn beside<'t>(name: El<'t>, suits: impl Fn(&El) -> bool) -> Vec<El<'t>> {
-    let unnamed = |el: &El| suits(el) && (el.own_name().is_none() || el.row().is_some());
+    let unnamed = |el: &El| suits(el) && el.own_name().is_none();
     if name.is_control() {
         return Vec::new();
     }
     if let Some(group) = name.row().or(Some(name).filter(|el| is_container(*el))) {
         return group.descendants().take(40).filter(unnamed).collect();
     }
-    // In a form, a field follows its text, perhaps in a scroll area of its own.
-    let next = name
-        .parent()
-        .and_then(|up| up.children().find(|el| el.at > name.at));
-    let next = next.filter(|next| !next.is_text());
-    Vec::from_iter(next.and_then(|next| next.subtree().take(3).find(unnamed)))
+    // An input has its caption for a label already. A list or a group of options follows its text.
+    let next = name.next().filter(|next| !next.is_text());
+    let group = next.and_then(|next| next.subtree().take(3).find(unnamed));
+    Vec::from_iter(group.filter(|el| !el.is_input()))
 }
 
 /// Of `found`, those in the row or group that `holder` is, or that holds it.
 pub fn within<'t>(found: &[El<'t>], holder: El<'t>) -> Vec<El<'t>> {
-    let inside = |group: El| -> Vec<El> {
-        found
-            .iter()
-            .copied()
-            .filter(|el| group.holds(*el))
-            .collect()
-    };
+    let those =
+        |test: &dyn Fn(El) -> bool| Vec::from_iter(found.iter().copied().filter(|el| test(*el)));
     if let Some(group) = Some(holder).filter(|el| is_container(*el)).or(holder.row()) {
-        return inside(group);
+        return those(&|el| group.holds(el));
     }
-    let named_by_it = |el: &El| el.surroundings().texts.contains(&holder);
-    let named: Vec<El> = found.iter().copied().filter(named_by_it).collect();
+    let named = those(&|el| el.surroundings().texts.contains(&holder));
     if !named.is_empty() {
         return named;
     }
+    // Its group is the first around it that has anything to act on.
     let has_many_things =
         |up: &El| up.depth() == 0 || up.is_list() || up.is_any(&["AXScrollArea", "AXWebArea"]);
-    let groups = holder
+    let mut groups = holder
         .lineage()
         .skip(1)
         .take(3)
         .take_while(|up| !has_many_things(up));
-    // What another text of the group names is not this one's.
-    let is_another = |el: &El| {
-        el.surroundings()
-            .texts
-            .iter()
-            .any(|text| text.parent() == holder.parent())
+    let is_other_control = |el: El| el.is_actionable() && !el.holds(holder) && !holder.holds(el);
+    let Some(group) = groups.find(|group| group.descendants().any(is_other_control)) else {
+        return Vec::new();
     };
-    let mut members = groups
-        .map(inside)
-        .find(|members| !members.is_empty())
-        .unwrap_or_default();
-    members.retain(|el| !holder.is_text() || !is_another(el));
-    members
+    // What has a text just like the holder around it belongs to that text.
+    let is_rival = |el: El| el != holder && el.role == holder.role && el.depth() == holder.depth();
+    let has_own_name = |el: El| {
+        let branch = el.lineage().take_while(|up| !up.holds(holder)).last();
+        branch.is_some_and(|branch| {
+            branch
+                .descendants()
+                .any(|inner| is_rival(inner) && !el.holds(inner))
+        }) || (holder.is_text()
+            && el
+                .surroundings()
+                .texts
+                .iter()
+                .any(|text| text.parent() == holder.parent()))
+    };
+    those(&|el| group.holds(el) && !has_own_name(el))
+}
+
+/// The rows or items of a list, or the tabs of a group, but nothing on a tab's page.
+pub fn options(group: El<'_>) -> Vec<El<'_>> {
+    let is_option = |el: &El| {
+        let is_child = el.parent() == Some(group);
+        match group.is_list() {
+            true => el.is_row() || (is_child && group.is("AXList")),
+            false => {
+                el.is("AXRadioButton")
+                    && (is_child || el.has_subrole("AXTabButton") || group.is("AXRadioGroup"))
+            }
+        }
+    };
+    crate::snapshot::surface::outermost(group.descendants().filter(is_option))
+}
+
+/// What an option is called: an item of a list is often a nameless group around its text.
+pub fn option_name(option: El<'_>) -> Option<El<'_>> {
+    option.subtree().take(40).find(|el| el.label().is_some())
 }
 
 /// Hints that describe elements, each with a ref to choose it by.
@@ -241,9 +264,11 @@ pub fn offer(ctx: &Context, reading: &Reading, elements: &[El]) -> Result<Vec<St
     let refs = refs::assign(ctx, reading, &positions)?;
     let describe = |el: &El| {
         let line = NodeLine::new(*el, refs.get(&el.at).copied(), 0, false);
-        let context = el.surroundings().texts.first().and_then(|text| text.says());
+        let surroundings = el.surroundings();
+        let relation = if surroundings.binding { "in" } else { "near" };
+        let context = surroundings.texts.first().and_then(|text| text.says());
         match context.filter(|context| Some(*context) != line.label.as_deref()) {
-            Some(context) => format!("{} in {}", line.text(), text::list([context], 1)),
+            Some(context) => format!("{} {relation} {}", line.text(), text::list([context], 1)),
             None => line.text(),
         }
     };

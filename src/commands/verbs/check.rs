@@ -32,15 +32,20 @@ fn state(el: El) -> Option<Toggle> {
     el.value.as_ref().and_then(Toggle::of)
 }
 
+impl<const ON: bool> Check<ON> {
+    const GOAL: Toggle = if ON { Toggle::On } else { Toggle::Off };
+}
+
 impl<const ON: bool> Run for Check<ON> {
     fn kind(&self) -> Kind {
         Kind::Action
     }
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let goal = if ON { Toggle::On } else { Toggle::Off };
+        let goal = Self::GOAL;
         Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let wanted = self.what.wanted(ctx, Purpose::Toggle)?;
+            let mut wanted = self.what.wanted(ctx, Purpose::Toggle)?;
+            wanted.is_done = |el| state(el) == Some(Self::GOAL);
             let changed = scene.act_on(&wanted, |scene, found| {
                 let (el, name) = (found.el(), scene.subject());
                 let refuse = |why: &str, hint: &str| {

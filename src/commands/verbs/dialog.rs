@@ -23,6 +23,8 @@ const ACCEPTING: [&str; 8] = [
 ];
 const DISMISSING: [&str; 6] = ["Cancel", "No", "Not Now", "Close", "Dismiss", "Don't Allow"];
 
+const NEUTRAL: [&str; 4] = ["OK", "Done", "Close", "Dismiss"];
+
 #[derive(Args)]
 pub struct Answer<const ACCEPT: bool> {
     #[command(flatten)]
@@ -91,8 +93,9 @@ pub fn roles<'t>(ctx: &Context, dialog: El<'t>) -> (Option<El<'t>>, Option<El<'t
     let accept = accept
         .or(sole(&buttons, |el| Some(*el) != cancel))
         .or(by_title(&ACCEPTING));
-    // An alert with one button is answered by it either way.
-    let only = sole(&buttons, |_| true);
+    // An alert that only informs is answered by its one button either way.
+    let is_neutral = |el: &El| NEUTRAL.iter().any(|title| what::is_named(title)(el));
+    let only = sole(&buttons, |_| true).filter(is_neutral);
     (accept.or(only), cancel.or(only))
 }
 

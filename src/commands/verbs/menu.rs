@@ -61,7 +61,7 @@ fn follow(reader: &Reader, screen: &Reading, path: &MenuPath) -> Result<(Found, 
     let mut used = 1;
     for label in path.0.iter().skip(1) {
         let items = menus::submenu(item).map(menus::items).unwrap_or_default();
-        if items.is_empty() {
+        if items.is_empty() || !item.is_enabled() {
             break;
         }
         let place = text::quote(&MenuPath(path.0[..used].into()).to_string());

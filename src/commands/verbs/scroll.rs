@@ -184,6 +184,11 @@ impl Scroll {
                 {
                     by_wheel = true
                 }
+                Err(_) if area.overflow(side) > area.page(side) / 4.0 => {
+                    let message = "nothing moved, although there is content further on";
+                    let hint = "Name another list with --in; a verb reaches an element by its label without scrolling.";
+                    return Err(Error::new(Code::NotActionable, message).hint(hint));
+                }
                 Err(_) => {
                     scrolled.at_end = true;
                     return Ok(scrolled);

@@ -13,7 +13,7 @@ use crate::tree::role::Toggle;
 use crate::verbs::menus::{self, MENU_TIME};
 use crate::verbs::scene::{Found, Scene, VerbFlags};
 use crate::verbs::wanted::{Narrowing, Wanted, WhatFlags};
-use crate::verbs::what::{OPENERS, Purpose, What};
+use crate::verbs::what::{self, OPENERS, Purpose, What};
 use clap::Args;
 use serde::Serialize;
 
@@ -69,10 +69,16 @@ impl Select {
 
     fn choose_from_menu(&self, scene: &mut Scene, found: &Found) -> Result<bool> {
         let (opener, name) = (found.el(), scene.subject());
-        if self.is_value_of(opener) {
+        let is_open = menus::submenu(opener).is_some_and(El::is_open_menu);
+        // Spelled exactly: "Other" and "Other…" can both be options.
+        if !is_open
+            && opener
+                .value_text()
+                .is_some_and(|value| text::fold(value) == text::fold(&self.option))
+        {
             return Ok(false);
         }
-        if !menus::submenu(opener).is_some_and(El::is_open_menu) {
+        if !is_open {
             match opener.takes_text() {
                 true => {
                     let show = crate::desktop::press::perform(&found.element(), "AXShowMenu");
@@ -84,10 +90,15 @@ impl Select {
         let picked = self.pick(scene, &name);
         picked.inspect_err(|_| menus::close(scene))?;
         // A pull-down button keeps its title, so there is nothing to see the choice by.
-        if opener.value_text().is_some() && !opener.is("AXMenuButton") {
+        if !opener.is("AXMenuButton") {
             let quoted = text::quote(&self.option);
             let shown = scene.confirm(&format!("to show {quoted}"), |el| self.is_value_of(el));
-            shown.inspect_err(|_| menus::close(scene))?;
+            let may_be_pull_down =
+                |error: &Error| error.code == Code::Timeout && opener.value_text().is_none();
+            if let Some(error) = shown.err().filter(|error| !may_be_pull_down(error)) {
+                menus::close(scene);
+                return Err(error);
+            }
         }
         Ok(true)
     }
@@ -107,7 +118,8 @@ impl Select {
         let item = menus::item(&menus::items(reading.tree.at(menu)), &self.option, name)?;
         if !item.is_enabled() {
             let message = format!("the option {} is disabled", text::quote(&self.option));
-            return Err(Error::new(Code::NotActionable, message));
+            return Err(Error::new(Code::NotActionable, message)
+                .hint("Choose another, or do what enables it."));
         }
         pointer::press(scene, item).map(drop)
     }
@@ -136,13 +148,8 @@ impl Select {
         });
         chosen.map_err(|error| match error.code {
             Code::NotFound => {
-                let options = list
-                    .el()
-                    .descendants()
-                    .filter(|el| el.is_actionable() || el.is_text());
-                let options = surface::outermost(options)
-                    .into_iter()
-                    .filter_map(El::label);
+                let options = what::options(list.el()).into_iter();
+                let options = options.filter_map(|option| what::option_name(option)?.label());
                 let message = format!("{error}; the options are {}", text::list(options, 30));
                 Error { message, ..error }
             }

@@ -75,7 +75,7 @@ impl Run for SetClipboard {
         let text_length = text.chars().count();
         done::done(
             ctx,
-            format!("copied {text_length} characters"),
+            format!("set the clipboard to a text of length {text_length}"),
             Copied { text_length },
             None,
         )

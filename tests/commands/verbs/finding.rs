@@ -87,3 +87,87 @@ fn a_verb_gives_up_on_a_frozen_app() {
     let error = mac.error("check Wrap --timeout 300 --timeout-ms 200");
     assert_has(&error, json!({"code": "TIMEOUT", "delivery": "not_sent"}));
 }
+
+#[test]
+fn what_is_only_near_the_label_is_left_alone() {
+    let text = |words: &str| json!({"role": "AXStaticText", "value": words});
+    let group = |role: &str, children: Json| json!({"role": role, "children": children});
+    let delete = || control("AXButton", "Delete");
+    let content = json!([
+        group(
+            "AXGroup",
+            json!([
+                group(
+                    "AXGroup",
+                    json!([
+                        control("AXHeading", "Production"),
+                        control("AXButton", "Deploy")
+                    ])
+                ),
+                group(
+                    "AXGroup",
+                    json!([control("AXHeading", "Staging"), delete()])
+                ),
+            ])
+        ),
+        group(
+            "AXTable",
+            json!([
+                group(
+                    "AXRow",
+                    json!([text("Ann"), text("Bo"), checkbox("Erase later")])
+                ),
+                group("AXRow", json!([text("Cy"), text("Ann"), delete()])),
+            ])
+        ),
+        group("AXLink", json!([text("Remove"), text("everything")])),
+        control("AXTabGroup", "Tabs").children([
+            control("AXRadioButton", "One"),
+            control("AXButton", "Reset")
+        ]),
+    ]);
+    let mac = Mac::new(Route::Fixture, editor(content));
+    mac.result("snapshot -i");
+    for command in [
+        "click Delete --in Production",
+        "click Delete --in Ann",
+        "check Ann",
+        "click Remove",
+        "select Tabs --option Reset",
+        "click @e1 --role checkbox",
+    ] {
+        assert_eq!(
+            mac.error(&format!("{command} --timeout 0"))["code"],
+            "NOT_FOUND",
+            "{command}"
+        );
+    }
+    assert_untouched(&mac);
+}
+
+#[test]
+fn a_click_on_a_row_keeps_clear_of_the_button_in_its_middle() {
+    let name = element("AXStaticText", "", [110, 130, 80, 20]).with("AXValue", "Ann");
+    let row = element("AXRow", "", [110, 130, 400, 20])
+        .children([name, element("AXButton", "Delete", [250, 130, 120, 20])]);
+    let mac = Mac::new(Route::Fixture, editor(json!([row])));
+    mac.result("click Ann --pointer --no-changes");
+    assert_has(
+        &json!(mac.events()),
+        json!([{"kind": "click", "row": "Ann"}]),
+    );
+    assert_ne!(mac.events()[0]["label"], "Delete");
+}
+
+#[test]
+fn a_twin_among_the_hidden_rows_of_a_table_counts() {
+    let rows = json!([
+        people(&["Ann"]),
+        people(&["Bo"; 70]),
+        people(&["Ann", "Zoe"])
+    ]);
+    let mac = Mac::new(Route::Fixture, editor(json!([scrolling(rows)])));
+    assert_eq!(mac.error("click Delete --in Ann")["code"], "AMBIGUOUS");
+    assert_eq!(mac.result("snapshot -s Zoe")["nodes"][0]["label"], "Zoe");
+    assert_untouched(&mac);
+}

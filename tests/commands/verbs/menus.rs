@@ -115,3 +115,15 @@ fn the_menu_of_a_pop_up_starts_closed_although_it_has_a_frame() {
         "verified"
     );
 }
+
+#[test]
+fn a_sole_button_is_not_pressed_for_the_opposite_answer() {
+    for (title, answer) in [("Cancel", "accept"), ("Restart Now", "dismiss")] {
+        let mac = Mac::new(Route::Fixture, alert(&[control("AXButton", title)]));
+        assert_eq!(
+            mac.error(&format!("dialog {answer}"))["delivery"],
+            "not_sent"
+        );
+        assert_untouched(&mac);
+    }
+}

@@ -1,5 +1,8 @@
 //! `snapshot` and `diff snapshot`.
 
+mod report;
+mod scope;
+
 use crate::backends::contract::{ReadPlan, Roots};
 use crate::context::Context;
 use crate::desktop::apps::AppQuery;
@@ -7,12 +10,12 @@ use crate::desktop::reader::{self, Reader, Reading};
 use crate::desktop::target::{Target, TargetFlags};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::output::{self, Outcome, Report, word};
+use crate::output::{Outcome, Report, word};
 use crate::refs::{self, Known, NEAR_THE_SCREEN};
-use crate::snapshot::diff::{self, Change, Row};
+use crate::snapshot::diff::{self, Row};
 use crate::snapshot::seen::Seen;
 use crate::snapshot::surface::{self, Surface};
-use crate::snapshot::{Filter, Line, ON_SCREEN, Outline};
+use crate::snapshot::{EVERYWHERE, Filter, Line, ON_SCREEN, Outline};
 use crate::state::{Stored, digest};
 use crate::text;
 use crate::tree::El;
@@ -20,7 +23,8 @@ use crate::verbs::notifications;
 use crate::verbs::what::{self, What};
 use crate::wait::{self, Timing};
 use clap::Args;
-use serde::ser::SerializeMap;
+use report::{Diffed, Head, Lines, Shot};
+use scope::scopes;
 use serde::{Deserialize, Serialize};
 
 const MOST_BASELINES: usize = 16;
@@ -154,6 +158,13 @@ impl View {
                 Ok((!seen.makes_suspicious(&last)).then_some(()))
             })?;
         }
+        if let Some(What::Label(label)) = &self.scope {
+            let is_absent = !last.elements().any(|el| what::is_named(label)(&el));
+            if is_absent && !self.raw && last.elements().any(El::hides_something) {
+                let viewport = Some(EVERYWHERE);
+                last = reader.read(&ReadPlan { viewport, ..plan })?;
+            }
+        }
         last.with_window()
     }
 
@@ -183,7 +194,15 @@ impl View {
         };
         let roots = match (&self.scope, scope) {
             (_, Some(at)) => vec![reading.tree.at(at)],
-            (Some(What::Label(label)), _) => scopes(&shown, label)?,
+            (Some(What::Label(label)), _) => {
+                scopes(&shown, label).map_err(|error| match reading.tree.cut_short() {
+                    Some(cause) => Error::new(
+                        Code::Timeout,
+                        format!("{error}, as far as the tree was read: {cause}"),
+                    ),
+                    None => error,
+                })?
+            }
             _ => shown,
         };
         let filter = Filter {
@@ -259,188 +278,3 @@ impl View {
 }
 
 const RETRY_DEEPER: &str = "Nothing interactive lies at this depth: retry without -d.";
-
-/// The groups that a label names, or that hold the text or control that it names.
-fn scopes<'t>(roots: &[El<'t>], label: &str) -> Result<Vec<El<'t>>> {
-    let all = || roots.iter().flat_map(|root| root.subtree());
-    let mut named: Vec<El> = all().filter(what::is_named(label)).collect();
-    if named.is_empty() {
-        let part = text::name_key(label);
-        named.extend(
-            all().filter(|el| el.names().any(|name| text::name_key(&name).contains(&part))),
-        );
-    }
-    if named.iter().any(|el| what::is_container(*el)) {
-        named.retain(|el| what::is_container(*el));
-    }
-    let around = |el: El<'t>| match what::is_container(el) {
-        true => el,
-        false => {
-            let mut above = el.lineage().skip(1).take(3).take_while(|up| up.depth() > 0);
-            el.row()
-                .or_else(|| above.find(|up| what::is_container(*up)))
-                .unwrap_or(el)
-        }
-    };
-    let mut scopes: Vec<El> = named.into_iter().map(around).collect();
-    scopes.sort_by_key(|el| el.at);
-    if scopes.is_empty() {
-        let names = all()
-            .filter_map(|el| el.label())
-            .map(|name| (name.to_string(), name));
-        let mut near = text::nearest(label, names);
-        near.dedup();
-        let message = format!("no element matches the scope {}", text::quote(label));
-        return Err(Error::new(Code::NotFound, message)
-            .hints((!near.is_empty()).then(|| format!("Near labels: {}.", text::list(near, 5))))
-            .hint("Run `macos-agent snapshot` without -s to see the labels."));
-    }
-    Ok(surface::outermost(scopes.into_iter()))
-}
-
-#[derive(Serialize)]
-struct Head {
-    app: String,
-    pid: i32,
-    window: Option<String>,
-    window_id: Option<u32>,
-    /// The sheet or menu that is shown in place of the window.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    blocked_by: Option<String>,
-    complete: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
-}
-
-impl Head {
-    fn new(reading: &Reading, roots: &[El], complete: bool, warnings: Vec<String>) -> Self {
-        let window = reading.roots().find(|root| root.is_window());
-        let blocking = surface::blocking(reading);
-        let is_shown = |el: &&El| {
-            roots
-                .iter()
-                .any(|root| root == *el || Some(*root) == el.parent().filter(|_| el.is("AXMenu")))
-        };
-        let blocked_by = blocking
-            .iter()
-            .find(is_shown)
-            .map(|el| match el.is("AXMenu") {
-                true => "menu".into(),
-                false => format!(
-                    "sheet {}",
-                    text::list(surface::question(*el).or(Some("")), 1)
-                ),
-            });
-        Self {
-            app: reading.app.name.clone(),
-            pid: reading.app.pid,
-            window: window.map(|window| window.own_name().unwrap_or_default().into()),
-            window_id: window.and_then(|window| window.window_id),
-            blocked_by,
-            complete,
-            warnings,
-        }
-    }
-
-    /// The first line, the body, and any warnings.
-    fn around(&self, summary: &str, body: impl Iterator<Item = String>) -> String {
-        let is_plain = |c: char| c.is_alphanumeric() || " .-&'".contains(c);
-        let mut title =
-            match self.app.starts_with(char::is_alphanumeric) && self.app.chars().all(is_plain) {
-                true => self.app.clone(),
-                false => text::quote(&self.app),
-            };
-        title.extend(
-            self.window
-                .iter()
-                .filter(|title| !title.is_empty())
-                .map(|w| format!(" - {}", text::quote(&text::cut(w, 80)))),
-        );
-        title.extend(
-            self.blocked_by
-                .iter()
-                .map(|surface| format!(" > {surface}")),
-        );
-        let warnings = self
-            .warnings
-            .iter()
-            .map(|w| format!("note: {}", text::escape(w)));
-        output::lines(
-            [format!("{title} ({summary})")]
-                .into_iter()
-                .chain(body)
-                .chain(warnings),
-        )
-    }
-}
-
-/// Serialises as `nodes` and `hidden`.
-struct Lines(Vec<Line>);
-
-impl Lines {
-    fn shown(&self) -> String {
-        format!("{} shown", self.0.iter().filter_map(Line::node).count())
-    }
-}
-
-impl Serialize for Lines {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry(
-            "nodes",
-            &Vec::from_iter(self.0.iter().filter_map(Line::node)),
-        )?;
-        map.serialize_entry(
-            "hidden",
-            &Vec::from_iter(self.0.iter().filter_map(Line::hidden)),
-        )?;
-        map.end()
-    }
-}
-
-#[derive(Serialize)]
-struct Shot {
-    #[serde(flatten)]
-    head: Head,
-    #[serde(flatten)]
-    lines: Lines,
-}
-
-impl Report for Shot {
-    fn text(&self) -> String {
-        let body = self.lines.0.iter().map(Line::indented);
-        self.head.around(&self.lines.shown(), body)
-    }
-}
-
-#[derive(Serialize)]
-struct Diffed {
-    #[serde(flatten)]
-    head: Head,
-    #[serde(rename = "baselineInitialized")]
-    baseline_initialized: bool,
-    changed: bool,
-    added: usize,
-    removed: usize,
-    lines: Vec<Change>,
-    /// The baseline itself, when this call set it.
-    #[serde(flatten)]
-    first: Option<Lines>,
-}
-
-impl Report for Diffed {
-    fn text(&self) -> String {
-        if let Some(lines) = &self.first {
-            let summary = format!("{}, baseline set", lines.shown());
-            return self
-                .head
-                .around(&summary, lines.0.iter().map(Line::indented));
-        }
-        let summary = match self.changed {
-            true => format!("{} added, {} removed", self.added, self.removed),
-            false => "no changes".into(),
-        };
-        self.head
-            .around(&summary, self.lines.iter().map(Change::line))
-    }
-}
