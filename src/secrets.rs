@@ -42,6 +42,17 @@ pub fn masked(args: &[OsString]) -> Vec<String> {
     split(args).into_iter().map(join).collect()
 }
 
+/// The same beside the command's answer, where it is no use to mask what a wait looks for or what
+/// the answer shows as a value on the screen.
+pub fn masked_beside(command: &Invocation, answer: &str) -> Vec<String> {
+    let is_on_screen = |text: &str| answer.contains(&format!(" = {}", text::quote(text)));
+    let join = |(shown, text): (String, Option<String>)| match text {
+        Some(text) if command.name == "wait" || is_on_screen(&text) => shown + &text,
+        text => shown + &text.as_deref().map(mask).unwrap_or_default(),
+    };
+    split(&command.args).into_iter().skip(1).map(join).collect()
+}
+
 /// The same for a line that did not parse. Any word of it may be a text behind a misspelt flag or
 /// without its quotes, so only the program and the names of commands and flags are shown.
 pub fn masked_unparsed(args: &[OsString]) -> Vec<String> {

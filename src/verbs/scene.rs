@@ -26,7 +26,8 @@ const EFFECT: Timing = Timing::new(1500, 100);
 pub const STRETCHED_TIMEOUT_MS: u64 = 30_000;
 #[derive(Debug, Clone, Default, Args)]
 pub struct Patience {
-    /// How long to wait for the element [default: 5000, or up to 30000 while scrolling finds rows]
+    /// How long to wait for the element or app [default: 5000; 15000 for a launch; up to 30000
+    /// while scrolling finds new rows]
     #[arg(long, value_name = "MS")]
     pub timeout: Option<u64>,
     /// Do not wait for the app to settle or print what changed

@@ -98,10 +98,11 @@ impl Run for RunScenario {
             let args = secrets::masked(command.args.get(1..).unwrap_or_default());
             let outcome = ledger.add(&record, &args, ended)?;
             let stdout = outcome.map(|outcome| outcome.render(command.global.format));
+            let stdout = stdout.unwrap_or_default().trim().to_owned();
             shown.push(Shown {
                 record,
-                stdout: stdout.unwrap_or_default().trim().into(),
-                args,
+                args: secrets::masked_beside(command, &stdout),
+                stdout,
             });
             withheld |= ctx.policy.dry_run && command.runner().kind() == Kind::Action;
             progress.inc(1);

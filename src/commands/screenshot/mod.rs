@@ -28,7 +28,7 @@ pub struct Screenshot {
     /// The file to write [default: macos-agent-<time>-window-<id>.png]
     #[arg(long, value_name = "FILE")]
     path: Option<PathBuf>,
-    /// [default: from the path's extension, else png]
+    /// How to encode it [default: from the path's extension, else png]
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     image_format: Option<Encoding>,
     /// Draw the ref of each visible control on the picture, and list the refs
