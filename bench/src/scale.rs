@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 const SIZES: [usize; 3] = [3_000, 30_000, 300_000];
 const MEMORY_BUDGET_AT: usize = 30_000;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const COMMANDS: [&str; 4] = [
     "ax list",
     "snapshot --raw",
