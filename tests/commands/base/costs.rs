@@ -40,6 +40,29 @@ on_routes! { [hammerspoon, jxa]
         }
     }
 
+    fn a_verb_with_its_diff_takes_four_processes(route) {
+        let mac = Mac::new(route, editor(json!([checkbox("Wrap"), checkbox("Ruler")])));
+        let (result, spawns, _) = cost(&mac, "click Wrap");
+        assert_says(&result["changes"], "= on");
+        assert!(is_on(&mac, "Wrap") && spawns <= 4, "{spawns}");
+    }
+
+    #[ignore = "needs the recordings"]
+    fn a_snapshot_and_a_click_on_the_largest_recording_cost_only_what_shows(route) {
+        let mac = Mac::new(route, recording("web-api-reference"));
+        let (shot, spawns, calls) = cost(&mac, "snapshot -i");
+        assert_eq!((&shot["complete"], spawns), (&json!(true), 1));
+        assert!(calls <= if route == Route::Jxa { 1500 } else { 4000 }, "{calls}");
+        assert!(mac.run("snapshot -i").text().len() <= 2000);
+
+        let mut nodes = shot["nodes"].as_array().unwrap().iter();
+        let link = nodes.rfind(|node| node["role"] == "link").unwrap();
+        let reference = link["ref"].as_str().unwrap();
+        let (_, spawns, calls) = cost(&mac, &format!("ax click --ref {reference}"));
+        assert!(spawns == 1 && calls <= 150, "{spawns} processes, {calls} AX calls");
+        assert_has(&json!(mac.events()), json!([{"name": "AXPress", "role": "AXLink"}]));
+    }
+
     #[ignore = "needs the recordings"]
     fn the_links_of_the_largest_recording_are_listed_within_budget(route) {
         let mac = Mac::new(route, recording("web-api-reference"));
@@ -55,4 +78,23 @@ on_routes! { [hammerspoon, jxa]
         let (role, _, calls) = cost(&mac, &format!("ax attr get --node-id {last} --name AXRole"));
         assert!(role["value"] == "AXLink" && calls <= 3000, "{calls}");
     }
+}
+
+/// A slow machine can only lower these counts.
+#[test]
+fn a_quiet_wait_walks_four_times_and_makes_no_ax_call_in_between() {
+    let mac = Mac::new(Route::Hammerspoon, editor(json!([people(&["Ann"; 66])])));
+    let cost_of_waiting = |ms: u64| {
+        let before = (mac.spawns(), mac.sim.counters().ax_calls);
+        let error = mac.error(&format!("wait --text Never --timeout {ms}"));
+        assert_eq!(error["code"], "TIMEOUT");
+        let calls = mac.sim.counters().ax_calls - before.1;
+        (mac.spawns() - before.0, calls)
+    };
+    mac.result("apps list");
+    let (walks, one_walk) = cost_of_waiting(0);
+    assert_eq!(walks, 1);
+    let (spawns, calls) = cost_of_waiting(5000);
+    assert!(spawns <= 4 + 50, "{spawns}");
+    assert!(calls <= 4 * one_walk, "{calls} against {one_walk}");
 }
