@@ -144,7 +144,10 @@ function locateElement(guard, needs) {
   const { element } = chain[chain.length - 1];
   const unmet = unmetNeed(element, needs);
   const frame = needs.frame ? readForGuard(element, [], FRAME_ATTRIBUTES).frame() : undefined;
-  const proofs = [...findWitnesses(chain, guard.witnesses), { element, checks: guard.checks }];
+  const early = guard.witnesses.filter(({ last }) => !last);
+  const late = guard.witnesses.filter(({ last }) => last);
+  const own = { element, checks: guard.checks };
+  const proofs = [...findWitnesses(chain, early), own, ...findWitnesses(chain, late)];
   for (const proof of proofs) prove(proof);
   // What another element lacks is beside the point, so staleness is reported first.
   if (unmet) throw unmet;

@@ -100,7 +100,7 @@ interface WindowRow {
 
 type Step = { index: number; of: number | null };
 type Check = { attribute: string; text: string };
-type Witness = { up: number; down: number[]; check: Check };
+type Witness = { up: number; down: number[]; check: Check; last?: boolean };
 type Needs = { enabled: boolean; action: string | null; settable: string | null; frame: boolean };
 
 interface Guard {

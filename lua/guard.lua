@@ -21,7 +21,7 @@ local CHECK_LENGTH = 200
 
 ---@class Found
 ---@field element Element
----@field subjects Subject[] The witnesses, then the element itself.
+---@field subjects Subject[] In the order in which they are checked.
 
 ---@param cause string
 local function stale(cause)
@@ -176,11 +176,13 @@ function guard.locate(op)
   local element = handles.element(wanted.handle, wanted.pid) or follow_path(apps.element(app), wanted)
   local lack, message = unmet_need(element, op.needs)
   local frame = op.needs.frame and Attributes.of(element):frame() or nil
-  local subjects, lineage = {}, { element }
-  for index, witness in ipairs(wanted.witnesses) do
-    subjects[index] = { element = find_witness(lineage, witness), checks = { witness.check } }
+  local subjects, last, lineage = {}, {}, { element }
+  for _, witness in ipairs(wanted.witnesses) do
+    local subject = { element = find_witness(lineage, witness), checks = { witness.check } }
+    table.insert(witness.last and last or subjects, subject)
   end
   subjects[#subjects + 1] = { element = element, checks = wanted.checks }
+  table.move(last, 1, #last, #subjects + 1, subjects)
   local found = { element = element, subjects = subjects }
   verify_all(found)
   -- What the wrong element lacks says nothing about the right one, so this comes last.

@@ -8,7 +8,8 @@ pub const CHECK_LENGTH: usize = 200;
 /// An element and the proof that it is still the one that was read.
 ///
 /// The backend takes the element from `handle` if it knows that handle, and otherwise follows
-/// `path`. It then checks the witnesses and, last, the element itself. Any mismatch is `stale`.
+/// `path`. It then checks the witnesses, the element itself, and the witness marked `last`. Any
+/// mismatch is `stale`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Guard {
     pub pid: i32,
@@ -52,6 +53,9 @@ pub struct Witness {
     /// Child positions to descend from there.
     pub down: Vec<u32>,
     pub check: Check,
+    /// Only this tells the element from its twins, so it is read right before the act.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last: bool,
 }
 
 /// What the element must offer. Read before the guard's checks, which stay the last reads.

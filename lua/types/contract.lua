@@ -119,7 +119,7 @@
 ---@alias Step { index: integer, of: integer? }
 ---@alias Handle { epoch: string, id: integer }
 ---@alias Check { attribute: string, text: string }
----@alias Witness { up: integer, down: integer[], check: Check }
+---@alias Witness { up: integer, down: integer[], check: Check, last: boolean? }
 ---@alias Needs { enabled: boolean, action: string?, settable: string?, frame: boolean }
 
 ---@class Guard

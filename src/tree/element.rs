@@ -202,7 +202,8 @@ fn guard(el: El) -> Guard {
         checks.push(check_saying(el));
     }
 
-    let mut witnesses = el.surroundings().texts;
+    let surroundings = el.surroundings();
+    let mut witnesses = surroundings.texts;
     witnesses.extend(el.caption().filter(|caption| !witnesses.contains(caption)));
     let names_it = |inner: &El| el.own_name().is_none() && inner.words().is_some();
     if el.is_control() || el.offers("AXPress") {
@@ -214,6 +215,9 @@ fn guard(el: El) -> Guard {
     }
     let mut witnesses: Vec<_> = witnesses.into_iter().map(|w| witness(el, w)).collect();
     witnesses.dedup();
+    if let Some(name) = witnesses.first_mut() {
+        name.last = surroundings.binding;
+    }
 
     let epoch = tree.read.epoch.clone();
     Guard {
@@ -233,6 +237,7 @@ fn witness(of: El, witness: El) -> Witness {
         up: up as u32,
         down: witness.path().split_off(shared),
         check: check_saying(witness),
+        last: false,
     }
 }
 
@@ -260,6 +265,7 @@ mod tests {
             up: 2,
             down: vec![0, 0],
             check: check("AXValue", Some("Bo")),
+            last: true,
         };
         assert_eq!(second.guard.witnesses, [expected]);
         assert!(!first.looks_like(second));
