@@ -61,6 +61,12 @@ impl Run for Select {
     }
 }
 
+fn row_name(el: El<'_>) -> Option<&str> {
+    let surroundings = el.surroundings();
+    let name = surroundings.texts.first().filter(|_| surroundings.binding);
+    name?.says()
+}
+
 impl Select {
     fn is_value_of(&self, el: El) -> bool {
         el.value_text()
@@ -87,7 +93,7 @@ impl Select {
                 false => drop(pointer::press(scene, opener)?),
             }
         }
-        let picked = self.pick(scene, &name);
+        let picked = self.pick(scene, opener, &name);
         picked.inspect_err(|_| menus::close(scene))?;
         // A pull-down button keeps its title, so there is nothing to see the choice by.
         if !opener.is("AXMenuButton") {
@@ -103,7 +109,7 @@ impl Select {
         Ok(true)
     }
 
-    fn pick(&self, scene: &mut Scene, name: &str) -> Result<()> {
+    fn pick(&self, scene: &mut Scene, opener: El, name: &str) -> Result<()> {
         let (reading, menu) = scene.await_look(MENU_TIME, |reading| {
             let menus = surface::open_menus(reading);
             let filled = menus
@@ -115,7 +121,15 @@ impl Select {
                 )
             })
         })?;
-        let item = menus::item(&menus::items(reading.tree.at(menu)), &self.option, name)?;
+        let menu = reading.tree.at(menu);
+        // A table that reuses its rows can put another row under a menu that is open.
+        let owner = menu.parent().filter(|owner| owner.is_any(&OPENERS));
+        if owner.is_some_and(|owner| row_name(owner) != row_name(opener)) {
+            let message = format!("the menu that is open does not belong to {name}");
+            return Err(Error::new(Code::StaleRef, message)
+                .hint("No option was chosen. Run `macos-agent snapshot -i` to see the rows now."));
+        }
+        let item = menus::item(&menus::items(menu), &self.option, name)?;
         if !item.is_enabled() {
             let message = format!("the option {} is disabled", text::quote(&self.option));
             return Err(Error::new(Code::NotActionable, message)
