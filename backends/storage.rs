@@ -4,15 +4,28 @@ use super::contract::{Failure, FailureKind, now_ms};
 use super::process::Cancel;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+use tempfile::NamedTempFile;
+
+const DAMAGED_FILES_KEPT: usize = 5;
 
 /// Creates a folder and its parents, open to the user alone.
 pub fn create_private_dir(dir: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(dir)
+}
+
+/// What a folder holds under the names that pass a test, newest first.
+pub fn newest_first(dir: &Path, named: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+    let entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    let entries = entries.filter(|entry| named(&entry.file_name().to_string_lossy()));
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|m| m.modified()).ok()));
+    paths
 }
 
 /// Replaces a file whole or not at all. It is readable by the user alone; parents are created.
@@ -23,7 +36,15 @@ pub fn write_atomically(
     let dir = path.parent().filter(|dir| !dir.as_os_str().is_empty());
     let dir = dir.unwrap_or(Path::new("."));
     create_private_dir(dir)?;
-    let mut draft = BufWriter::new(tempfile::NamedTempFile::new_in(dir)?);
+    replace_with(NamedTempFile::new_in(dir)?, path, fill)
+}
+
+fn replace_with(
+    draft: NamedTempFile,
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut draft = BufWriter::new(draft);
     fill(&mut draft)?;
     let draft = draft.into_inner().map_err(io::IntoInnerError::into_error)?;
     draft.persist(path).map(drop).map_err(|error| error.error)
@@ -44,6 +65,30 @@ pub struct FileLock {
 impl FileLock {
     /// Fails with `timeout` if another holder keeps it for all of `patience`.
     pub fn acquire(path: &Path, patience: Duration, cancel: &Cancel) -> Result<Self, Failure> {
+        Self::poll(patience, cancel, || Self::attempt(path))
+    }
+
+    /// Like [`Self::acquire`], but gives way to other callers of this for the time of `courtesy`.
+    ///
+    /// Only the holder of a second lock, the gate, may take the first. A courteous caller lets the
+    /// gate go after each try, and any other keeps it until it has the lock.
+    pub fn acquire_in_order(
+        path: &Path,
+        (courtesy, patience): (Duration, Duration),
+        cancel: &Cancel,
+    ) -> Result<Self, Failure> {
+        let (start, gate_path, mut gate) = (Instant::now(), path.with_extension("gate"), None);
+        Self::poll(patience, cancel, || {
+            if gate.is_none() {
+                gate = Self::attempt(&gate_path)?;
+            }
+            let lock = gate.as_ref().map_or(Ok(None), |_| Self::attempt(path));
+            gate.take_if(|_| start.elapsed() < courtesy);
+            lock
+        })
+    }
+
+    fn attempt(path: &Path) -> Result<Option<Self>, Failure> {
         let open = || {
             path.parent().map_or(Ok(()), create_private_dir)?;
             OpenOptions::new()
@@ -53,12 +98,22 @@ impl FileLock {
                 .open(path)
         };
         let file = open().map_err(|error| unusable(path, &error))?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(Self { _file: file })),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(unusable(path, &error)),
+        }
+    }
+
+    fn poll(
+        patience: Duration,
+        cancel: &Cancel,
+        mut attempt: impl FnMut() -> Result<Option<Self>, Failure>,
+    ) -> Result<Self, Failure> {
         let start = Instant::now();
         loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Self { _file: file }),
-                Err(TryLockError::Error(error)) => return Err(unusable(path, &error)),
-                Err(TryLockError::WouldBlock) => {}
+            if let Some(lock) = attempt()? {
+                return Ok(lock);
             }
             if start.elapsed() >= patience {
                 let message = "another macos-agent kept the turn until the time was up";
@@ -126,6 +181,10 @@ impl StateFile {
                 .hint("Upgrade macos-agent, or set AGENT_HOME to another folder."));
         }
         let aside = self.path.with_extension(format!("damaged-{}", now_ms()));
+        let earlier = newest_first(self.dir(), |name| name.contains(".damaged-"));
+        for path in earlier.iter().skip(DAMAGED_FILES_KEPT - 1) {
+            let _ = fs::remove_file(path);
+        }
         fs::rename(&self.path, &aside).map_err(|error| unusable(&self.path, &error))?;
         let message = format!(
             "the state file {path} is damaged ({problem}) and was set aside as {}",
@@ -140,8 +199,22 @@ impl StateFile {
             version: self.version,
             data,
         };
-        write_atomically(&self.path, |out| Ok(serde_json::to_writer(out, &file)?))
-            .map_err(|error| unusable(&self.path, &error))
+        let fill = |out: &mut dyn Write| Ok(serde_json::to_writer(out, &file)?);
+        let written = self.draft().and_then(|d| replace_with(d, &self.path, fill));
+        written.map_err(|error| unusable(&self.path, &error))
+    }
+
+    fn dir(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new("."))
+    }
+
+    /// Under the lock one name will do, and so the drafts of killed writers do not pile up.
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = format!(".{name}");
+        let _ = fs::remove_file(self.dir().join(&name));
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(&name).rand_bytes(0).tempfile_in(self.dir())
     }
 
     pub fn remove(&self) -> Result<(), Failure> {

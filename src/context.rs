@@ -95,14 +95,15 @@ impl<'a> Context<'a> {
             timeout_ms: global.timeout_ms.map_or_else(default_timeout_ms, Ok)?,
         };
         let mut call_timeout = Duration::from_millis(policy.timeout_ms.max(1));
-        if invocation.runner().kind() == Kind::BaseWait {
+        let kind = invocation.runner().kind();
+        if kind == Kind::BaseWait {
             call_timeout = call_timeout.max(SHORTEST_CHECK);
         }
         Ok(Self {
             host,
             invocation,
             policy,
-            router: Router::new(selection, site.clone()),
+            router: Router::new(selection, site.clone(), kind == Kind::Action),
             site,
             attempts: Cell::new(0),
             chosen_app: Cell::new(None),

@@ -27,11 +27,12 @@ mod tree;
 mod verbs;
 mod wait;
 
+use backends::process::Cancel;
 use cli::Parsed;
 use dispatch::Host;
 use error::Error;
 use output::ErrorFormat;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -43,6 +44,8 @@ pub fn main() -> ExitCode {
         // Without the handler the signal only ends the process less tidily.
         let _ = signal_hook::flag::register(signal, host.cancel.0.clone());
     }
+    // With a handler, a limit on file size fails the write instead of ending the process.
+    let _ = signal_hook::flag::register(SIGXFSZ, Cancel::default().0);
     let args: Vec<_> = std::env::args_os().collect();
     match cli::parse(args.clone()) {
         Ok(Parsed::Help(text)) => print(text.trim_end()),

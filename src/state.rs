@@ -1,12 +1,11 @@
 //! What the core remembers about one desktop between commands: a folder of versioned files.
 
 use crate::backends::process::Cancel;
-use crate::backends::storage::{FileLock, StateFile};
+use crate::backends::storage::{FileLock, StateFile, newest_first};
 use crate::error::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
-use std::cmp::Reverse;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -91,35 +90,28 @@ impl Store {
 
     /// The state files whose names pass a test, newest first.
     fn files(&self, named: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-        let entries = self.folder().ok().and_then(|dir| fs::read_dir(dir).ok());
-        let paths = entries.into_iter().flatten().flatten().map(|e| e.path());
-        let passes = |path: &PathBuf| {
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            name.strip_suffix(".json").is_some_and(&named)
-        };
-        let mut files: Vec<_> = paths.filter(passes).collect();
-        files.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|m| m.modified()).ok()));
-        files
+        let passes =
+            |name: &str| !name.starts_with('.') && name.strip_suffix(".json").is_some_and(&named);
+        let files = self.folder().map(|dir| newest_first(dir, passes));
+        files.unwrap_or_default()
     }
 
     /// Removes all but the `keep` newest state files whose names start with `prefix`.
     pub fn prune(&self, prefix: &str, keep: usize) {
-        for path in self
-            .files(|name| name.starts_with(prefix))
-            .iter()
-            .skip(keep)
-        {
-            // Another process may be pruning too.
-            let _ = fs::remove_file(path);
-            let _ = fs::remove_file(path.with_extension("lock"));
-        }
+        let files = self.files(|name| name.starts_with(prefix));
+        files.iter().skip(keep).for_each(|path| forget(path));
     }
 
     pub fn forget_all_but(&self, kept: &str) {
-        for path in self.files(|name| name != kept) {
-            let _ = fs::remove_file(path);
-        }
+        let files = self.files(|name| name != kept);
+        files.iter().for_each(|path| forget(path));
     }
+}
+
+/// Another process may be removing it too.
+fn forget(file: &Path) {
+    let _ = fs::remove_file(file);
+    let _ = fs::remove_file(file.with_extension("lock"));
 }
 
 /// A short hash that is the same in every release, for state files and their names.

@@ -73,6 +73,24 @@ impl Desktop {
         self.events.clear();
     }
 
+    /// Keeps the newest events that fit both limits, and always the last.
+    pub fn trim_events(&mut self, most: usize, most_text_bytes: usize) {
+        let mut bytes = 0;
+        let fits = |event: &&Event| {
+            bytes += event.text.as_ref().map_or(0, String::len);
+            bytes <= most_text_bytes
+        };
+        let kept = self.events.iter().rev().take(most).take_while(fits).count();
+        let dropped = self.events.len().saturating_sub(kept.max(1));
+        self.events.drain(..dropped);
+        self.dropped_events += dropped;
+    }
+
+    /// How many events `trim_events` has removed.
+    pub fn dropped_events(&self) -> usize {
+        self.dropped_events
+    }
+
     pub(super) fn record(&mut self, event: Event) {
         self.dirty = true;
         self.events.push(event);

@@ -76,6 +76,8 @@ pub struct Desktop {
     clock: clock::Clock,
     observers: observers::Observers,
     events: Vec<Event>,
+    #[serde(default)]
+    dropped_events: usize,
     ax_calls: u64,
     /// Spares each call the search for faults on a desktop that has none.
     has_faults: bool,

@@ -17,12 +17,17 @@ use std::time::Duration;
 #[derive(Debug)]
 pub struct Hammerspoon {
     lock_file: PathBuf,
+    is_urgent: bool,
 }
 
 impl Hammerspoon {
     /// Processes that share `lock_file` take turns, since Hammerspoon nests concurrent calls.
-    pub fn new(lock_file: PathBuf) -> Self {
-        Self { lock_file }
+    /// An urgent one goes first, until another has spent half of its time waiting.
+    pub fn new(lock_file: PathBuf, is_urgent: bool) -> Self {
+        Self {
+            lock_file,
+            is_urgent,
+        }
     }
 
     /// A real round trip, which tells the ways of being unreachable apart.
@@ -36,7 +41,10 @@ impl Hammerspoon {
     }
 
     fn exchange(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Obstacle> {
-        let _turn = match FileLock::acquire(&self.lock_file, request.time_left(), cancel) {
+        let patience = request.time_left();
+        let courtesy = patience / 2 * u32::from(!self.is_urgent);
+        let _turn = match FileLock::acquire_in_order(&self.lock_file, (courtesy, patience), cancel)
+        {
             Ok(lock) => Some(lock),
             // A state folder that cannot be written is no reason to refuse the call.
             Err(failure) if failure.kind == FailureKind::Failed => None,

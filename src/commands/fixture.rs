@@ -54,6 +54,9 @@ pub struct Journal {}
 #[derive(Serialize)]
 struct Events {
     events: Vec<Value>,
+    /// How many earlier events were not kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dropped: Option<usize>,
 }
 
 impl Run for Journal {
@@ -62,8 +65,9 @@ impl Run for Journal {
     }
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let events = selected(ctx)?.journal()?;
-        Events { events }.outcome()
+        let (events, dropped) = selected(ctx)?.journal()?;
+        let dropped = Some(dropped).filter(|count| *count > 0);
+        Events { events, dropped }.outcome()
     }
 }
 
@@ -77,9 +81,11 @@ impl Report for Events {
             };
             fields.fold(Pairs::new("fixture.event"), add).end()
         };
+        let dropped = |count| Pairs::new("fixture.journal").add("dropped", count).end();
+        let dropped = self.dropped.map(dropped).into_iter();
         match self.events.is_empty() {
             true => Pairs::new("fixture.journal").add("events", 0).end(),
-            false => output::lines(self.events.iter().map(line)),
+            false => output::lines(dropped.chain(self.events.iter().map(line))),
         }
     }
 }

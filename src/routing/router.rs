@@ -63,6 +63,8 @@ pub struct Exchange {
 pub struct Router {
     pub selection: Selection,
     site: Arc<Site>,
+    /// The command acts, so its calls go before those of commands that only look.
+    is_urgent: bool,
     opened: RefCell<Vec<Arc<dyn Backend>>>,
     /// Found unusable during this command, and so tried last.
     down: RefCell<BTreeSet<String>>,
@@ -71,10 +73,11 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn new(selection: Selection, site: Arc<Site>) -> Self {
+    pub fn new(selection: Selection, site: Arc<Site>, is_urgent: bool) -> Self {
         Self {
             selection,
             site,
+            is_urgent,
             opened: RefCell::default(),
             down: RefCell::default(),
             records: RefCell::default(),
@@ -127,7 +130,10 @@ impl Router {
 
     pub fn hammerspoon(&self) -> Result<backends::hammerspoon::Hammerspoon> {
         let lock_file = self.site.store.folder()?.join("hammerspoon.lock");
-        Ok(backends::hammerspoon::Hammerspoon::new(lock_file))
+        Ok(backends::hammerspoon::Hammerspoon::new(
+            lock_file,
+            self.is_urgent,
+        ))
     }
 
     pub fn send(&self, ops: &[Op], timeout: Duration, cancel: &Cancel) -> Result<Exchange> {

@@ -2,12 +2,16 @@
 
 use crate::backends::fixture::Fixture;
 use crate::backends::plugin::{self, Plugin};
+use crate::backends::storage::newest_first;
 use crate::environment::{self, variable};
 use crate::error::{Error, Result};
 use crate::state::{self, Store};
 use crate::text;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
+
+const FILE_PREFIX: &str = "file-";
+const DESKTOP_FILES_KEPT: usize = 100;
 
 /// The backends that `auto` chooses among, each of which runs one tool.
 pub const TOOLS: [&str; 7] = [
@@ -134,7 +138,9 @@ impl Site {
         let opened = match &self.desktop {
             Desktop::Real => return Ok(None),
             Desktop::Fixture(source) => {
-                Fixture::new(source, Some(self.store.folder()?.join("desktop.json")))
+                let folder = self.store.folder()?;
+                let fixture = Fixture::new(source, Some(folder.join("desktop.json")));
+                fixture.inspect(|_| make_room_for(folder))
             }
             Desktop::Scratch => Fixture::new("basic", None).map(|fixture| {
                 match variable("TEST_INPUT_SOURCE_CURRENT") {
@@ -152,6 +158,18 @@ impl Site {
     }
 }
 
+/// Forgets the desktop files that were changed longest ago, once there are too many.
+fn make_room_for(folder: &Path) {
+    let Some(fixtures) = folder.parent() else {
+        return;
+    };
+    let mut others = newest_first(fixtures, |name| name.starts_with(FILE_PREFIX));
+    others.retain(|other| other != folder);
+    for old in others.iter().skip(DESKTOP_FILES_KEPT - 1) {
+        let _ = std::fs::remove_dir_all(old);
+    }
+}
+
 /// Tells desktop files apart by their place, however the path is spelled.
 fn folder_name(source: &str) -> String {
     if crate::backends::desktop::Desktop::BUILT_IN.contains(&source) {
@@ -160,5 +178,5 @@ fn folder_name(source: &str) -> String {
     let path = Path::new(source);
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let hash = state::digest(path.as_os_str().as_encoded_bytes());
-    format!("file-{hash:016x}")
+    format!("{FILE_PREFIX}{hash:016x}")
 }
