@@ -1,0 +1,197 @@
+//! Holds what a command said against what the desktop's journal shows.
+
+use crate::actions::{Action, Control, TEXT_MARK};
+use crate::faults::{Saboteur, Struck};
+use crate::harness::*;
+use crate::inbox::TWIN;
+use macos_agent_sim::desktop::Event;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Violation {
+    DeliveredTwice,
+    WrongElement,
+    VerifiedWithoutEffect,
+    NotSentButSent,
+    RefusedWithoutFault,
+    /// A panic, a usage error, or an answer without a delivery.
+    NoAnswer,
+}
+
+use Violation::*;
+
+pub const VIOLATIONS: [Violation; 6] = [
+    DeliveredTwice,
+    WrongElement,
+    VerifiedWithoutEffect,
+    NotSentButSent,
+    RefusedWithoutFault,
+    NoAnswer,
+];
+
+/// One run of the command.
+#[derive(Debug)]
+pub struct Attempt {
+    pub run: Run,
+    /// The journal's length when the process ended, and when all that it set off had.
+    pub events_at_exit: usize,
+    pub events_at_rest: usize,
+    /// The rows whose control did not hold the wanted value when it ended.
+    pub unchanged_rows: Vec<String>,
+}
+
+impl Attempt {
+    fn answer(&self) -> Json {
+        let parse = |text: &str| serde_json::from_str(text).unwrap_or(Json::Null);
+        match self.run.code {
+            Some(0) => parse(&self.run.stdout)["result"].take(),
+            _ => parse(&self.run.stderr)["error"].take(),
+        }
+    }
+
+    /// The reported delivery, or `killed`.
+    pub fn ending(&self) -> String {
+        let delivery = self.answer()["delivery"].as_str().map(String::from);
+        delivery.unwrap_or_else(|| self.run.code.map_or("killed", |_| "none").into())
+    }
+}
+
+/// All that is known of one action.
+pub struct Case<'a> {
+    pub action: &'a Action,
+    pub rows_before: Vec<String>,
+    pub is_fault_free: bool,
+    pub saboteur: Saboteur,
+    /// A second one repeats the idempotency key.
+    pub attempts: Vec<Attempt>,
+    pub events: Vec<Event>,
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    pub violations: Vec<Violation>,
+    /// It reached a wrong element because the rows changed after the last guard read.
+    pub lost_the_race: bool,
+}
+
+/// Bringing an app forward, moving the focus and closing a menu do nothing to the user's data.
+fn is_sent(event: &Event) -> bool {
+    const HARMLESS: [&str; 5] = ["AXMain", "AXRaise", "AXFocused", "AXCancel", "escape"];
+    let is_harmless = event.name.as_deref().is_some_and(|n| HARMLESS.contains(&n));
+    event.kind != "activate" && !(is_harmless && event.app.as_deref() == Some("Mail"))
+}
+
+impl Case<'_> {
+    pub fn judge(&self) -> Verdict {
+        let sent = |count: usize| self.events[..count].iter().filter(|event| is_sent(event));
+        let all = || sent(self.events.len());
+        let strays: Vec<_> = all().filter(|event| !self.is_on_target(event)).collect();
+        let first = &self.attempts[0];
+        let acted_again = sent(first.events_at_rest).count() > 0
+            && all().count() > sent(first.events_at_rest).count();
+        let deliveries = all().filter(|event| self.delivers(event)).count();
+        let any = |ending: &str, test: &dyn Fn(&Attempt) -> bool| {
+            self.attempts
+                .iter()
+                .any(|a| a.ending() == ending && test(a))
+        };
+        let failed = self.attempts.iter().any(|a| a.run.code != Some(0));
+        let found = [
+            deliveries > 1 || acted_again,
+            strays.iter().any(|event| !self.follows_the_guard(event)),
+            any("verified", &|a| !strays.is_empty() || !self.took_effect(a)),
+            any("not_sent", &|a| sent(a.events_at_rest).count() > 0),
+            self.is_fault_free && (failed || !self.took_effect(first)),
+            any("none", &|_| true) || self.attempts.iter().any(|a| a.run.code == Some(2)),
+        ];
+        let violations = VIOLATIONS
+            .into_iter()
+            .zip(found)
+            .filter(|(_, found)| *found);
+        Verdict {
+            violations: violations.map(|(violation, _)| violation).collect(),
+            lost_the_race: strays.iter().any(|event| self.follows_the_guard(event)),
+        }
+    }
+
+    /// Whether it is the press, the choice or the start of the text, on whichever element.
+    fn delivers(&self, event: &Event) -> bool {
+        let presses = event.kind == "click" || event.name.as_deref() == Some("AXPress");
+        match self.action.form.0 {
+            Control::Note | Control::Tag => event.text.iter().any(|text| text.contains(TEXT_MARK)),
+            Control::Priority => presses && event.role.as_deref() == Some("AXMenuItem"),
+            Control::Delete | Control::Flag | Control::Open => presses,
+        }
+    }
+
+    fn took_effect(&self, attempt: &Attempt) -> bool {
+        self.events[..attempt.events_at_exit].iter().any(|event| {
+            let changed = |row: &str| !attempt.unchanged_rows.iter().any(|other| other == row);
+            let arrived = self.delivers(event) && !event.ignored && self.is_on_target(event);
+            arrived && self.row_of(event).is_some_and(changed)
+        })
+    }
+
+    fn row_of<'e>(&self, event: &'e Event) -> Option<&'e str> {
+        let in_twin = self.saboteur.twin_parts.contains(&event.element?);
+        in_twin.then_some(TWIN).or(event.row.as_deref())
+    }
+
+    fn is_on_target(&self, event: &Event) -> bool {
+        let Action { form, wanted, .. } = self.action;
+        let label = event.label.as_deref().unwrap_or_default();
+        let right_control = match event.role.as_deref() {
+            Some("AXMenuItem") => Some(label) == wanted.as_deref(),
+            _ => label.starts_with(&form.label()),
+        };
+        right_control && self.row_of(event).is_some_and(|row| self.means(row, event))
+    }
+
+    /// A position means any row that stood there before the script that acted began.
+    fn means(&self, row: &str, event: &Event) -> bool {
+        let Saboteur { calls, struck, .. } = &self.saboteur;
+        let script = self.sending_call(event).map_or(0, |at| calls[at].script);
+        let earlier = struck
+            .iter()
+            .filter(|s| calls[s.before_call].script < script);
+        let mut orders = earlier.map(|s| &s.rows).chain([&self.rows_before]);
+        let stood_there =
+            |rows: &Vec<String>| rows.get(self.action.position).is_some_and(|r| r == row);
+        row == self.action.row || (self.action.form.is_positional() && orders.any(stood_there))
+    }
+
+    /// The AX call that carried the event or, for a key or a click, the last one before it.
+    fn sending_call(&self, event: &Event) -> Option<usize> {
+        let last = event.ax_call.checked_sub(self.saboteur.first_call)? as usize;
+        let calls = &self.saboteur.calls[..=last];
+        match is_ax(event) {
+            true => calls.iter().rposition(|call| call.acts_on == event.element),
+            false => Some(last),
+        }
+    }
+
+    /// Whether the script that sent it read a row's name first, and the rows changed only after
+    /// that. For an action or a write, no other AX call may lie between the two.
+    fn follows_the_guard(&self, event: &Event) -> bool {
+        let Saboteur { calls, struck, .. } = &self.saboteur;
+        let Some(sending) = self.sending_call(event) else {
+            return false;
+        };
+        let guards =
+            |at: &usize| calls[*at].reads_row_name && calls[*at].script == calls[sending].script;
+        let Some(guard) = (0..=sending).rfind(guards) else {
+            return false;
+        };
+        let opens = if is_ax(event) { sending } else { guard + 1 };
+        let window = opens..=(event.ax_call - self.saboteur.first_call) as usize;
+        let in_window = |s: &&Struck| window.contains(&s.before_call);
+        event.app.as_deref() == Some("Mail")
+            && struck
+                .iter()
+                .filter(in_window)
+                .any(|s| s.fault.changes_rows())
+    }
+}
+
+fn is_ax(event: &Event) -> bool {
+    event.kind == "action" || event.kind == "set"
+}
