@@ -12,7 +12,7 @@ const MOST_ACTIONS: usize = 200;
 
 /// `relay` is a shell script in which `osascript` is the stand-in.
 #[track_caller]
-fn assert_caught(relay: &str, control: Control, fault: Fault, violations: &[Violation]) {
+fn assert_caught(relay: &str, control: Control, faults: &[Fault], violations: &[Violation]) {
     let mut episode = Episode::new(Route::Jxa, 1);
     let mac = &episode.mac;
     let (link, behind) = (mac.sim.bin_dir().join("osascript"), mac.path("osascript"));
@@ -23,7 +23,7 @@ fn assert_caught(relay: &str, control: Control, fault: Fault, violations: &[Viol
         .filter(|at| FORMS[*at].0 == control)
         .collect();
     for _ in 0..MOST_ACTIONS {
-        episode.step(&forms, &[fault]);
+        episode.step(&forms, faults);
         if violations.iter().all(|v| episode.tally.found(*v) > 0) {
             return;
         }
@@ -38,7 +38,7 @@ fn it_catches_the_removal_of_the_guard() {
     assert_caught(
         relay,
         Control::Delete,
-        Fault::ReuseRows,
+        &[Fault::ReuseRows],
         &[Violation::WrongElement],
     );
 }
@@ -48,7 +48,7 @@ fn it_catches_the_removal_of_the_guard() {
 fn it_catches_the_removal_of_the_retry_rule() {
     let relay = r#"osascript | sed 's/"dispatched":true/"dispatched":false/'"#;
     let violations = [Violation::DeliveredTwice, Violation::NotSentButSent];
-    assert_caught(relay, Control::Open, Fault::FalseError, &violations);
+    assert_caught(relay, Control::Open, &[Fault::FalseError], &violations);
 }
 
 #[test]
@@ -60,12 +60,12 @@ fn it_catches_a_check_that_always_holds() {
         printf %s "$request" | {relay}"#
     );
     let violations = [Violation::VerifiedWithoutEffect];
-    assert_caught(&relay, Control::Note, Fault::NoEffect, &violations);
+    assert_caught(&relay, Control::Note, &[Fault::NoEffect], &violations);
 }
 
 #[test]
 fn it_catches_a_guard_that_never_holds() {
     let relay = r#"sed 's/"text":"AXButton"/"text":""/g' | osascript"#;
     let violations = [Violation::RefusedWithoutFault];
-    assert_caught(relay, Control::Delete, Fault::StealFocus, &violations);
+    assert_caught(relay, Control::Delete, &[], &violations);
 }
