@@ -6,6 +6,7 @@ mod scene;
 
 mod base;
 mod bundle;
+mod guarantees;
 mod hazards;
 mod manual;
 mod mcp;

@@ -1,0 +1,121 @@
+//! Input at the extremes ends in a flagged partial result or a clear error. `scripts/limits` measures
+//! the time and the memory that the same desktops take.
+
+use super::*;
+use crate::scene::*;
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+
+/// Each has a checkbox Wrap, and an element Far in or beyond what is extreme about it.
+fn extreme(route: Route, name: &str) -> Mac {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/guarantees/extremes");
+    Mac::new(route, folder.join(format!("{name}.json")))
+}
+
+#[track_caller]
+fn assert_clear(error: &Json, fragment: &str) {
+    assert_says(error, fragment);
+    assert!(error["hints"][0].is_string(), "{error}");
+}
+
+on_routes! { [fixture, hammerspoon, jxa]
+    fn a_cyclic_tree_is_read_whole_and_acted_on(route) {
+        let mac = extreme(route, "cycle");
+        for line in ["ax list", "snapshot", "snapshot --raw"] {
+            let read = mac.result(line);
+            assert_eq!(read["complete"], true, "{line}");
+            assert_eq!(read["nodes"].to_string().matches("\"Far\"").count(), 1, "{read}");
+        }
+        mac.result("click Far --pointer --no-changes");
+        assert_eq!(drain(&mac), ["click left 1 Far"]);
+    }
+
+    /// How far a read gets in its time depends on the machine; what it may then claim does not.
+    fn a_hundred_thousand_children_end_flagged_or_in_a_timeout(route) {
+        let mac = extreme(route, "children");
+        for line in ["ax list --limit 50", "snapshot -i"] {
+            let run = finish(start(&mac, &format!("{line} --timeout-ms 3000")));
+            if run.code == Some(0) {
+                let read = run.json()["result"].take();
+                assert!(read["complete"] == false || read["hidden"][0].is_object(), "{line}");
+                assert!(read["nodes"].as_array().unwrap().len() <= 5000, "{line}");
+            } else {
+                assert_clear(&run.error(), "TIMEOUT");
+            }
+        }
+    }
+
+    fn bytes_that_are_no_text_spoil_nothing_else(route) {
+        let mac = extreme(route, "bytes");
+        for line in ["ax list", "snapshot", "read", "ax attr get --role AXTextField --name AXValue"] {
+            assert!(!mac.run(line).text().contains('\0'), "{line}");
+            mac.result(line);
+        }
+        mac.result("ax click --role AXButton");
+        assert_eq!(mac.result("fill Far --text ok --no-changes")["delivery"], "verified");
+        assert_eq!(text_of(&mac, "Far"), "ok");
+    }
+}
+
+#[test]
+fn bytes_that_are_no_text_are_refused_in_arguments_and_on_stdin() {
+    let mac = Mac::new(Route::Auto, "basic");
+    let bytes = b"a\xff\xc0";
+    for line in [
+        "",
+        "click",
+        "input type --text",
+        "snapshot --app",
+        "--fixture",
+        "--backend",
+    ] {
+        let run = command(&mac, line).arg(OsStr::from_bytes(bytes)).output();
+        let run = Run::from(run.unwrap());
+        assert_eq!(run.code, Some(2), "{line}: {run:?}");
+        assert_clear(&run.error(), "INVALID_ARGS");
+    }
+    let piped = mac.run_with_stdin(&["input", "type", "--text-stdin"], bytes);
+    assert!(piped.failure(2).contains("UTF-8"), "{piped:?}");
+    assert_eq!(mac.spawns(), 0);
+}
+
+/// What needs no state works, and what needs it fails before anything is sent.
+fn assert_copes_without_state(mac: &Mac, run: impl Fn(&str) -> Run) {
+    for line in [
+        "snapshot",
+        "ax session start --app Editor",
+        "ax click --role AXCheckBox --idempotency-key k",
+    ] {
+        assert_clear(&run(line).error(), "Set AGENT_HOME to a writable folder");
+    }
+    assert_untouched(mac);
+    assert_says(&run("ax list").json(), "Wrap");
+    run("ax click --role AXCheckBox").text();
+    assert_eq!(drain(mac), ["action AXPress Wrap"]);
+}
+
+on_routes! { [hammerspoon, jxa]
+    fn a_state_folder_that_cannot_be_written_is_a_clear_error(route) {
+        let mac = Mac::new(route, editor(json!([checkbox("Wrap")])));
+        fs::write(mac.home(), "").unwrap();
+        assert_copes_without_state(&mac, |line| finish(start(&mac, line)));
+    }
+
+    fn a_full_disk_is_a_clear_error_and_loses_no_state(route) {
+        let mac = Mac::new(route, editor(json!([checkbox("Wrap")])));
+        let reference = mac.result("snapshot -i")["nodes"][0]["ref"].take();
+        mac.install("without-space", &format!("ulimit -f 0; exec '{PRODUCT}' \"$@\""));
+        assert_copes_without_state(&mac, |line| {
+            let product = command(&mac, line);
+            let variables = product.get_envs().filter_map(|(name, value)| Some((name, value?)));
+            let mut limited = Command::new(mac.sim.bin_dir().join("without-space"));
+            limited.env_clear().envs(variables).args(product.get_args());
+            limited.output().unwrap().into()
+        });
+        let files = names_in(&mac.home().join("state/macos-agent/real"));
+        assert!(!files.iter().any(|name| name.starts_with('.')), "{files:?}");
+        mac.result(&format!("ax click --ref {reference}"));
+        assert_eq!(drain(&mac), ["action AXPress Wrap"]);
+    }
+}
