@@ -96,8 +96,9 @@ pub fn press(
 fn take(ctx: &Context, element: &Element, route: Route, after: &[Op]) -> Result<Pressed> {
     let selected = "AXSelected";
     let check_selection = (route == Route::AxSelect).then(|| get(selected));
-    let looking = [Op::Recheck].into_iter().chain(check_selection);
-    let looking: Vec<Op> = looking.chain(after.iter().cloned()).collect();
+    // The guard is checked after the reads, so that they are known to be of the same element.
+    let looking = check_selection.into_iter().chain(after.iter().cloned());
+    let looking: Vec<Op> = looking.chain([Op::Recheck]).collect();
     let click = Gesture::Click {
         button: Button::Left,
         count: 1,

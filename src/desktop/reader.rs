@@ -7,12 +7,12 @@ use crate::backends::contract::{self, App, AppGuess, Apps, Field, Op, ReadPlan, 
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::text;
+pub use crate::tree::MAX_DEPTH;
 use crate::tree::role::EVERYTHING;
 use crate::tree::{El, Tree};
 use crate::wait::{self, Timing};
 use std::cell::{Cell, OnceCell};
 
-pub const MAX_DEPTH: u32 = 256;
 const MAX_NODES: u32 = 400_000;
 /// How long an Electron app gets to build its tree.
 const WAKING: Timing = Timing::new(1200, 200);

@@ -157,14 +157,15 @@ impl Field<'_> {
         Front::from(self.element).with(self.ctx, || self.ctx.act(&ops, looking))
     }
 
-    /// What to ask in the call that changes the text.
+    /// What to ask in the call that changes the text. The guard comes last, so that the value is
+    /// known to be this field's.
     fn looking(&self) -> Vec<Op> {
         match self.element.is_named_by_value() {
             true => self
                 .element
                 .afterwards()
-                .then(Needs::default(), [Op::Recheck, get("AXValue")]),
-            false => vec![Op::Recheck, get("AXValue")],
+                .then(Needs::default(), [get("AXValue"), Op::Recheck]),
+            false => vec![get("AXValue"), Op::Recheck],
         }
     }
 
@@ -302,7 +303,7 @@ impl Field<'_> {
         let reading = self
             .element
             .afterwards()
-            .then(Needs::default(), [get("AXValue")]);
+            .then(Needs::default(), [get("AXValue"), Op::Recheck]);
         let mut altered_reads = 0;
         let timing = match via {
             Via::Paste => PASTE_ARRIVAL,
@@ -310,7 +311,9 @@ impl Field<'_> {
         };
         let waited = wait::poll(self.ctx, timing, || {
             entered.arrival = Arrival::Unreadable;
-            entered.arrival = compare(&self.ctx.call(&reading)?.take()?, text);
+            let mut answers = self.ctx.call(&reading)?;
+            entered.arrival = compare(&answers.take()?, text);
+            entered.same &= answers.take::<bool>()?;
             altered_reads += u32::from(entered.arrival == Arrival::Altered);
             Ok((entered.arrival == Arrival::Exact || altered_reads > 6).then_some(()))
         });

@@ -90,6 +90,8 @@ pub struct Census<'r> {
     roots: HashMap<String, usize>,
     /// Those of which nothing went unread.
     whole_roots: Vec<usize>,
+    /// The walk was stopped, or elements vanished during it.
+    is_torn: bool,
     identities: HashMap<usize, Identity>,
     by_identity: HashMap<Identity, Vec<usize>>,
     by_name: HashMap<Name, Vec<usize>>,
@@ -114,6 +116,7 @@ impl<'r> Census<'r> {
             reading,
             roots: HashMap::new(),
             whole_roots: Vec::new(),
+            is_torn: tree.read.stopped.is_some() || reading.elements().any(|el| el.broken),
             identities: HashMap::new(),
             by_identity: HashMap::new(),
             by_name: HashMap::new(),
@@ -206,6 +209,9 @@ impl<'r> Census<'r> {
     /// What this read shows of an element that it did not find, if anything.
     pub fn loss(&self, old: &Sighting) -> Option<Loss> {
         let root = self.tree().at(*self.roots.get(&old.identity.name.window)?);
+        if self.is_torn {
+            return None;
+        }
         let place = self.at_old_place(old);
         let is_read = !matches!(place, Place::Unread { .. });
         let group_changed = old.twins > 1 && place == Place::Unread { undisturbed: false };
@@ -221,6 +227,10 @@ impl<'r> Census<'r> {
     fn may_have_moved(&self, old: &Sighting, at: usize) -> bool {
         if let Some(same) = self.same_handle(old, at) {
             return same;
+        }
+        // A read that failed in part may have met a new twin and not the element itself.
+        if self.is_torn {
+            return self.at_old_place(old).undisturbed() == Some(at);
         }
         let (el, path) = (self.tree().at(at), &old.element.guard.path);
         let explained = |(now, then): (El, &Step)| {

@@ -291,12 +291,10 @@ pub fn shortfall(reading: &Reading, max_depth: Option<u32>) -> Option<String> {
         .filter(|el| el.has_gap() && asked_for(el))
         .collect();
     let unread: u64 = gaps.iter().map(|el| u64::from(el.unread())).sum();
-    let cause = reading.tree.cut_short().or_else(|| {
-        Some(match gaps.first()?.depth() >= reader::MAX_DEPTH {
-            true => "it is nested too deep",
-            false => "elements vanished or failed while being read",
-        })
-    })?;
+    let failed = gaps
+        .first()
+        .map(|_| "elements vanished or failed while being read");
+    let cause = reading.tree.cut_short().or(failed)?;
     Some(match unread {
         0 => format!("the tree was read only in part: {cause}"),
         _ => format!("the tree was read only in part, {unread} or more elements unread: {cause}"),

@@ -11,6 +11,9 @@ use crate::backends::contract::{self, Field, Node, Stop};
 use crate::error::{Error, Result};
 use std::ops::{Deref, Range};
 
+/// How many levels are read unless more are asked for.
+pub const MAX_DEPTH: u32 = 256;
+
 pub struct Tree {
     /// The nodes in the order of the reply.
     pub read: contract::Tree,
@@ -109,7 +112,14 @@ impl Tree {
 
     /// Why the walk ended before it had read what was asked for.
     pub fn cut_short(&self) -> Option<&'static str> {
-        match self.read.stopped? {
+        let is_too_deep = |el: El| el.depth() >= MAX_DEPTH && el.unread() > 0;
+        let Some(stop) = self.read.stopped else {
+            return self
+                .all()
+                .any(is_too_deep)
+                .then_some("it is nested too deep");
+        };
+        match stop {
             Stop::Enough => None,
             Stop::Time => Some("the time ran out (raise --timeout-ms)"),
             Stop::Nodes => Some("the tree has too many elements"),

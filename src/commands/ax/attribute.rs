@@ -174,7 +174,7 @@ impl Run for Set {
         let selected = self.subject.act(ctx, |element| {
             crate::refs::note_edit(ctx, element);
             let writing = press::set(element, name, value.clone());
-            let mut answers = ctx.act(&writing, &[Op::Recheck, press::get(name)])?;
+            let mut answers = ctx.act(&writing, &[press::get(name), Op::Recheck])?;
             let read_back = answers.take().unwrap_or(false)
                 && answers
                     .take::<Value>()

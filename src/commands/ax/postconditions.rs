@@ -1,7 +1,7 @@
 //! What must hold after `ax click` and `ax type`. It is first checked in the call that acts.
 
 use super::gates::{GateFlags, Passed};
-use crate::backends::contract::{FailureKind, Needs, Node, Op};
+use crate::backends::contract::{Failure, FailureKind, Needs, Node, Op};
 use crate::cli::values;
 use crate::commands::base_wait::DEFAULT;
 use crate::context::Context;
@@ -161,8 +161,11 @@ fn observe(
     read: Op,
 ) -> Result<Value> {
     let ask = |place: &Element| {
-        ctx.call(&place.then(Needs::default(), [read.clone()]))?
-            .take()
+        let mut answers = ctx.call(&place.then(Needs::default(), [read.clone(), Op::Recheck]))?;
+        match answers.take()? {
+            true => answers.take(),
+            false => Err(Failure::new(FailureKind::Stale, "it changed while it was read").into()),
+        }
     };
     match ask(place) {
         Err(error) if error.cause == Some(FailureKind::Stale) => {

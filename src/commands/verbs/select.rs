@@ -90,7 +90,13 @@ impl Select {
                     let show = crate::desktop::press::perform(&found.element(), "AXShowMenu");
                     scene.allowing_doubt(scene.ctx.call(&show))?;
                 }
-                false => drop(pointer::press(scene, opener)?),
+                false => {
+                    let pressed = pointer::press(scene, opener);
+                    if pressed.is_err() && !scene.ctx.delivery().may_repeat() {
+                        menus::close(scene);
+                    }
+                    pressed?;
+                }
             }
         }
         let picked = self.pick(scene, opener, &name);

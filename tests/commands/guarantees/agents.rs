@@ -80,6 +80,29 @@ on_routes! { [fixture, hammerspoon, jxa]
         mac.result("input type --text y");
         assert_eq!(text_of(&mac, "Name"), "ay");
     }
+
+    /// Each of the seven ends only after the eighth has acted.
+    fn long_waits_do_not_starve_an_action(route) {
+        let go = control("AXButton", "Go").with("on", json!({"AXPress": {"show": "#done"}}));
+        let done = control("AXButton", "Done").with("hidden", true).with("name", "done");
+        let mac = Mac::new(route, editor(json!([go, done])));
+        let waiting = [
+            "wait --text Done --timeout 120000",
+            "wait --text Done --timeout 120000 --app Editor",
+            "wait ax-present --title-contains Done --timeout-ms 120000",
+            "wait ax-unique --title-contains Done --timeout-ms 120000",
+            "click Done --timeout 120000 --no-changes",
+            "read Done --timeout 120000",
+            "ax click --title-contains Done --gate-ax-present --gate-timeout-ms 120000",
+        ];
+        let waiting = waiting.map(|line| start(&mac, line));
+        wait_until(|| !route.uses_tools() || mac.sim.scripts_begun() > 8);
+        mac.result("click Go --no-changes");
+        for child in waiting {
+            finish(child).text();
+        }
+        assert_eq!(drain(&mac), ["Go", "Done", "Done"].map(|label| format!("action AXPress {label}")));
+    }
 }
 
 #[test]

@@ -79,6 +79,15 @@ on_routes! { [hammerspoon, jxa]
             assert_eq!(mac.clipboard().unwrap(), "mine");
         }
     }
+
+    fn a_menu_that_was_opened_is_closed(route) {
+        let menu = json!({"role": "AXMenu", "children": [control("AXMenuItem", "Large")]});
+        let mac = Mac::new(route, editor(json!([control("AXPopUpButton", "Size").children([menu])])));
+        let is_open = || mac.attribute(json!({"role": "AXMenu"}), "AXSize")["w"] != 0.0;
+        mac.sim.inject(tool(route), When::FirstEvent, Effect::Hang);
+        cut_short(&mac, "select Size --option Large", Some(Signal::INT), is_open);
+        assert!(!is_open());
+    }
 }
 
 #[test]

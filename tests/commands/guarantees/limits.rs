@@ -31,6 +31,31 @@ on_routes! { [fixture, hammerspoon, jxa]
         assert_eq!(drain(&mac), ["click left 1 Far"]);
     }
 
+    fn a_thousand_levels_are_flagged_and_prove_no_absence(route) {
+        let mac = extreme(route, "depth");
+        for line in ["ax list", "snapshot --raw", "read"] {
+            assert_eq!(mac.result(line)["complete"], false, "{line}");
+        }
+        assert_eq!(mac.result("snapshot")["hidden"][0]["lower_bound"], true);
+        assert_clear(&mac.error("ax click --title-contains Far"), "nested too deep");
+        assert_clear(&mac.error("click Far --timeout 0"), "nested too deep");
+        assert_eq!(mac.error("wait --text Far --gone --timeout 1")["code"], "TIMEOUT");
+        assert_has(&mac.result("check Wrap --no-changes"), json!({"complete": false}));
+        assert_eq!(drain(&mac), ["action AXPress Wrap"]);
+    }
+
+    fn a_huge_value_is_cut_and_says_so(route) {
+        let mac = extreme(route, "value");
+        for line in ["ax list", "snapshot"] {
+            let shown = mac.run(&format!("--format json {line}"));
+            assert!(shown.text().contains("0123456789") && shown.text().len() < 30_000, "{line}");
+        }
+        assert_eq!(mac.result("read Far")["complete"], false);
+        let mut got = mac.result("ax attr get --title-contains Far --name AXValue");
+        assert!(got["value"].take().as_str().unwrap().len() < 3 << 20);
+        assert_says(&got, "cut");
+    }
+
     /// How far a read gets in its time depends on the machine; what it may then claim does not.
     fn a_hundred_thousand_children_end_flagged_or_in_a_timeout(route) {
         let mac = extreme(route, "children");
