@@ -58,6 +58,11 @@ fn no_modifier_or_button_stays_down() {
         let mac = Mac::new(Route::Jxa, editor(json!([checkbox("Wrap")])));
         let held = || mac.inspect(|d| (d.held_modifiers().names(), d.held_buttons().len()));
         let line = "click Wrap --mods cmd,shift --count 255 --no-changes --timeout 0";
+        if ending.is_none() {
+            // A quick machine would finish the clicks in time.
+            mac.sim
+                .inject(Tool::Osascript, When::FirstEvent, Effect::Hang);
+        }
         let error = cut_short(&mac, line, ending, || held().0.len() == 2);
         assert!(
             ending.is_none() || error["delivery"] == "unknown",
