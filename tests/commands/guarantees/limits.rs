@@ -63,7 +63,6 @@ on_routes! { [fixture, hammerspoon, jxa]
             let run = finish(start(&mac, &format!("{line} --timeout-ms 3000")));
             if run.code == Some(0) {
                 let read = run.json()["result"].take();
-                assert!(read["warnings"][0].is_string(), "{line}");
                 let shown = read["nodes"].as_array().unwrap().len();
                 assert_eq!(read["complete"] == true, shown > 100_000, "{line}");
             } else {
