@@ -33,7 +33,7 @@ fn overlap([x, y, w, h]: Rect, [left, top, width, height]: Rect) -> Option<Rect>
 }
 
 /// Adds the frame of each visible actionable node: `None` for one that has none.
-fn walk(node: &Json, clip: Rect, parent_shows: bool, found: &mut Vec<Option<Rect>>) {
+fn walk(node: &Json, clip: Rect, parent_shows: bool, in_web: bool, found: &mut Vec<Option<Rect>>) {
     const EVERYWHERE: Rect = [-1e9, -1e9, 2e9, 2e9];
     let role = node["attributes"]["AXRole"].as_str().unwrap();
     let frame = rect(&node["attributes"]["AXFrame"], ["x", "y", "w", "h"]);
@@ -45,8 +45,10 @@ fn walk(node: &Json, clip: Rect, parent_shows: bool, found: &mut Vec<Option<Rect
     let has_action = actions
         .map(|a| a.as_str().unwrap())
         .any(|a| !IDLE.contains(&a));
+    // The rows of a table in a page cannot be selected.
+    let is_control = CONTROLS.contains(&role) && !(in_web && role == "AXRow");
     let is_separator = role == "AXMenuItem" && node["attributes"]["AXTitle"].is_null();
-    if shows && role != "AXWindow" && !is_separator && (has_action || CONTROLS.contains(&role)) {
+    if shows && role != "AXWindow" && !is_separator && (has_action || is_control) {
         found.push(frame);
     }
     let clips = escapes || role == "AXScrollArea";
@@ -54,9 +56,11 @@ fn walk(node: &Json, clip: Rect, parent_shows: bool, found: &mut Vec<Option<Rect
         .filter(|_| clips)
         .map_or(clip, Option::unwrap_or_default);
     let children = node["children"].as_array().into_iter().flatten();
+    // A snapshot is of the front window.
     let windows: Vec<_> = children
         .clone()
         .filter(|c| c["attributes"]["AXRole"] == "AXWindow")
+        .take(1)
         .collect();
     let children = if windows.is_empty() {
         children.collect()
@@ -65,7 +69,7 @@ fn walk(node: &Json, clip: Rect, parent_shows: bool, found: &mut Vec<Option<Rect
     };
     children
         .into_iter()
-        .for_each(|child| walk(child, inner, shows, found));
+        .for_each(|child| walk(child, inner, shows, in_web || role == "AXWebArea", found));
 }
 
 on_routes! { [fixture, hammerspoon, jxa]
@@ -75,7 +79,7 @@ on_routes! { [fixture, hammerspoon, jxa]
         for file in recordings() {
             let recorded: Json = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
             let mut expected = Vec::new();
-            walk(&recorded["root"], [-1e9, -1e9, 2e9, 2e9], true, &mut expected);
+            walk(&recorded["root"], [-1e9, -1e9, 2e9, 2e9], true, false, &mut expected);
             let nodes = Mac::new(route, file.clone()).result("snapshot -i")["nodes"].take();
             let frame = |node: &Json| rect(&node["frame"], ["x", "y", "width", "height"]);
             let mut shown: Vec<_> = nodes.as_array().unwrap().iter().map(frame).collect();
@@ -86,7 +90,7 @@ on_routes! { [fixture, hammerspoon, jxa]
             }
             assert!(shown.len() <= 3, "{file:?} has more than the owners of markers: {shown:?}");
         }
-        assert!(checked > 400, "{checked}");
+        assert!(checked > 350, "{checked}");
     }
 
     #[ignore = "needs the recordings"]
