@@ -1,16 +1,13 @@
 //! The text that names a nameless input in a form. Order alone misleads, so frames decide.
 
 use super::El;
+use super::sight::area;
 use crate::backends::contract::Frame;
 
 /// How many siblings on each side can hold the caption.
 const REACH: usize = 12;
 /// In points: how far above its input a caption can stand.
 const LARGEST_GAP: f64 = 40.0;
-
-fn area(el: El) -> Option<Frame> {
-    el.frame.filter(|frame| !frame.is_empty())
-}
 
 fn share_a_line(a: &Frame, b: &Frame) -> bool {
     let holds_middle = |a: &Frame, b: &Frame| (a.y..a.bottom()).contains(&(b.y + b.height / 2.0));

@@ -38,7 +38,8 @@ fn escapes(el: El) -> bool {
     el.is_any(&["AXMenu", "AXPopover", "AXSheet"])
 }
 
-fn area(el: El) -> Option<Frame> {
+/// Its frame, unless that is empty.
+pub(super) fn area(el: El) -> Option<Frame> {
     el.frame.filter(|frame| !frame.is_empty())
 }
 
