@@ -47,7 +47,7 @@ impl Episode {
         let mac = Mac::new(route, inbox::desktop());
         let saboteur = Arc::new(Mutex::new(Saboteur::default()));
         let hooked = saboteur.clone();
-        let hook = move |machine: &_, _| hooked.lock().unwrap().before_call(machine);
+        let hook = move |machine: &_, number| hooked.lock().unwrap().before_call(machine, number);
         mac.sim.before_ax_call(hook);
         let mut episode = Self {
             mac,
@@ -67,11 +67,16 @@ impl Episode {
         let form = forms[self.dice.usize(..forms.len())];
         let action = self.aim(&FORMS[form]);
         let plan = self.plan(usual_calls(self.mac.route, form), faults);
+        let (retries, is_keyed) = (self.dice.bool(), self.dice.usize(..4) == 0);
+        self.play(action, plan, retries, is_keyed);
+    }
+
+    /// Runs the action under these faults, and counts the verdict.
+    pub fn play(&mut self, action: Action, plan: Vec<Planned>, retries: bool, is_keyed: bool) {
         let mut line = self.line(&action, &plan);
-        if self.dice.bool() {
+        if retries {
             line += " --retries 2 --retry-delay-ms 1";
         }
-        let is_keyed = self.dice.usize(..4) == 0;
         if is_keyed {
             line += &format!(" --idempotency-key {}", self.serial);
         }
@@ -80,7 +85,6 @@ impl Episode {
         *self.saboteur.lock().unwrap() = Saboteur {
             plan: plan.clone(),
             row: action.row.clone(),
-            first_call: self.mac.sim.counters().ax_calls + 1,
             ..Saboteur::default()
         };
         let attempts = (0..=usize::from(is_keyed)).map(|_| self.attempt(&action, &line));
@@ -105,7 +109,7 @@ impl Episode {
         self.tidy();
     }
 
-    fn aim(&mut self, form: &'static Form) -> Action {
+    pub fn aim(&mut self, form: &'static Form) -> Action {
         self.serial += 1;
         let names = self.mac.inspect(inbox::names);
         let position = self.dice.usize(..names.len());

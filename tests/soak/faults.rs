@@ -72,6 +72,8 @@ pub struct Planned {
 /// One AX call.
 #[derive(Debug, Default)]
 pub struct Call {
+    /// The desktop's number for it. A killed tool's calls reach nothing, and leave theirs to the next.
+    pub number: u64,
     /// The number of the script that made it.
     pub script: u64,
     pub reads_row_name: bool,
@@ -93,18 +95,17 @@ pub struct Saboteur {
     /// The row that the action is aimed at.
     pub row: String,
     pub agent: Option<Child>,
-    /// The desktop's number for the action's first AX call.
-    pub first_call: u64,
     pub calls: Vec<Call>,
     pub struck: Vec<Struck>,
     pub twin_parts: Vec<ElementId>,
 }
 
 impl Saboteur {
-    pub fn before_call(&mut self, machine: &Machine) {
+    pub fn before_call(&mut self, machine: &Machine, number: u64) {
         self.note_last_call(&machine.desktop());
         let before_call = self.calls.len();
         self.calls.push(Call {
+            number,
             script: machine.scripts_begun(),
             ..Call::default()
         });

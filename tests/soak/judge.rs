@@ -159,9 +159,15 @@ impl Case<'_> {
         row == self.action.row || (self.action.form.is_positional() && orders.any(stood_there))
     }
 
+    /// The last AX call that reached the desktop before the event did.
+    fn last_call_before(&self, event: &Event) -> Option<usize> {
+        let calls = &self.saboteur.calls;
+        calls.iter().rposition(|call| call.number == event.ax_call)
+    }
+
     /// The AX call that carried the event or, for a key or a click, the last one before it.
     fn sending_call(&self, event: &Event) -> Option<usize> {
-        let last = event.ax_call.checked_sub(self.saboteur.first_call)? as usize;
+        let last = self.last_call_before(event)?;
         let calls = &self.saboteur.calls[..=last];
         match is_ax(event) {
             true => calls.iter().rposition(|call| call.acts_on == event.element),
@@ -173,7 +179,8 @@ impl Case<'_> {
     /// that. For an action or a write, no other AX call may lie between the two.
     fn follows_the_guard(&self, event: &Event) -> bool {
         let Saboteur { calls, struck, .. } = &self.saboteur;
-        let Some(sending) = self.sending_call(event) else {
+        let Some((sending, last)) = self.sending_call(event).zip(self.last_call_before(event))
+        else {
             return false;
         };
         let guards =
@@ -182,7 +189,7 @@ impl Case<'_> {
             return false;
         };
         let opens = if is_ax(event) { sending } else { guard + 1 };
-        let window = opens..=(event.ax_call - self.saboteur.first_call) as usize;
+        let window = opens..=last;
         let in_window = |s: &&Struck| window.contains(&s.before_call);
         event.app.as_deref() == Some("Mail")
             && struck

@@ -11,9 +11,9 @@ mod judge;
 mod tally;
 mod tampering;
 
-use actions::FORMS;
+use actions::{FORMS, Form};
 use episode::{Episode, ROUTES};
-use faults::FAULTS;
+use faults::{FAULTS, Fault, Planned};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::{env, thread};
@@ -49,6 +49,24 @@ fn a_short_soak_breaks_no_guarantee() {
     for ending in ["not_sent", "unknown", "sent", "verified"] {
         assert!(tally.number("endings", ending) > 0, "{tally}");
     }
+}
+
+/// The call in which the tool is killed never reaches the desktop, so the judge must not count it.
+#[test]
+fn a_position_means_what_the_retry_reads_when_the_first_read_was_killed() {
+    let by_position = |form: &&Form| form.1.starts_with("ax click") && form.is_positional();
+    let mut episode = Episode::new(harness::Route::Jxa, 1);
+    let action = episode.aim(FORMS.iter().find(by_position).unwrap());
+    let plan = [(Fault::KillTool, 20), (Fault::ReuseRows, 24)];
+    let plan = plan.map(|(fault, before_call)| Planned {
+        fault,
+        before_call,
+        dice: 0,
+    });
+    episode.play(action, plan.into(), true, false);
+    let tally = episode.tally;
+    assert!(tally.violations.is_empty(), "{tally}");
+    assert_eq!(tally.number("endings", "sent"), 1, "{tally}");
 }
 
 #[test]

@@ -38,9 +38,9 @@ impl Tally {
         }
         for violation in verdict.violations {
             let (rows, struck) = (&case.rows_before, &case.saboteur.struck);
-            let (first_call, events) = (case.saboteur.first_call, json!(case.events));
+            let (calls, events) = (&case.saboteur.calls, json!(case.events));
             let account = format!(
-                "{place}\nrows: {rows:?}\nfirst call: {first_call}\n{struck:?}\n{events}\n{:?}",
+                "{place}\nrows: {rows:?}\n{calls:?}\n{struck:?}\n{events}\n{:?}",
                 case.attempts
             );
             self.violations.push((violation, account));
