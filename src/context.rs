@@ -302,6 +302,10 @@ impl<'a> Context<'a> {
         slept.then_some(()).ok_or_else(Error::interrupted)
     }
 
+    pub fn fail_if_interrupted(&self) -> Result<()> {
+        self.sleep(0)
+    }
+
     pub fn read_state<T: Stored>(&self, name: &str) -> Result<T> {
         self.site.store.read(name, &self.host.cancel)
     }

@@ -159,6 +159,15 @@ impl Error {
         self.cause == Some(kind) && self.delivery.is_none_or(Delivery::may_repeat)
     }
 
+    pub fn refused_any(&self, kinds: &[FailureKind]) -> bool {
+        kinds.iter().any(|kind| self.refused(*kind))
+    }
+
+    /// Whether the action may or may not have happened, and the command can go on to look.
+    pub fn leaves_doubt(&self) -> bool {
+        self.delivery == Some(Delivery::Unknown) && self.code != Code::Interrupted
+    }
+
     pub fn exit_code(&self) -> u8 {
         match self.category {
             Category::Runtime => 1,

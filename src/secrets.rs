@@ -13,7 +13,7 @@ const SHORTEST_SOUGHT: usize = 4;
 /// Output cuts long values, so this many bytes of a text's start are taken for the text.
 const TELLING_START: usize = 16;
 
-fn mask(text: &str) -> String {
+pub fn mask(text: &str) -> String {
     format!("<{} characters>", text.chars().count())
 }
 

@@ -37,6 +37,16 @@ pub fn name_key(text: &str) -> String {
     bare.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Whether `part` occurs in `text`, once both are [`fold`]ed.
+pub fn holds(text: &str, part: &str) -> bool {
+    fold(text).contains(&fold(part))
+}
+
+/// Whether `words` occur in `text` with a space or an end on each side.
+pub fn has_words(text: &str, words: &str) -> bool {
+    format!(" {text} ").contains(&format!(" {words} "))
+}
+
 pub fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || is_invisible(c))
 }
@@ -106,11 +116,16 @@ pub fn quote(text: &str) -> String {
     format!("\"{}\"", escape(&inner))
 }
 
-/// Up to `limit` names, quoted and cut, with a count of the rest.
+/// A name, quoted and cut to what a message needs.
+pub fn brief(name: &str) -> String {
+    quote(&cut(name, 60))
+}
+
+/// Up to `limit` [`brief`] names, with a count of the rest.
 pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>, limit: usize) -> String {
     let mut names = names.into_iter();
     let shown = names.by_ref().take(limit);
-    let shown: Vec<_> = shown.map(|name| quote(&cut(name.as_ref(), 60))).collect();
+    let shown: Vec<_> = shown.map(|name| brief(name.as_ref())).collect();
     match (shown.is_empty(), names.count()) {
         (true, _) => "none".into(),
         (_, 0) => shown.join(", "),

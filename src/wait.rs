@@ -42,6 +42,10 @@ impl<T> Waited<T> {
         }
         Error::new(Code::Timeout, message).hints(hints)
     }
+
+    pub fn or_timed_out(mut self, what: &str) -> Result<T> {
+        self.value.take().ok_or_else(|| self.timed_out(what))
+    }
 }
 
 /// Checks until `check` gives a value or the time is up: at least once, and once at the end.

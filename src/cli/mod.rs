@@ -108,6 +108,18 @@ pub fn with_descendants(command: &clap::Command) -> Vec<&clap::Command> {
     std::iter::once(command).chain(below).collect()
 }
 
+/// Those of [`with_descendants`] that are shown and can be run.
+pub fn runnable(command: &clap::Command) -> Vec<&clap::Command> {
+    let mut commands = with_descendants(command);
+    commands.retain(|command| !command.is_subcommand_required_set() && !command.is_hide_set());
+    commands
+}
+
+/// Whether an argument is shown, and is not one that every command has.
+pub fn is_own(arg: &clap::Arg) -> bool {
+    !arg.is_global_set() && !arg.is_hide_set() && arg.get_id() != "help"
+}
+
 pub enum Parsed {
     Invocation(Box<Invocation>),
     /// What `--help` or `--version` prints.

@@ -1,5 +1,6 @@
 //! Makes `docs/cli.md` from the tree of commands, and fails when the page is out of date.
 
+use super::{is_own, runnable};
 use clap::builder::{PossibleValue, StyledStr};
 use clap::{Arg, Command};
 use std::{env, fs};
@@ -107,9 +108,7 @@ fn link(text: &str, heading: &str) -> String {
 }
 
 fn section(command: &Command, shared: &[Shared]) -> String {
-    let mut own = rows(command, &|arg| {
-        !arg.is_global_set() && arg.get_id() != "help"
-    });
+    let mut own = rows(command, &is_own);
     let mut links = Vec::new();
     for Shared { title, rows } in shared {
         if rows.iter().all(|row| own.contains(row)) {
@@ -130,12 +129,6 @@ fn section(command: &Command, shared: &[Shared]) -> String {
         example.replacen("\n  ", " ", 1),
         table(&own),
     )
-}
-
-fn runnable(command: &Command) -> Vec<&Command> {
-    let mut commands = super::with_descendants(command);
-    commands.retain(|command| !command.is_subcommand_required_set() && !command.is_hide_set());
-    commands
 }
 
 fn page() -> String {

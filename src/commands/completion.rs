@@ -1,6 +1,6 @@
 //! `completion`: shell completions and the man page, both made from the tree of commands.
 
-use crate::cli;
+use crate::cli::{self, is_own};
 use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
@@ -95,11 +95,6 @@ fn fish(tree: &Command, out: &mut Vec<u8>) -> io::Result<()> {
     Ok(())
 }
 
-/// Whether an argument is shown, and is not one that every command has.
-fn is_own(arg: &Arg) -> bool {
-    !arg.is_global_set() && !arg.is_hide_set() && arg.get_id() != "help"
-}
-
 /// One page: the global options, then a section for each command that can be run.
 fn man_page(tree: &Command, out: &mut Vec<u8>) -> io::Result<()> {
     let page = Man::new(tree.clone());
@@ -107,8 +102,8 @@ fn man_page(tree: &Command, out: &mut Vec<u8>) -> io::Result<()> {
     page.render_name_section(out)?;
     page.render_synopsis_section(out)?;
     page.render_options_section(out)?;
-    let runs = |c: &&Command| !c.is_subcommand_required_set() && !c.is_hide_set();
-    for command in cli::with_descendants(tree).into_iter().filter(runs) {
+
+    for command in cli::runnable(tree) {
         let paragraph = |text: Option<&clap::builder::StyledStr>| {
             [roman(text.map(ToString::to_string).unwrap_or_default())]
         };

@@ -165,7 +165,7 @@ impl Type {
             return Err(apps::locked());
         }
         typing::note_secure_input(ctx, &apps);
-        let front = apps.apps.iter().find(|app| app.active).map(|app| app.pid);
+        let front = apps::front_pid(&apps);
         let receiver = Receiver {
             pid: front.filter(|_| ctx.router.checks_receivers()),
             focused: false,

@@ -98,8 +98,8 @@ fn switch(ctx: &Context, wanted: &str) -> Result<String> {
     let waited = wait::poll(ctx, SWITCHING, || {
         Ok(Some(current(ctx)?).filter(|id| id.eq_ignore_ascii_case(wanted)))
     })?;
-    let late = waited.timed_out("the input source to change").hint(enable);
-    let now = waited.value.ok_or(late)?;
+    let now = waited.or_timed_out("the input source to change");
+    let now = now.map_err(|late| late.hint(enable))?;
     ctx.verified();
     if !now.contains(".keylayout.") {
         ctx.note("the focused app may keep the old source until it is focused again");

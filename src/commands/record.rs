@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
 use crate::selector;
 use crate::tree::El;
-use crate::tree::role::{EVERYTHING, Toggle};
+use crate::tree::role::EVERYTHING;
 use clap::Args;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
@@ -71,8 +71,7 @@ impl<'r> Recording<'r> {
     }
 
     fn attributes(&self, el: El) -> Map<String, Value> {
-        let is_state = |value: &Value| el.is_toggle() && Toggle::of(value).is_some();
-        let masks = self.redact && !el.value.as_ref().is_some_and(is_state);
+        let masks = self.redact && el.switch_state().is_none();
         let private = el.value_text().filter(|_| masks);
         // A text often repeats its value in its description or its help.
         let text = |text: &Option<String>| {
@@ -89,7 +88,7 @@ impl<'r> Recording<'r> {
         let frame = el.frame;
         let frame = frame.map(|f| json!({"x": f.x, "y": f.y, "w": f.width, "h": f.height}));
         let if_set = |flag: bool| flag.then_some(json!(true));
-        let is_main = el.is_window() && Some(el.index) == el.tree.read.front;
+
         let attributes = [
             ("AXRole", Some(json!(el.role))),
             ("AXSubrole", el.subrole.as_deref().map(Value::from)),
@@ -103,7 +102,7 @@ impl<'r> Recording<'r> {
             ("AXExpanded", el.expanded.map(Value::from)),
             ("AXFocused", if_set(el.focused)),
             ("AXSelected", if_set(el.selected)),
-            ("AXMain", if_set(is_main)),
+            ("AXMain", if_set(el.is_front_window())),
             ("AXFrame", frame),
         ];
         let present = |(name, value): (&str, Option<Value>)| Some((name.into(), value?));

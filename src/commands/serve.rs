@@ -1,10 +1,11 @@
 //! `backends serve`: the plugin protocol, answered by one of our own backends.
 
-use crate::backends::contract::{Capability, Output, Reply, Request};
+use crate::backends::contract::{Output, Reply, Request};
 use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Report};
+use crate::routing::router::capability_for;
 use clap::Args;
 
 #[derive(Args)]
@@ -30,8 +31,7 @@ impl Run for Serve {
         if ctx.policy.dry_run && request.mutates() {
             return Err(Error::usage("--dry-run forbids a request that acts"));
         }
-        let capability = request.ops.iter().filter_map(|op| op.capability()).min();
-        let route = ctx.router.route(capability.unwrap_or(Capability::Apps));
+        let route = ctx.router.route(capability_for(&request.ops));
         let backend = ctx.router.backend(route.first().unwrap_or(&"auto"))?;
         let results = backend.call(&request, &ctx.host.cancel);
         Reply {

@@ -103,8 +103,7 @@ impl Activate {
         let answers = match ctx.act(&[front.request()], &look) {
             // A window on another Space, or a sheet, cannot be raised; its app's activation shows it.
             Err(error) if window_id.is_some() && error.refused(FailureKind::NotFound) => {
-                let window_id = None;
-                ctx.act(&[Front { pid, window_id }.request()], &look)
+                ctx.act(&[Front::app(pid).request()], &look)
             }
             answers => answers,
         }?;

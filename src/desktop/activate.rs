@@ -1,10 +1,12 @@
 //! Bringing an app forward, and sending it events only while it is there.
 
-use super::windows::Listing;
-use crate::backends::contract::{Apps, FailureKind, Op};
+use super::apps;
+use super::windows::{Listing, Window};
+use crate::backends::contract::{Apps, FailureKind, Op, Receiver};
 use crate::context::Context;
 use crate::error::{Code, Error, Result};
 use crate::routing::Answers;
+use crate::tree::element::Element;
 use crate::wait::{self, Timing};
 
 /// Long enough for a change of Space.
@@ -18,6 +20,19 @@ pub struct Front {
 }
 
 impl Front {
+    pub fn app(pid: i32) -> Self {
+        let window_id = None;
+        Self { pid, window_id }
+    }
+
+    /// Events for this receiver go out only while the app is in front.
+    pub fn receiver(self) -> Receiver {
+        Receiver {
+            pid: Some(self.pid),
+            focused: false,
+        }
+    }
+
     pub fn request(self) -> Op {
         Op::Activate {
             pid: self.pid,
@@ -35,16 +50,16 @@ impl Front {
     fn is_shown_by(self, mut answers: Answers) -> Result<bool> {
         let apps: Apps = answers.take()?;
         if apps.locked {
-            return Err(super::apps::locked());
+            return Err(apps::locked());
         }
-        let in_front = apps.apps.iter().any(|a| a.active && a.pid == self.pid);
+        let in_front = apps::front_pid(&apps) == Some(self.pid);
         let Some(id) = self.window_id.filter(|_| in_front) else {
             return Ok(in_front);
         };
         let windows = Listing::new(apps, answers.take()?).windows;
         let shown = windows.iter().find(|w| w.window_id == id && w.on_screen);
         // A sheet is never its app's focused window, nor is any window whose sheet has the focus.
-        let unranked = |window: &super::windows::Window| {
+        let unranked = |window: &Window| {
             window.known.ax_title.is_none() || !windows.iter().any(|other| other.known.focused)
         };
         Ok(shown.is_some_and(|window| window.active || unranked(window)))
@@ -87,11 +102,7 @@ impl Front {
     pub fn with<T>(self, ctx: &Context, send: impl Fn() -> Result<T>) -> Result<T> {
         use FailureKind::{Covered, NotFocused, NotInFront};
         match send() {
-            Err(error)
-                if [NotInFront, Covered, NotFocused]
-                    .iter()
-                    .any(|k| error.refused(*k)) =>
-            {
+            Err(error) if error.refused_any(&[NotInFront, Covered, NotFocused]) => {
                 self.raise(ctx)?;
                 send()
             }
@@ -100,8 +111,8 @@ impl Front {
     }
 }
 
-impl From<&crate::tree::element::Element> for Front {
-    fn from(element: &crate::tree::element::Element) -> Self {
+impl From<&Element> for Front {
+    fn from(element: &Element) -> Self {
         Self {
             pid: element.pid(),
             window_id: element.guard.window_id,

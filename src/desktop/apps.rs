@@ -107,8 +107,8 @@ impl AppQuery {
         let (Self::Name(wanted), true) = (self, exact.is_empty()) else {
             return exact;
         };
-        let words = format!(" {} ", text::name_key(wanted));
-        let has_words = |app: &&App| names(app).any(|name| format!(" {name} ").contains(&words));
+        let words = text::name_key(wanted);
+        let has_words = |app: &&App| names(app).any(|name| text::has_words(&name, &words));
         let in_dock = apps.apps.iter().filter(|app| !app.background);
         in_dock.filter(has_words).collect()
     }
@@ -176,6 +176,10 @@ impl AppQuery {
         )
         .hint("Run `macos-agent apps list`, or start it with `macos-agent apps launch`.")
     }
+}
+
+pub fn front_pid(apps: &Apps) -> Option<i32> {
+    apps.apps.iter().find(|app| app.active).map(|app| app.pid)
 }
 
 pub fn locked() -> Error {

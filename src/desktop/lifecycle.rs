@@ -39,8 +39,7 @@ pub fn launch(ctx: &Context, query: &AppQuery, apps: &Apps, timeout_ms: u64) -> 
         let apps: Apps = ctx.ask(Op::Apps)?;
         Ok(query.candidates(&apps).first().copied().cloned())
     })?;
-    let late = waited.timed_out(&format!("{query} to start"));
-    waited.value.ok_or(late)
+    waited.or_timed_out(&format!("{query} to start"))
 }
 
 /// Asks an app to quit and waits until it has. It is never killed, so it may stay to ask a question.

@@ -1,8 +1,9 @@
 //! The one ladder from an accessibility action down to a real click.
 
 use super::activate::Front;
-use crate::backends::contract::{Button, FailureKind, Gesture, Modifier, Needs, Op, Point};
-use crate::backends::contract::{Pointer, Receiver};
+use crate::backends::contract::{
+    Button, FailureKind, Gesture, Modifier, Needs, Op, Point, Pointer,
+};
 use crate::context::Context;
 use crate::error::{Delivery, Result};
 use crate::routing::Answers;
@@ -83,11 +84,7 @@ pub fn press(
         }
         use FailureKind::{Covered, NotFocused, NotOffered};
         match take(ctx, element, route, after) {
-            Err(e)
-                if more
-                    && [NotOffered, NotFocused, Covered]
-                        .iter()
-                        .any(|k| e.refused(*k)) => {}
+            Err(e) if more && e.refused_any(&[NotOffered, NotFocused, Covered]) => {}
             ended => return ended,
         }
     }
@@ -174,10 +171,7 @@ pub fn point(
         gesture,
         at: element.place(&ops, lenient),
         modifiers: modifiers.into(),
-        receiver: Receiver {
-            pid: Some(element.pid()),
-            focused: false,
-        },
+        receiver: Front::from(element).receiver(),
     }));
     Front::from(element).with(ctx, || ctx.act(&ops, looking))
 }

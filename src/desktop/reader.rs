@@ -69,6 +69,25 @@ impl Reading {
         self.roots().flat_map(El::subtree)
     }
 
+    /// The first of the roots that is a window.
+    pub fn window(&self) -> Option<El<'_>> {
+        self.roots().find(|root| root.is_window())
+    }
+
+    /// That window, unless it is the one that its app has in front.
+    pub fn window_behind(&self) -> Option<El<'_>> {
+        self.window().filter(|window| !window.is_front_window())
+    }
+
+    /// Whether anything but a closed menu went unread.
+    pub fn has_gaps(&self) -> bool {
+        self.elements().any(El::hides_something)
+    }
+
+    pub fn has_open_menu(&self) -> bool {
+        self.elements().any(El::is_open_menu)
+    }
+
     /// Fails if the target names a window that is not there.
     pub fn with_window(mut self) -> Result<Self> {
         self.no_window.take().map_or(Ok(self), Err)
@@ -157,16 +176,11 @@ impl<'a> Reader<'a> {
 
     /// One call as a rule. The plan's app and windows are filled in from the target.
     pub fn read(&self, plan: &ReadPlan) -> Result<Reading> {
-        let reading = self.read_once(plan)?;
+        let reading = self.read_as_it_is(plan)?;
         if reading.is_bare() && !self.tried_waking.replace(true) {
             return self.wake(plan, reading);
         }
         Ok(reading)
-    }
-
-    /// For what has no web content to wake, such as menus and notifications.
-    pub fn read_as_it_is(&self, plan: &ReadPlan) -> Result<Reading> {
-        self.read_once(plan)
     }
 
     /// Electron apps build their tree only when asked to.
@@ -176,12 +190,15 @@ impl<'a> Reader<'a> {
             ..plan.clone()
         };
         let has_bare_nodes = bare.elements().any(|el| el.bare && !el.is("AXGroup"));
-        if self.ctx.policy.dry_run || (has_bare_nodes && !self.read_once(&unfiltered)?.is_bare()) {
+        if self.ctx.policy.dry_run
+            || (has_bare_nodes && !self.read_as_it_is(&unfiltered)?.is_bare())
+        {
             return Ok(bare);
         }
         self.ctx.prepare(&[Op::Expose { pid: bare.app.pid }])?;
         let waited = wait::poll(self.ctx, WAKING, || {
-            Ok(Some(self.read_once(plan)?).filter(|reading| reading.tree.len() > bare.tree.len()))
+            Ok(Some(self.read_as_it_is(plan)?)
+                .filter(|reading| reading.tree.len() > bare.tree.len()))
         })?;
         Ok(waited.value.unwrap_or_else(|| {
             self.ctx.note(
@@ -192,7 +209,8 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    fn read_once(&self, plan: &ReadPlan) -> Result<Reading> {
+    /// For what has no web content to wake, such as menus and notifications.
+    pub fn read_as_it_is(&self, plan: &ReadPlan) -> Result<Reading> {
         let query = self.pid.get().map(AppQuery::Pid);
         let query = query.unwrap_or_else(|| self.target.app.clone());
         let mut plan = ReadPlan {
@@ -276,8 +294,8 @@ impl<'a> Reader<'a> {
             title, window_id, ..
         } = &self.target;
         let by_ax = |window: &El| {
-            let own = text::fold(window.title.as_deref().unwrap_or_default());
-            title.as_ref().is_none_or(|t| own.contains(&text::fold(t)))
+            let own = window.title.as_deref().unwrap_or_default();
+            title.as_ref().is_none_or(|title| text::holds(own, title))
                 && window_id.is_none_or(|id| window.window_id == Some(id))
         };
         let by_server = |window: &El| {
@@ -301,8 +319,7 @@ impl<'a> Reader<'a> {
             Roots::Front => {
                 windows.sort_by_key(|window| {
                     let invisible = window.frame.is_some_and(|frame| frame.is_empty());
-                    let in_front = Some(window.index) == tree.read.front;
-                    (!in_front, invisible, window.title.is_none())
+                    (!window.is_front_window(), invisible, window.title.is_none())
                 });
                 windows.truncate(1);
             }

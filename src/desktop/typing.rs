@@ -1,6 +1,7 @@
 //! Getting text into a field: by writing its value, by keys or by paste, and seeing that it arrived.
 
 use super::activate::Front;
+use super::apps;
 use super::keys::Chord;
 use super::paste::Borrowed;
 use super::press::{get, set};
@@ -249,8 +250,7 @@ impl Field<'_> {
         let mut saved = self.ctx.prepare(&saving)?;
         let apps: Apps = saved.take()?;
         note_secure_input(self.ctx, &apps);
-        let pid = self.element.pid();
-        if !apps.apps.iter().any(|app| app.active && app.pid == pid) {
+        if apps::front_pid(&apps) != Some(self.element.pid()) {
             Front::from(self.element).raise(self.ctx)?;
             saved = self.ctx.prepare(&saving)?;
         }

@@ -11,11 +11,14 @@ use clap::Args;
 use serde::Serialize;
 use std::fmt;
 
-/// Whether either of a window's two titles holds this text.
+/// What the window server calls it, and what accessibility does.
+pub fn titles(window: &contract::Window) -> impl Iterator<Item = &str> {
+    let titles = [&window.title, &window.ax_title].into_iter().flatten();
+    titles.map(String::as_str)
+}
+
 pub fn is_titled(window: &contract::Window, wanted: &str) -> bool {
-    let wanted = text::fold(wanted);
-    let mut titles = [&window.title, &window.ax_title].into_iter().flatten();
-    titles.any(|title| text::fold(title).contains(&wanted))
+    titles(window).any(|title| text::holds(title, wanted))
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -69,7 +72,7 @@ impl Listing {
     pub fn new(apps: Apps, listed: Windows) -> Self {
         let owner = |pid: i32| apps.apps.iter().find(|app| app.pid == pid);
         let name = |pid: i32| owner(pid).map(|app| app.name.clone()).unwrap_or_default();
-        let front = apps.apps.iter().find(|app| app.active).map(|app| app.pid);
+        let front = apps::front_pid(&apps);
         let of_front = listed.windows.iter().filter(|w| Some(w.pid) == front);
         let active = of_front.min_by_key(|w| rank(w)).filter(|w| w.on_screen);
         let active = active.map(|window| window.id);
@@ -186,8 +189,7 @@ impl Listing {
 }
 
 fn title(window: &contract::Window) -> Option<&str> {
-    let titles = [&window.title, &window.ax_title].into_iter().flatten();
-    titles.map(String::as_str).find(|title| !title.is_empty())
+    titles(window).find(|title| !title.is_empty())
 }
 
 fn are_withheld<'w>(mut windows: impl ExactSizeIterator<Item = &'w contract::Window>) -> bool {

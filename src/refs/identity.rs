@@ -234,7 +234,7 @@ impl<'r> Census<'r> {
         }
         let (el, path) = (self.tree().at(at), &old.element.guard.path);
         let explained = |(now, then): (El, &Step)| {
-            let counts = now.parent().map(|parent| parent.children).zip(then.of);
+            let counts = now.step().of.zip(then.of);
             counts.is_none_or(|(new, old)| now.index.abs_diff(then.index) <= new.abs_diff(old))
         };
         let shifted = path.len() == el.depth() as usize + 1
@@ -252,11 +252,7 @@ impl<'r> Census<'r> {
             by_handle.filter(|at| is_twin(at) && self.same_handle(old, *at) == Some(true));
         let in_place = self.at_old_place(old).undisturbed().filter(is_twin);
         if let Some(at) = by_handle {
-            let el = self.tree().at(at);
-            let step = Step {
-                index: el.index,
-                of: el.parent().map(|parent| parent.children),
-            };
+            let step = self.tree().at(at).step();
             let same_group =
                 old.twins == twins.len() && old.element.guard.path.last() == Some(&step);
             return (old.twins == 1 || same_group || in_place == Some(at)).then_some(at);

@@ -2,14 +2,14 @@
 
 mod identity;
 
-use crate::backends::contract::{App, Apps, Guard, Viewport, now_ms};
+use crate::backends::contract::{App, Apps, Guard, Roots, Viewport, now_ms};
 use crate::context::Context;
 use crate::desktop::reader::{self, Reader, Reading};
 use crate::desktop::target::{Target, TargetFlags};
 use crate::error::{Code, Error, Result};
 use crate::state::Stored;
 use crate::text;
-use crate::tree::El;
+
 use crate::tree::element::Element;
 use crate::wait::{self, Timing};
 pub use identity::Sighting;
@@ -198,6 +198,19 @@ pub fn assign(ctx: &Context, reading: &Reading, wanted: &[usize]) -> Result<Hash
     follow(ctx, reading, wanted, None)
 }
 
+/// Likewise for one element.
+pub fn assign_one(ctx: &Context, reading: &Reading, at: usize) -> Result<Option<Ref>> {
+    Ok(assign(ctx, reading, &[at])?.remove(&at))
+}
+
+/// The app and window of a ref or, without one, those that the flags name.
+pub fn target(ctx: &Context, reference: Option<Ref>, flags: &TargetFlags) -> Result<Target> {
+    match reference {
+        Some(reference) => Ok(Known::load(ctx, reference, flags)?.target()),
+        None => flags.resolve(ctx),
+    }
+}
+
 /// A ref with what it stood for when it was last seen.
 pub struct Known {
     pub reference: Ref,
@@ -248,15 +261,12 @@ impl Known {
         let reader = Reader::acting(ctx, self.target());
         let mut plan = reader::front_plan(Some(NEAR_THE_SCREEN));
         if self.seen.element.guard.window_id.is_none() {
-            plan.roots = crate::backends::contract::Roots::All;
+            plan.roots = Roots::All;
         }
         loop {
             let reading = reader.read(&plan)?;
             let found = self.find_in(ctx, &reading, revive)?;
-            if found.is_some()
-                || plan.viewport.take().is_none()
-                || !reading.elements().any(El::hides_something)
-            {
+            if found.is_some() || plan.viewport.take().is_none() || !reading.has_gaps() {
                 return Ok((reading, found));
             }
         }
@@ -277,7 +287,7 @@ impl Known {
 
     pub fn stale(&self) -> Error {
         let name = &self.seen.identity.name;
-        let label = text::quote(&text::cut(&name.label, 60));
+        let label = text::brief(&name.label);
         stale(format!(
             "{} is stale: [{}] {label} is gone, or can no longer be told from others",
             self.reference, name.role

@@ -1,11 +1,12 @@
 //! Sends a request to the first backend that takes it, and moves on only when nothing was sent.
 
 use super::Answers;
-use super::selection::{Selection, Site};
+use super::selection::{Desktop, Selection, Site};
 use crate::backends::contract::{Capability, Failure, FailureKind, Op, Output, Request};
 use crate::backends::process::Cancel;
 use crate::backends::{self, Backend};
 use crate::error::{Code, Delivery, Error, Result};
+use crate::output::word;
 use crate::wait::millis;
 use serde::Serialize;
 use std::cell::RefCell;
@@ -86,7 +87,7 @@ impl Router {
 
     /// The backends for a capability, in the order in which they are tried.
     pub fn route(&self, capability: Capability) -> Vec<&str> {
-        if self.selection.desktop != super::selection::Desktop::Real {
+        if self.selection.desktop != Desktop::Real {
             return vec!["fixture"];
         }
         let table = ROUTES.iter().filter(|(served, _)| *served == capability);
@@ -137,8 +138,7 @@ impl Router {
     }
 
     pub fn send(&self, ops: &[Op], timeout: Duration, cancel: &Cancel) -> Result<Exchange> {
-        let capability = ops.iter().filter_map(Op::capability).min();
-        let capability = capability.unwrap_or(Capability::Apps);
+        let capability = capability_for(ops);
         let mut refusals: Vec<Error> = Vec::new();
         let mut route = self.route(capability);
         let lists_desktop = ops.iter().any(|op| matches!(op, Op::Windows { pid: None }));
@@ -178,11 +178,10 @@ impl Router {
         let reply = backend.call(&Request::new(ops.to_vec(), timeout), cancel);
         let (outputs, failure, delivery) = judge(ops, reply);
         if let Some(records) = self.records.borrow_mut().as_mut() {
-            let op_name = |op| serde_json::json!(op)["op"].as_str().map(String::from);
             records.push(CallRecord {
                 step_id: None,
                 backend: name.into(),
-                ops: ops.iter().filter_map(op_name).collect(),
+                ops: ops.iter().map(op_name).collect(),
                 elapsed_ms: millis(start.elapsed()),
                 delivery,
                 failure: failure.as_ref().map(|failure| failure.kind),
@@ -214,9 +213,19 @@ impl Router {
     }
 }
 
+/// The capability that decides where a request goes: the first in their order.
+pub fn capability_for(ops: &[Op]) -> Capability {
+    let capability = ops.iter().filter_map(Op::capability).min();
+    capability.unwrap_or(Capability::Apps)
+}
+
+/// Without its arguments, which may hold the user's text.
+pub fn op_name(op: &Op) -> String {
+    word(&serde_json::json!(op)["op"])
+}
+
 fn is_unusable(name: &str, error: &Error) -> bool {
-    error.refused(FailureKind::Missing)
-        || error.refused(FailureKind::Unavailable)
+    error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable])
         || (name == OWN_GRANTS && error.refused(FailureKind::PermissionDenied))
 }
 
@@ -276,8 +285,7 @@ fn judge(
 fn passed_over(error: &Error, refusals: &[Error]) -> Vec<String> {
     let mendable = |refusal: &&Error| {
         error.code == Code::PermissionDenied
-            && !refusal.refused(FailureKind::Missing)
-            && !refusal.refused(FailureKind::Unsupported)
+            && !refusal.refused_any(&[FailureKind::Missing, FailureKind::Unsupported])
     };
     let hint = |refusal: &Error| format!("Also: {refusal}. {}", refusal.hints.join(" "));
     refusals.iter().filter(mendable).map(hint).collect()

@@ -96,7 +96,7 @@ impl<'a> Survey<'a> {
                 survey.answers.insert(name.into(), answer);
             }
             // An interruption is no news about a backend.
-            ctx.sleep(0)?;
+            ctx.fail_if_interrupted()?;
         }
         Ok(survey)
     }

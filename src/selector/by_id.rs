@@ -59,9 +59,10 @@ pub fn read(reader: &Reader, base: &ReadPlan, id: &NodeId) -> Result<(Reading, O
 
 fn follow<'t>(reading: &'t Reading, path: &[u32]) -> Option<El<'t>> {
     let (first, rest) = path.split_first()?;
-    let root = reading.roots().find(|root| root.index == *first)?;
-    let child = |el: El<'t>, index: &u32| el.children().find(|child| child.index == *index);
-    rest.iter().try_fold(root, child)
+    reading
+        .roots()
+        .find(|root| root.index == *first)?
+        .below(rest)
 }
 
 /// Its row, or else the largest small group around it.

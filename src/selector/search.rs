@@ -223,7 +223,7 @@ impl<'a> Search<'a> {
     fn candidates(&self, look: &Look, elements: impl Iterator<Item = usize>) -> Vec<String> {
         let describe = |at: usize| {
             let el = look.reading.tree.at(at);
-            let label = text::quote(&text::cut(&el.label().unwrap_or_default(), 60));
+            let label = text::brief(&el.label().unwrap_or_default());
             let beside = el.surroundings().texts.first().and_then(|text| text.says());
             let beside = beside.map(|text| format!(" near {}", text::quote(&text::cut(text, 40))));
             let (id, role) = (look.reading.node_id(el), el.role_name());
@@ -364,7 +364,7 @@ impl<'a> Search<'a> {
         let by_position = self.flags.nth.is_some() || self.flags.node_id.is_some();
         let untouched = |error: &Error| {
             let lost = [FailureKind::Stale, FailureKind::NotFound];
-            lost.iter().any(|kind| error.refused(*kind)) && self.ctx.delivery().may_repeat()
+            error.refused_any(&lost) && self.ctx.delivery().may_repeat()
         };
         let final_if_by_position = |error: Error| match by_position && untouched(&error) {
             true => error.lasting(),

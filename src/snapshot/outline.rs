@@ -127,8 +127,7 @@ impl<'r> Outline<'r> {
         if el.is_actionable() || self.filter.interactive {
             return el.is_actionable();
         }
-        let repeats =
-            |name: &str| format!(" {} ", above.trim()).contains(&format!(" {} ", name.trim()));
+        let repeats = |name: &str| text::has_words(above.trim(), name.trim());
         if el.is_text() || el.is_any(&["AXImage", "AXCell"]) {
             let mut says = el.words().into_iter().chain(el.own_name());
             return says.any(|name| !repeats(name));

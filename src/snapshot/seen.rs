@@ -52,7 +52,7 @@ pub fn window_key(id: Option<u32>, title: &str) -> u64 {
 }
 
 fn front(reading: &Reading) -> (Option<u32>, usize) {
-    let window = reading.roots().find(|root| root.is_window());
+    let window = reading.window();
     window.map_or((None, 0), |window| (window.window_id, window.span().len()))
 }
 
@@ -70,7 +70,7 @@ impl Seen {
         let seen = Self {
             texts: count_lines(reading),
             windows: by_ax.chain(by_server).collect(),
-            menu: reading.elements().any(El::is_open_menu),
+            menu: reading.has_open_menu(),
             front: front(reading),
         };
         ctx.write_state(&format!("seen-{}", reading.app.pid), &seen)?;

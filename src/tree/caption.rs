@@ -1,7 +1,7 @@
 //! The text that names a nameless input in a form. Order alone misleads, so frames decide.
 
 use super::El;
-use super::sight::area;
+
 use crate::backends::contract::Frame;
 
 /// How many siblings on each side can hold the caption.
@@ -45,9 +45,9 @@ impl El<'_> {
         let previous = slot.previous().and_then(text_in);
         let framed = siblings.iter().filter_map(|el| text_in(*el));
         let framed: Vec<_> = framed
-            .filter_map(|text| Some((text, area(text)?)))
+            .filter_map(|text| Some((text, text.area()?)))
             .collect();
-        let Some(own) = area(slot).or(area(self)).filter(|_| !framed.is_empty()) else {
+        let Some(own) = slot.area().or(self.area()).filter(|_| !framed.is_empty()) else {
             // Where a box comes before any text, the boxes of that form are followed by theirs.
             let first = before
                 .filter(|el| text_in(*el).or(input_in(*el)).is_some())
@@ -64,7 +64,7 @@ impl El<'_> {
         let others = siblings
             .iter()
             .filter_map(|el| input_in(*el))
-            .filter_map(area);
+            .filter_map(El::area);
         let others: Vec<Frame> = others.collect();
         let gap = |a: &Frame, b: &Frame| (a.x - b.right()).max(b.x - a.right());
         let is_between = |other: &Frame, text: &Frame| {
@@ -84,7 +84,7 @@ impl El<'_> {
         };
         let above = framed.iter().filter(|(_, text)| stands_above(text));
         let above = above.max_by(|a, b| a.1.y.total_cmp(&b.1.y));
-        let frameless = previous.filter(|text| area(*text).is_none());
+        let frameless = previous.filter(|text| text.area().is_none());
         beside.or(above).map(|(text, _)| *text).or(frameless)
     }
 }

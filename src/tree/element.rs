@@ -176,11 +176,8 @@ fn check_saying(el: El) -> Check {
 
 fn guard(el: El) -> Guard {
     let (tree, root) = (el.tree, el.root());
-    let step = |el: El| Step {
-        index: el.index,
-        of: el.parent().map(|parent| parent.children),
-    };
-    let mut path: Vec<Step> = el.lineage().map(step).collect();
+
+    let mut path: Vec<Step> = el.lineage().map(El::step).collect();
     path.reverse();
 
     let mut checks = vec![check("AXRole", Some(&el.role))];

@@ -7,7 +7,7 @@ pub mod role;
 pub mod sight;
 pub mod surroundings;
 
-use crate::backends::contract::{self, Field, Node, Stop};
+use crate::backends::contract::{self, Field, Node, Step, Stop};
 use crate::error::{Error, Result};
 use std::ops::{Deref, Range};
 
@@ -106,6 +106,12 @@ impl Tree {
         std::iter::successors(within(range.start), move |el| within(el.place().end))
     }
 
+    /// The element with this [`El::path`], if it was read.
+    pub fn at_path(&self, path: &[u32]) -> Option<El<'_>> {
+        let (first, rest) = path.split_first()?;
+        self.roots().find(|root| root.index == *first)?.below(rest)
+    }
+
     pub fn has(&self, field: Field) -> bool {
         self.fields.contains(&field)
     }
@@ -181,6 +187,11 @@ impl<'t> El<'t> {
         self.depth() == 0 && self.index < self.tree.read.window_count
     }
 
+    /// Whether it is the window that its app has in front.
+    pub fn is_front_window(self) -> bool {
+        self.is_window() && Some(self.index) == self.tree.read.front
+    }
+
     /// The children that were read.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         self.tree.siblings(self.at + 1..self.place().end)
@@ -203,11 +214,15 @@ impl<'t> El<'t> {
         self.span().contains(&other.at)
     }
 
+    fn precedes(self, other: Self) -> bool {
+        self.parent() == other.parent() && self.index.checked_add(1) == Some(other.index)
+    }
+
     /// The sibling before it, if that was read.
     pub fn previous(self) -> Option<Self> {
         let before = self.tree.at(self.at.checked_sub(1)?);
         let sibling = before.lineage().find(|el| el.depth() <= self.depth())?;
-        (sibling.parent() == self.parent() && sibling.index + 1 == self.index).then_some(sibling)
+        sibling.precedes(self).then_some(sibling)
     }
 
     /// The sibling after it, if that was read.
@@ -216,7 +231,7 @@ impl<'t> El<'t> {
             .tree
             .siblings(self.place().end..self.tree.len())
             .next()?;
-        (after.parent() == self.parent() && after.index == self.index + 1).then_some(after)
+        self.precedes(after).then_some(after)
     }
 
     /// How many of its children were not read.
@@ -236,6 +251,20 @@ impl<'t> El<'t> {
     /// A gap that is not merely a closed menu, which a look at the screen does not enter.
     pub fn hides_something(self) -> bool {
         self.has_gap() && !self.is_closed_menu()
+    }
+
+    /// Its position among its siblings, and how many they are.
+    pub fn step(self) -> Step {
+        Step {
+            index: self.index,
+            of: self.parent().map(|parent| parent.children),
+        }
+    }
+
+    /// The descendant that these positions lead to, if it was read.
+    pub fn below(self, path: &[u32]) -> Option<Self> {
+        let child = |el: Self, index: &u32| el.children().find(|child| child.index == *index);
+        path.iter().try_fold(self, child)
     }
 
     /// Its position among its siblings, and those of its ancestors, from the root down.

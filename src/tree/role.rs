@@ -145,6 +145,11 @@ impl El<'_> {
         self.is_any(&TOGGLES)
     }
 
+    /// `None` unless it is a switch that says whether it is on.
+    pub fn switch_state(self) -> Option<Toggle> {
+        Toggle::of(self.value.as_ref().filter(|_| self.is_toggle())?)
+    }
+
     pub fn is_input(self) -> bool {
         self.takes_text() || self.is_toggle() || self.is_any(&OTHER_INPUTS)
     }
@@ -181,7 +186,7 @@ impl El<'_> {
 
     /// A closed menu stays in the tree, with a frame that has no area.
     pub fn is_open_menu(self) -> bool {
-        self.is("AXMenu") && self.frame.is_some_and(|frame| !frame.is_empty())
+        self.is("AXMenu") && self.area().is_some()
     }
 
     pub fn is_closed_menu(self) -> bool {

@@ -13,6 +13,21 @@ pub enum Side {
     Below,
 }
 
+impl Side {
+    pub fn is_vertical(self) -> bool {
+        matches!(self, Self::Above | Self::Below)
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Above => Self::Below,
+            Self::Below => Self::Above,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Sight {
     Visible,
@@ -38,14 +53,9 @@ fn escapes(el: El) -> bool {
     el.is_any(&["AXMenu", "AXPopover", "AXSheet"])
 }
 
-/// Its frame, unless that is empty.
-pub(super) fn area(el: El) -> Option<Frame> {
-    el.frame.filter(|frame| !frame.is_empty())
-}
-
 /// The clip for the children of `el`, given its own.
 fn narrow(el: El, clip: Option<Clip>) -> Option<Clip> {
-    let own = area(el).map(|frame| Clip {
+    let own = el.area().map(|frame| Clip {
         frame,
         owner: el.at,
     });
@@ -101,9 +111,14 @@ pub fn survey(tree: &Tree) -> Vec<Sight> {
 }
 
 impl El<'_> {
+    /// Its frame, unless that is empty.
+    pub fn area(self) -> Option<Frame> {
+        self.frame.filter(|frame| !frame.is_empty())
+    }
+
     /// The part of its frame that nothing clips away.
     pub fn visible_frame(self) -> Option<Frame> {
-        let frame = area(self)?;
+        let frame = self.area()?;
         let ancestors: Vec<_> = self.lineage().skip(1).collect();
         let clip = ancestors.iter().rfold(None, |clip, el| narrow(*el, clip));
         match clip.filter(|_| !escapes(self)) {

@@ -68,8 +68,8 @@ impl Picture {
         let titles = windows
             .iter()
             .map(|window| window.own_name().unwrap_or_default());
-        let titles = titles.map(|title| format!("[window] {}", text::list([title], 1)));
-        let window = reading.roots().find(|root| root.is_window());
+        let titles = titles.map(|title| format!("[window] {}", text::brief(title)));
+        let window = reading.window();
         Self {
             subject: (reading.app.pid, window.and_then(|window| window.window_id)),
             outside: titles.map(Row::plain).collect(),

@@ -2,10 +2,10 @@
 
 use super::scene::Scene;
 use super::what;
-use crate::backends::contract::Receiver;
+use crate::desktop::activate::Front;
 use crate::desktop::keys::Chord;
 use crate::desktop::press;
-use crate::desktop::reader::Reading;
+
 use crate::error::{Code, Error, Result};
 use crate::snapshot::surface;
 use crate::text;
@@ -98,10 +98,6 @@ pub fn item<'t>(items: &[El<'t>], label: &str, place: &str) -> Result<El<'t>> {
         .hint("Give one of those labels, whole."))
 }
 
-pub fn any_open(reading: &Reading) -> bool {
-    reading.elements().any(El::is_open_menu)
-}
-
 /// Closes whatever menu the app has open, on a path that has failed or been interrupted.
 pub fn close(scene: &Scene) {
     let ctx = scene.ctx;
@@ -111,10 +107,7 @@ pub fn close(scene: &Scene) {
             let Some(menu) = surface::open_menus(&reading).first().copied() else {
                 return Ok(true);
             };
-            let receiver = Receiver {
-                pid: Some(reading.app.pid),
-                focused: false,
-            };
+            let receiver = Front::app(reading.app.pid).receiver();
             // Either may be refused; the next look tells.
             let _ = match by_key {
                 false => ctx.call(&press::perform(&Element::new(menu), "AXCancel")),
@@ -122,7 +115,7 @@ pub fn close(scene: &Scene) {
             };
             ctx.sleep(60)?;
         }
-        Ok(!any_open(&scene.look()?))
+        Ok(!scene.look()?.has_open_menu())
     });
     if !closed.unwrap_or(false) {
         ctx.note("a menu may still be open: run `macos-agent press escape`");

@@ -5,7 +5,7 @@ use crate::context::Context;
 use crate::desktop::apps::AppQuery;
 use crate::desktop::reader::{self, Reader, Reading};
 use crate::desktop::target::Target;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::refs::{self, Ref};
 use crate::snapshot::surface::Surface;
 use crate::state::{Stored, digest};
@@ -83,8 +83,7 @@ impl Notification {
     }
 
     pub fn is_from(&self, app: &str) -> bool {
-        let words = |name: &str| format!(" {} ", text::name_key(name));
-        words(&self.app_name).contains(&words(app))
+        text::has_words(&text::name_key(&self.app_name), &text::name_key(app))
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
@@ -155,7 +154,7 @@ impl Center {
             .and_then(|reading| reading.tree.cut_short())
         {
             let message = format!("Notification Center was read only in part: {cause}");
-            return Err(crate::error::Error::new(Code::Timeout, message));
+            return Err(Error::new(Code::Timeout, message));
         }
         Ok(Self {
             notifications: reading.as_ref().map(find_all).unwrap_or_default(),

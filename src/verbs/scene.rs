@@ -2,7 +2,7 @@
 
 use super::changes::{self, Changes, Picture};
 use super::done::{self, Done};
-use super::seek::{self, changed, final_if_absent, has_gaps};
+use super::seek::{self, changed, final_if_absent};
 use super::wanted::Wanted;
 use crate::backends::contract::{FailureKind, Viewport};
 use crate::context::Context;
@@ -107,10 +107,7 @@ impl<'a> Scene<'a> {
         if ctx.policy.dry_run {
             return done::dry_run::<Details>(ctx);
         }
-        let target = match by_ref {
-            Some(reference) => refs::Known::load(ctx, reference, &flags.target)?.target(),
-            None => flags.target.resolve(ctx)?,
-        };
+        let target = refs::target(ctx, by_ref, &flags.target)?;
         let mut scene = Self::new(ctx, &flags.patience, target);
         let (summary, details) = verb(&mut scene)?;
         scene.finish(summary, details)
@@ -165,7 +162,7 @@ impl<'a> Scene<'a> {
             {
                 return Err(changed().lasting());
             }
-            self.complete &= wanted.is_ref() || !has_gaps(&found.reading);
+            self.complete &= wanted.is_ref() || !found.reading.has_gaps();
             self.about_to_act(&found.reading, Some(found.at))?;
             attempts += 1;
             let sent_before = self.ctx.sendings();
@@ -189,12 +186,8 @@ impl<'a> Scene<'a> {
                 false => Some(Picture::take(self.ctx, reading)?),
             };
             Seen::record(self.ctx, reading)?;
-            let window = reading.roots().find(|root| root.is_window());
-            let behind = window.filter(|window| Some(window.index) != reading.tree.read.front);
-            self.after = Some(Target::window(
-                reading.app.pid,
-                behind.and_then(|w| w.window_id),
-            ));
+            let behind = reading.window_behind().and_then(|window| window.window_id);
+            self.after = Some(Target::window(reading.app.pid, behind));
         }
         self.subject = subject.map(|at| self.line(reading, at)).transpose()?;
         Ok(())
@@ -208,7 +201,7 @@ impl<'a> Scene<'a> {
 
     /// An element's line, with its ref.
     pub fn line(&self, reading: &Reading, at: usize) -> Result<NodeLine> {
-        let reference = refs::assign(self.ctx, reading, &[at])?.get(&at).copied();
+        let reference = refs::assign_one(self.ctx, reading, at)?;
         Ok(NodeLine::new(reading.tree.at(at), reference, 0, false))
     }
 
@@ -255,9 +248,7 @@ impl<'a> Scene<'a> {
     /// blocks. The verb fails in the end unless the app is seen to have changed.
     pub fn allowing_doubt<T>(&mut self, acted: Result<T>) -> Result<Option<T>> {
         match acted {
-            Err(error)
-                if error.delivery == Some(Delivery::Unknown) && error.code != Code::Interrupted =>
-            {
+            Err(error) if error.leaves_doubt() => {
                 self.doubt = Some(error);
                 Ok(None)
             }

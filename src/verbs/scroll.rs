@@ -19,10 +19,6 @@ pub struct Area<'t> {
     view: Frame,
 }
 
-fn is_vertical(side: Side) -> bool {
-    matches!(side, Side::Above | Side::Below)
-}
-
 /// How far `frame` reaches beyond `view` on one side.
 fn beyond(frame: &Frame, view: &Frame, side: Side) -> f64 {
     match side {
@@ -30,15 +26,6 @@ fn beyond(frame: &Frame, view: &Frame, side: Side) -> f64 {
         Side::Below => frame.bottom() - view.bottom(),
         Side::Left => view.x - frame.x,
         Side::Right => frame.right() - view.right(),
-    }
-}
-
-pub fn opposite(side: Side) -> Side {
-    match side {
-        Side::Above => Side::Below,
-        Side::Below => Side::Above,
-        Side::Left => Side::Right,
-        Side::Right => Side::Left,
     }
 }
 
@@ -71,7 +58,7 @@ impl<'t> Area<'t> {
     }
 
     pub fn page(self, side: Side) -> f64 {
-        PAGE * if is_vertical(side) {
+        PAGE * if side.is_vertical() {
             self.view.height
         } else {
             self.view.width
@@ -85,10 +72,7 @@ impl<'t> Area<'t> {
 
     /// The same, negative where the content ends short of the edge.
     pub fn reach(self, side: Side) -> f64 {
-        let frames = self
-            .content()
-            .filter_map(|el| el.frame)
-            .filter(|frame| !frame.is_empty());
+        let frames = self.content().filter_map(El::area);
         frames
             .map(|frame| beyond(&frame, &self.view, side))
             .fold(f64::MIN, f64::max)
@@ -120,7 +104,7 @@ impl<'t> Area<'t> {
             .el
             .children()
             .filter(|el| el.is("AXScrollBar") && el.is_enabled());
-        let bar = bars.find(|bar| is_upright(bar) == is_vertical(side))?;
+        let bar = bars.find(|bar| is_upright(bar) == side.is_vertical())?;
         let at = bar
             .value
             .as_ref()?
@@ -138,7 +122,7 @@ impl<'t> Area<'t> {
             && self
                 .bar(side)
                 .is_none_or(|(_, at)| (at - end).abs() < 0.001)
-            && (!is_vertical(side) || self.content().filter(shown).all(has_unread))
+            && (!side.is_vertical() || self.content().filter(shown).all(has_unread))
     }
 
     /// Reveals this many more points on one side. With `by_wheel`, the bar is left alone.
@@ -148,7 +132,7 @@ impl<'t> Area<'t> {
         } else {
             -points
         };
-        let range = self.overflow(side) + self.overflow(opposite(side));
+        let range = self.overflow(side) + self.overflow(side.opposite());
         // The bar's scale is known only if the content's far end was seen.
         let has_scale = self.overflow(side) >= 1.0 && self.was_read_whole();
         if let Some((bar, at)) = self.bar(side).filter(|_| has_scale && !by_wheel) {
@@ -157,7 +141,7 @@ impl<'t> Area<'t> {
                 moved => return moved,
             }
         }
-        let (dx, dy) = match is_vertical(side) {
+        let (dx, dy) = match side.is_vertical() {
             true => (0, signed.round() as i32),
             false => (signed.round() as i32, 0),
         };
@@ -181,14 +165,12 @@ pub fn reveal(ctx: &Context, el: El, sights: &[Sight], by_wheel: bool) -> Result
         return ctx.call(&ops).map(|_| true);
     }
     let area = Some(el.tree.at(owner)).filter(|owner| owner.is("AXScrollArea"));
-    let frame = el
-        .lineage()
-        .find_map(|el| el.frame.filter(|frame| !frame.is_empty()));
+    let frame = el.lineage().find_map(El::area);
     let Some((area, frame)) = area.and_then(Area::new).zip(frame) else {
         return Ok(false);
     };
     // Its near edge goes to the middle, so that it is clear of headers that stay in place.
-    let size = if is_vertical(side) {
+    let size = if side.is_vertical() {
         frame.height
     } else {
         frame.width

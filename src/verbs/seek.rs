@@ -44,8 +44,7 @@ pub fn find(scene: &Scene, wanted: &Wanted) -> Result<Found> {
         Err(error) if seek.elapsed_ms() >= seek.patience_ms => Err(error.ending_wait()),
         checked => checked,
     })?;
-    let late = waited.timed_out("the element");
-    waited.value.ok_or(late)
+    waited.or_timed_out("the element")
 }
 
 impl Seek<'_> {
@@ -59,7 +58,7 @@ impl Seek<'_> {
         let picked = wanted.pick(ctx, &reading)?;
         let is_doubtful = match picked {
             Ok(at) => !wanted.is_ref() && may_have_twin(reading.tree.at(at)),
-            Err(ref miss) => *miss == Miss::Absent && has_gaps(&reading),
+            Err(ref miss) => *miss == Miss::Absent && reading.has_gaps(),
         };
         if !is_doubtful || !self.may_widen {
             return Ok((reading, picked));
@@ -134,10 +133,6 @@ impl Seek<'_> {
 fn may_have_twin(el: El) -> bool {
     let table = el.row().and_then(El::parent);
     table.is_some_and(|table| (1..=FEW_ROWS).contains(&table.unread()))
-}
-
-pub fn has_gaps(reading: &Reading) -> bool {
-    reading.elements().any(El::hides_something)
 }
 
 /// Waiting does not start an app.

@@ -252,7 +252,7 @@ impl Wanted {
                     .hint("Do what enables it first, or raise --timeout.");
             }
             (Miss::Blocked(_), ..) => {
-                let (blocker, way) = match surface::open_menus(reading).is_empty() {
+                let (blocker, way) = match !reading.has_open_menu() {
                     true => (
                         "a sheet",
                         "Answer the sheet first: `macos-agent snapshot` shows it.",

@@ -1,10 +1,11 @@
 //! WHAT, a ref or a label: which element it means to a verb.
 
+use crate::cli::values;
 use crate::context::Context;
 use crate::desktop::reader::Reading;
 use crate::error::{Code, Error, Result};
 use crate::refs::{self, Ref};
-use crate::snapshot::NodeLine;
+use crate::snapshot::{NodeLine, surface};
 use crate::text;
 use crate::tree::El;
 use crate::tree::role::RoleFilter;
@@ -26,7 +27,7 @@ impl What {
             };
             return Ref::parse(text).map(Self::Ref).map_err(advise);
         }
-        crate::cli::values::not_blank(text).map(Self::Label)
+        values::not_blank(text).map(Self::Label)
     }
 
     pub fn reference(&self) -> Option<Ref> {
@@ -156,7 +157,7 @@ pub fn candidates<'t>(
     // A row or wrapper gives way to what is inside it, unless the row itself is wanted.
     let wants_outer = matches!(purpose, Purpose::Point | Purpose::Read);
     match wants_outer {
-        true => crate::snapshot::surface::outermost(found.into_iter()),
+        true => surface::outermost(found.into_iter()),
         false => {
             let holds_next =
                 |at: usize| found.get(at + 1).is_some_and(|next| found[at].holds(*next));
@@ -249,7 +250,7 @@ pub fn options(group: El<'_>) -> Vec<El<'_>> {
             }
         }
     };
-    crate::snapshot::surface::outermost(group.descendants().filter(is_option))
+    surface::outermost(group.descendants().filter(is_option))
 }
 
 /// What an option is called: an item of a list is often a nameless group around its text.
@@ -268,7 +269,7 @@ pub fn offer(ctx: &Context, reading: &Reading, elements: &[El]) -> Result<Vec<St
         let relation = if surroundings.binding { "in" } else { "near" };
         let context = surroundings.texts.first().and_then(|text| text.says());
         match context.filter(|context| Some(*context) != line.label.as_deref()) {
-            Some(context) => format!("{} {relation} {}", line.text(), text::list([context], 1)),
+            Some(context) => format!("{} {relation} {}", line.text(), text::brief(context)),
             None => line.text(),
         }
     };

@@ -141,7 +141,7 @@ impl Run for Click {
 }
 
 fn suggest_fallback(error: Error) -> Error {
-    match error.refused(FailureKind::NotOffered) || error.refused(FailureKind::NotFocused) {
+    match error.refused_any(&[FailureKind::NotOffered, FailureKind::NotFocused]) {
         true => error.hint(
             "Add --allow-coordinate-fallback for a real click, or --fallback-order ax-confirm; \
              `macos-agent ax list` shows its actions.",

@@ -91,7 +91,7 @@ impl GateFlags {
         ctx: &Context,
         search: &Search,
     ) -> Result<(Option<Look>, Option<Passed<GateCheck>>)> {
-        let has_window: Holds = |look| look.reading.roots().any(|root| root.is_window());
+        let has_window: Holds = |look| look.reading.window().is_some();
         let gates: [(bool, &'static str, Holds); 4] = [
             (self.gate_app_active, "app-active", |l| l.reading.app.active),
             (self.gate_window_present, "window-present", has_window),

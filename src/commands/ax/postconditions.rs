@@ -6,7 +6,7 @@ use crate::cli::values;
 use crate::commands::base_wait::DEFAULT;
 use crate::context::Context;
 use crate::desktop::press::get;
-use crate::error::{Code, Delivery, Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::output::json_line;
 use crate::routing::Answers;
 use crate::selector::search::Search;
@@ -94,8 +94,7 @@ impl PostconditionFlags {
 
     /// Whether the error leaves open if the action happened, which is then for these to say.
     pub fn can_decide(&self, error: &Error) -> bool {
-        let is_open = error.delivery == Some(Delivery::Unknown) && error.code != Code::Interrupted;
-        is_open && !self.list().is_empty()
+        error.leaves_doubt() && !self.list().is_empty()
     }
 
     /// Whether they all held before the action, so that holding now shows no effect of it.

@@ -47,7 +47,7 @@ pub fn end(ctx: &Context, id: &str) -> Result<Option<i64>> {
     let watch_id = id.into();
     let discarded = match ctx.ask(Op::WatchStop { watch_id }) {
         Ok(count) => Some(count),
-        Err(error) if gone.iter().any(|kind| error.refused(*kind)) => {
+        Err(error) if error.refused_any(&gone) => {
             ctx.note(lost(id));
             None
         }

@@ -121,7 +121,7 @@ impl Run for Preflight {
         checks.extend(checks::machine(&machine));
         checks.extend(checks::named_backend(ctx, &survey));
         // An interruption must not pass for a finding.
-        ctx.sleep(0)?;
+        ctx.fail_if_interrupted()?;
 
         let count = |status| checks.iter().filter(|check| check.status == status).count();
         let (blocking_failures, warnings) = (count(Status::Fail), count(Status::Warn));

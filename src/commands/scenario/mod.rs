@@ -157,9 +157,7 @@ fn run_step(
     command: &Invocation,
     withheld: bool,
 ) -> Result<Option<Outcome>> {
-    if ctx.host.cancel.is_raised() {
-        return Err(Error::interrupted());
-    }
+    ctx.fail_if_interrupted()?;
     if withheld && command.name.split('.').next() == Some("wait") {
         return Ok(None);
     }

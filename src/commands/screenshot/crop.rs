@@ -69,8 +69,9 @@ impl Subject<'_> {
             let problem = format!("is not in window {}", window.window_id);
             return Err(refuse(&problem, "Name its own window with --window-id."));
         }
-        let frame = el.frame.filter(|frame| !frame.is_empty());
-        let frame = frame.ok_or_else(|| refuse("has no frame", "Crop to one of its parents."))?;
+        let frame = el
+            .area()
+            .ok_or_else(|| refuse("has no frame", "Crop to one of its parents."))?;
         let window_frame = root.frame.filter(|_| is_own).unwrap_or(window.frame());
         let padding = padding.max(0);
         let region = picture::padded(&frame, padding.into()).intersect(&window_frame);
@@ -106,6 +107,6 @@ fn is_in_view(ctx: &Context, window: &Window, el: El) -> Result<bool> {
         ..reader::plan(&selector::FIELDS)
     };
     let reading = Reader::new(ctx, window.target()).read(&plan)?;
-    let again = reading.tree.all().find(|other| other.path() == plan.only);
+    let again = reading.tree.at_path(&plan.only);
     Ok(again.unwrap_or(el).visible_frame().is_some())
 }

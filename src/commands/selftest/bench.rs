@@ -2,11 +2,13 @@
 
 use super::recording::{Call, Recorder};
 use super::scratch::{Scratch, Window};
-use crate::backends::contract::{Apps, Capability, Op};
+use crate::backends::contract::{Apps, Op};
 use crate::backends::process::Cancel;
 use crate::context::Context;
+use crate::desktop::activate::Front;
+use crate::desktop::apps;
 use crate::error::{Code, Error, Result};
-use crate::routing::router::most_telling;
+use crate::routing::router::{capability_for, most_telling};
 use crate::routing::{Answer, Answers};
 use crate::wait::{self, Timing, millis};
 use std::cell::{Cell, RefCell};
@@ -93,11 +95,7 @@ impl<'a> Bench<'a> {
     }
 
     fn send_to_any(&self, ops: &[Op], cancel: &Cancel) -> Result<Answers> {
-        let capability = ops.iter().filter_map(Op::capability).min();
-        let mut route = self
-            .ctx
-            .router
-            .route(capability.unwrap_or(Capability::Apps));
+        let mut route = self.ctx.router.route(capability_for(ops));
         route.sort_by_key(|name| *name != *self.backend.borrow());
         let mut failures = Vec::new();
         for backend in route {
@@ -112,14 +110,12 @@ impl<'a> Bench<'a> {
     /// Looks until `look` gives a value, for as long as one backend call may take.
     pub fn until<T>(&self, what: &str, look: impl FnMut() -> Result<Option<T>>) -> Result<T> {
         let patience = Timing::new(millis(self.ctx.call_timeout()), POLL_MS);
-        let waited = wait::poll(self.ctx, patience, look)?;
-        let late = waited.timed_out(what);
-        waited.value.ok_or(late)
+        wait::poll(self.ctx, patience, look)?.or_timed_out(what)
     }
 
     pub fn front_app(&self) -> Result<Option<i32>> {
         let apps: Apps = self.prepare(&[Op::Apps])?.take()?;
-        Ok(apps.apps.iter().find(|app| app.active).map(|app| app.pid))
+        Ok(apps::front_pid(&apps))
     }
 
     /// The scratch window, which is opened if there is none.
@@ -153,7 +149,7 @@ impl<'a> Bench<'a> {
     pub fn window_in_front(&self) -> Result<Window> {
         let window = self.window()?;
         if self.front_app()? != Some(window.pid) {
-            self.prepare(&[window.activate()])?;
+            self.prepare(&[window.front().request()])?;
             self.await_front(&window)?;
         }
         Ok(window)
@@ -193,13 +189,7 @@ impl<'a> Bench<'a> {
         let now: Apps = now.and_then(|mut now| now.take()).unwrap_or_default();
         let mut behind = now.apps.iter().filter(|app| !app.active).map(|app| app.pid);
         if let Some(pid) = behind.find(|pid| Some(*pid) == self.front.get()) {
-            self.tidy(
-                "the front app",
-                &[Op::Activate {
-                    pid,
-                    window_id: None,
-                }],
-            );
+            self.tidy("the front app", &[Front::app(pid).request()]);
         }
         (self.recorder.into_calls(), self.messes.into_inner())
     }

@@ -5,7 +5,7 @@ use super::machine_checks::{clipboard, defaults, input_source, open};
 use super::scratch::{self, DEFAULT_BUTTON, OTHER_BUTTON, Window};
 use crate::backends::contract::*;
 use crate::desktop::keys::Chord;
-use crate::desktop::press;
+use crate::desktop::{press, windows};
 use crate::error::{Error, Result};
 use crate::picture::Picture;
 use serde_json::Value;
@@ -85,9 +85,9 @@ fn windows(bench: &Bench) -> Result<Verdict> {
             "it answered, but lists only ordinary windows, and the dialog floats above them";
         return Ok(Verdict::Skipped(reason.into()));
     };
-    let mut titles = [&found.title, &found.ax_title].into_iter().flatten();
+
     require(
-        titles.any(|title| *title == window.title),
+        windows::titles(found).any(|title| title == window.title),
         "the dialog is listed without its title",
     )?;
     let overlaps = found.frame.intersect(&window.frame).is_some();
@@ -98,7 +98,7 @@ fn windows(bench: &Bench) -> Result<Verdict> {
 fn activate(bench: &Bench) -> Result<Verdict> {
     let window = bench.window()?;
     let was_in_front = bench.front_app()? == Some(window.pid);
-    bench.call(&[window.activate()])?;
+    bench.call(&[window.front().request()])?;
     bench.await_front(&window)?;
     passed(match was_in_front {
         true => "accepted, but the dialog was in front already",
@@ -212,13 +212,6 @@ fn fresh_window(bench: &Bench) -> Result<Window> {
     bench.window_in_front()
 }
 
-fn for_window(window: &Window) -> Receiver {
-    Receiver {
-        pid: Some(window.pid),
-        focused: false,
-    }
-}
-
 fn pointer(bench: &Bench) -> Result<Verdict> {
     let window = fresh_window(bench)?;
     let gesture = |gesture, at, receiver| {
@@ -232,7 +225,7 @@ fn pointer(bench: &Bench) -> Result<Verdict> {
     let on_button = |what| {
         let locate = window.button.locate(Needs::default());
         let at = window.button.place(&locate, false);
-        [locate, vec![gesture(what, at, for_window(&window))]].concat()
+        [locate, vec![gesture(what, at, window.front().receiver())]].concat()
     };
     let click = Gesture::Click {
         button: Button::Left,
@@ -253,7 +246,7 @@ fn pointer(bench: &Bench) -> Result<Verdict> {
 /// Sends keys only while the window is in front, which is checked just before for a backend that
 /// cannot check it.
 fn send_keys(bench: &Bench, window: &Window, op: impl Fn(Receiver) -> Op) -> Result<()> {
-    match bench.call(&[op(for_window(window))]) {
+    match bench.call(&[op(window.front().receiver())]) {
         Err(error) if error.refused(FailureKind::Unsupported) => {
             require(
                 bench.front_app()? == Some(window.pid),

@@ -147,7 +147,7 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
         .iter()
         .filter(|check| hello.capabilities.contains(&check.capability))
     {
-        bench.ctx.sleep(0)?;
+        bench.ctx.fail_if_interrupted()?;
         let before = bench.time_in_backend_ms();
         let ended = require_grant(backend, &hello, check.capability);
         let ended = ended.and_then(|()| (check.run)(bench));
@@ -162,14 +162,13 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
             ended,
         ));
     }
-    bench.ctx.sleep(0)
+    bench.ctx.fail_if_interrupted()
 }
 
 fn greeting(ctx: &Context, backend: &str, hello: &Result<Hello>) -> Result<Verdict> {
     let may_be_absent = OPTIONAL.contains(&backend) && ctx.router.selection.named.is_none();
-    let is_absent = |error: &Error| {
-        error.refused(FailureKind::Missing) || error.refused(FailureKind::Unavailable)
-    };
+    let is_absent =
+        |error: &Error| error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable]);
     match hello {
         Ok(Hello {
             version: Some(version),

@@ -5,6 +5,8 @@ use crate::backends::contract::{Op, Output, Tree};
 use crate::error::Error;
 use crate::output::{self, SCHEMA_VERSION};
 use crate::routing::Answers;
+use crate::routing::router::op_name;
+use crate::secrets;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::cell::RefCell;
@@ -14,7 +16,7 @@ use std::env;
 pub struct Call {
     backend: String,
     /// Only their names: an argument can hold the saved clipboard.
-    ops: Vec<Value>,
+    ops: Vec<String>,
     elapsed_ms: u64,
     results: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,7 +31,7 @@ impl Recorder {
         let results = ops.iter().zip(answers.outputs());
         self.0.borrow_mut().push(Call {
             backend: backend.into(),
-            ops: ops.iter().map(|op| json!(op)["op"].take()).collect(),
+            ops: ops.iter().map(op_name).collect(),
             elapsed_ms,
             results: results.map(|(op, output)| impersonal(op, output)).collect(),
             error: answers.failure.clone(),
@@ -109,9 +111,7 @@ fn own_tree(tree: &Tree) -> Value {
 
 fn own_value(value: &Value) -> Value {
     match value.as_str() {
-        Some(text) if !checks::is_sample(text) => {
-            format!("<{} characters>", text.chars().count()).into()
-        }
+        Some(text) if !checks::is_sample(text) => secrets::mask(text).into(),
         _ => value.clone(),
     }
 }

@@ -3,6 +3,7 @@
 use super::bench::Bench;
 use crate::backends::contract::{self, App, AppGuess, Apps, Frame, Op, ReadPlan};
 use crate::backends::process::{self, Cancel, Finished, Launch};
+use crate::desktop::activate::Front;
 use crate::desktop::reader;
 use crate::error::{Code, Error, Result};
 use crate::tree::element::Element;
@@ -165,8 +166,8 @@ impl Window {
         })
     }
 
-    pub fn activate(&self) -> Op {
-        Op::Activate {
+    pub fn front(&self) -> Front {
+        Front {
             pid: self.pid,
             window_id: self.id,
         }

@@ -160,7 +160,7 @@ impl View {
         }
         if let Some(What::Label(label)) = &self.scope {
             let is_absent = !last.elements().any(|el| what::is_named(label)(&el));
-            if is_absent && !self.raw && last.elements().any(El::hides_something) {
+            if is_absent && !self.raw && last.has_gaps() {
                 let viewport = Some(EVERYWHERE);
                 last = reader.read(&ReadPlan { viewport, ..plan })?;
             }

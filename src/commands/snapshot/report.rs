@@ -25,7 +25,7 @@ pub struct Head {
 
 impl Head {
     pub fn new(reading: &Reading, roots: &[El], complete: bool, warnings: Vec<String>) -> Self {
-        let window = reading.roots().find(|root| root.is_window());
+        let window = reading.window();
         let blocking = surface::blocking(reading);
         let is_shown = |el: &&El| {
             roots
@@ -39,7 +39,7 @@ impl Head {
                 true => "menu".into(),
                 false => format!(
                     "sheet {}",
-                    text::list(surface::question(*el).or(Some("")), 1)
+                    text::brief(surface::question(*el).unwrap_or_default())
                 ),
             });
         Self {

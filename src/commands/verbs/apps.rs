@@ -92,9 +92,9 @@ impl Run for Launch {
             true => query.resolve(ctx, &apps, None, true)?,
             false => lifecycle::launch(ctx, &query, &apps, timeout_ms)?,
         };
-        let (pid, window_id) = (app.pid, None);
+        let pid = app.pid;
         if was_running {
-            let front = Front { pid, window_id };
+            let front = Front::app(pid);
             front.confirm(
                 ctx,
                 ctx.act(&[front.request()], &front.look())?,

@@ -3,7 +3,7 @@
 use super::pointer;
 use crate::context::Context;
 use crate::dispatch::{Kind, Run};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Delivery, Error, Result};
 use crate::output::Outcome;
 use crate::tree::El;
 use crate::tree::role::Toggle;
@@ -61,7 +61,7 @@ impl<const ON: bool> Run for Check<ON> {
                     }
                     Some(_) => pointer::press(scene, el)?,
                 };
-                let is_seen = ctx.delivery() == crate::error::Delivery::Verified;
+                let is_seen = ctx.delivery() == Delivery::Verified;
                 if !is_seen || state(el) == Some(Toggle::Mixed) {
                     scene.confirm(&format!("to be {}", goal.word()), |el| {
                         state(el) == Some(goal)

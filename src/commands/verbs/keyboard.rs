@@ -1,13 +1,13 @@
 //! `fill` and `press`.
 
-use crate::backends::contract::{Op, Receiver};
+use crate::backends::contract::Op;
 use crate::cli::values::TextFlags;
 use crate::context::Context;
 use crate::desktop::activate::Front;
 use crate::desktop::keys::Chord;
 use crate::desktop::typing::{self, Arrival, Entry, Via};
 use crate::dispatch::{Kind, Run};
-use crate::error::Result;
+use crate::error::{Delivery, Result};
 use crate::output::Outcome;
 use crate::tree::element::Element;
 use crate::verbs::scene::{Scene, VerbFlags};
@@ -73,7 +73,7 @@ impl Run for Fill {
                 let field = found.element();
                 fill(ctx, &field, &text, self.via).map(|via| (field, via))
             })?;
-            let text_verified = ctx.delivery() == crate::error::Delivery::Verified;
+            let text_verified = ctx.delivery() == Delivery::Verified;
             if self.submit {
                 scene.allowing_doubt(typing::submit(ctx, &field))?;
             }
@@ -115,10 +115,7 @@ struct Pressed {
 
 /// Presses keys in an app, bringing it forward first if need be.
 pub fn send(ctx: &Context, front: Front, chords: &[Chord]) -> Result<()> {
-    let receiver = Receiver {
-        pid: Some(front.pid),
-        focused: false,
-    };
+    let receiver = front.receiver();
     let keys: Vec<Op> = chords.iter().map(|chord| chord.press(receiver)).collect();
     front.with(ctx, || ctx.call(&keys)).map(drop)
 }
@@ -132,11 +129,10 @@ impl Run for Press {
         Scene::play(ctx, &self.flags, None, |scene| {
             let (reading, ()) = scene.await_look(scene.patience.timing(), |_| Ok(()))?;
             scene.about_to_act(&reading, None)?;
-            let window = reading.roots().find(|root| root.is_window());
             // Keys go to the app's focused window, so another that was asked for is raised first.
-            let behind = window.filter(|window| {
-                scene.reader.target.picks_windows() && Some(window.index) != reading.tree.read.front
-            });
+            let behind = reading
+                .window_behind()
+                .filter(|_| scene.reader.target.picks_windows());
             let front = Front {
                 pid: reading.app.pid,
                 window_id: behind.and_then(|window| window.window_id),
@@ -144,7 +140,7 @@ impl Run for Press {
             if behind.is_some() {
                 front.raise(ctx)?;
             }
-            crate::desktop::typing::note_secure_input(ctx, &reading.apps);
+            typing::note_secure_input(ctx, &reading.apps);
             scene.allowing_doubt(send(ctx, front, &self.chords))?;
             let chords: Vec<_> = self.chords.iter().map(ToString::to_string).collect();
             Ok((format!("pressed {}", chords.join(" ")), Pressed { chords }))

@@ -49,9 +49,8 @@ fn follow(reader: &Reader, screen: &Reading, path: &MenuPath) -> Result<(Found, 
         ..reader::front_plan(None)
     };
     let reading = reader.read(&plan)?;
-    let same =
-        |el: &El| el.depth() == first.depth() && el.path() == only && el.label() == first.label();
-    let mut item = reading.tree.all().find(same).ok_or_else(|| {
+    let same = |el: &El| el.label() == first.label();
+    let mut item = reading.tree.at_path(&only).filter(same).ok_or_else(|| {
         Error::new(
             Code::StaleRef,
             "the menus changed while they were being read",
@@ -191,15 +190,14 @@ impl Click {
             let waited = wait::poll(ctx, timing, || {
                 ctx.take_turn()?;
                 let screen = scene.look().map_err(Error::ending_wait)?;
-                *was_open |= menus::any_open(&screen);
+                *was_open |= screen.has_open_menu();
                 let (found, used) = follow(&scene.reader, &screen, &self.path)?;
                 if !found.el().is_enabled()
                     && !screen.app.active
                     && !std::mem::replace(&mut raised, true)
                 {
                     // Apps disable their menus while another is in front.
-                    let (pid, window_id) = (screen.app.pid, None);
-                    Front { pid, window_id }.raise(ctx)?;
+                    Front::app(screen.app.pid).raise(ctx)?;
                 }
                 let is_ready = found.el().is_enabled() && used > opened;
                 Ok(Some((screen, found, used)).filter(|_| is_ready))

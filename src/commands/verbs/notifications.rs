@@ -118,10 +118,8 @@ impl Run for Dismiss {
             let center = Center::read(ctx)?;
             Ok(Some(center).filter(|now| now.notifications.iter().all(|n| n.key != chosen.key)))
         })?;
-        let stayed = waited
-            .timed_out("the notification to go")
-            .hint("Run `macos-agent notifications list`.");
-        let mut after = waited.value.ok_or(stayed)?;
+        let after = waited.or_timed_out("the notification to go");
+        let mut after = after.map_err(|late| late.hint("Run `macos-agent notifications list`."))?;
         ctx.verified();
         after.give_refs(ctx)?;
         let lines =

@@ -1,8 +1,6 @@
 //! `click`, `right-click`, `hover` and `drag`.
 
-use crate::backends::contract::{
-    Button, FailureKind, Gesture, Modifier, Needs, Op, Pointer, Receiver,
-};
+use crate::backends::contract::{Button, FailureKind, Gesture, Modifier, Needs, Op, Pointer};
 use crate::cli::values;
 use crate::context::Context;
 use crate::desktop::activate::Front;
@@ -31,12 +29,11 @@ pub struct Via {
 
 /// Some elements have no frame, and are pointed at through what they are in.
 fn pointable(el: El) -> Element {
-    let has_area = |el: &El| el.frame.is_some_and(|frame| !frame.is_empty());
     let near = el
         .lineage()
         .take(3)
         .take_while(|up| up.span().len() <= 8)
-        .find(has_area);
+        .find(|up| up.area().is_some());
     Element::new(near.unwrap_or(el))
 }
 
@@ -51,11 +48,7 @@ fn gesture(scene: &mut Scene, el: El, gesture: Gesture, modifiers: &[Modifier]) 
 /// Presses an element by the ladder. A switch that is seen to flip, as a row that is seen to be
 /// selected or a field to have the focus, is verified.
 pub fn press(scene: &mut Scene, el: El) -> Result<Route> {
-    let state = el
-        .value
-        .as_ref()
-        .filter(|_| el.is_toggle())
-        .and_then(Toggle::of);
+    let state = el.switch_state();
     let after = Vec::from_iter(state.map(|_| press::get("AXValue")));
     let (stages, mut tried) = ([Stage::AxPress, Stage::Coordinate], Vec::new());
     let mut element = Element::new(el);
@@ -212,10 +205,7 @@ impl Run for Drag {
                     gesture: Gesture::Drag { to },
                     at: from.place(&ops, true),
                     modifiers: Vec::new(),
-                    receiver: Receiver {
-                        pid: Some(from.pid()),
-                        focused: false,
-                    },
+                    receiver: Front::from(&from).receiver(),
                 }));
                 let dragged = Front::from(&from).with(ctx, || ctx.call(&ops));
                 scene.allowing_doubt(dragged).map(|_| name)

@@ -8,12 +8,12 @@ use crate::desktop::target::TargetFlags;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Report};
-use crate::refs::Known;
-use crate::snapshot::{NodeLine, surface};
+use crate::refs;
+use crate::snapshot::{EVERYWHERE, NodeLine, surface};
 use crate::text;
 use crate::tree::El;
 use crate::tree::element::Element;
-use crate::tree::role::Toggle;
+
 use crate::verbs::scene::{Patience, Scene};
 use crate::verbs::wanted::{Narrowing, Wanted};
 use crate::verbs::what::{Purpose, What};
@@ -65,10 +65,7 @@ impl Run for Read {
             .into_iter()
             .flatten()
             .find_map(What::reference);
-        let target = match by_ref {
-            Some(reference) => Known::load(ctx, reference, &self.target)?.target(),
-            None => self.target.resolve(ctx)?,
-        };
+        let target = refs::target(ctx, by_ref, &self.target)?;
         let patience = Patience {
             timeout: self.timeout,
             no_changes: true,
@@ -80,8 +77,7 @@ impl Run for Read {
         };
         let Some(what) = &self.what else {
             let plan = ReadPlan {
-                roots: crate::backends::contract::Roots::Front,
-                viewport: Some(crate::snapshot::EVERYWHERE),
+                viewport: Some(EVERYWHERE),
                 ..whole
             };
             let reading = scene.reader.read(&plan)?.with_window()?;
@@ -104,9 +100,7 @@ impl Run for Read {
             only: only.clone(),
             ..whole
         })?;
-        let again = reading
-            .elements()
-            .find(|again| again.depth() == el.depth() && again.path() == only);
+        let again = reading.tree.at_path(&only);
         // The read along one path has no siblings, so the element's own names must do.
         let same = |again: &El| Element::new(*again).guard.checks == found.element().guard.checks;
         let again = again.filter(same).ok_or_else(|| {
@@ -132,12 +126,7 @@ impl Text {
             if el.at < skip_to || el.is_window() {
                 continue;
             }
-            let state = el
-                .value
-                .as_ref()
-                .filter(|_| el.is_toggle())
-                .and_then(Toggle::of);
-            let value = match state {
+            let value = match el.switch_state() {
                 Some(state) => Some(state.word().into()),
                 None => el.value_string().filter(|_| el.is_input() || el.is_text()),
             };

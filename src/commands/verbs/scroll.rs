@@ -6,7 +6,7 @@ use crate::desktop::reader::Reading;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{Outcome, word};
-use crate::snapshot::{seen, surface};
+use crate::snapshot::{NodeLine, seen, surface};
 use crate::text;
 use crate::tree::El;
 use crate::tree::sight::{self, Side, Sight};
@@ -56,7 +56,7 @@ struct Scrolled {
     pages: u32,
     at_end: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    found: Option<crate::snapshot::NodeLine>,
+    found: Option<NodeLine>,
 }
 
 impl Run for Scroll {
@@ -200,17 +200,13 @@ impl Scroll {
 
 /// Without a bar, a list that shows only what is in view looks the same at its end as anywhere.
 fn has_edge(area: Area, side: Side) -> bool {
-    area.bar(side).is_some()
-        || area.overflow(crate::verbs::scroll::opposite(side)) > area.page(side) / 4.0
+    area.bar(side).is_some() || area.overflow(side.opposite()) > area.page(side) / 4.0
 }
 
+/// Its window may have changed places with another, so the path's first step is ignored.
 fn same_area<'r>(reading: &'r Reading, path: &[u32]) -> Option<Area<'r>> {
-    let mut at_depth = reading
-        .elements()
-        .filter(|el| el.depth() as usize + 1 == path.len());
-    at_depth
-        .find(|el| el.path()[1..] == path[1..])
-        .and_then(Area::new)
+    let below_root = path.get(1..)?;
+    Area::new(reading.roots().find_map(|root| root.below(below_root))?)
 }
 
 fn gone() -> Error {

@@ -3,6 +3,7 @@
 use super::pointer;
 use crate::cli::values;
 use crate::context::Context;
+use crate::desktop::press;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Delivery, Error, Result};
 use crate::output::Outcome;
@@ -87,7 +88,7 @@ impl Select {
         if !is_open {
             match opener.takes_text() {
                 true => {
-                    let show = crate::desktop::press::perform(&found.element(), "AXShowMenu");
+                    let show = press::perform(&found.element(), "AXShowMenu");
                     scene.allowing_doubt(scene.ctx.call(&show))?;
                 }
                 false => {
@@ -151,10 +152,7 @@ impl Select {
         };
         let option = What::Label(self.option.clone());
         let wanted = Wanted::new(scene.ctx, &option, &narrowing, Purpose::Pick)?;
-        let is_chosen = |el: El| {
-            el.selected
-                || (el.is_toggle() && el.value.as_ref().and_then(Toggle::of) == Some(Toggle::On))
-        };
+        let is_chosen = |el: El| el.selected || el.switch_state() == Some(Toggle::On);
         let chosen = scene.act_on(&wanted, |scene, found| {
             if is_chosen(found.el()) {
                 return Ok(false);

@@ -10,7 +10,7 @@ use crate::desktop::windows::{self, Listing, WindowQuery};
 use crate::error::{Code, Error, Result};
 use crate::refs::{self, Known, NEAR_THE_SCREEN};
 use crate::snapshot::seen::{self, Seen};
-use crate::snapshot::{ON_SCREEN, surface};
+use crate::snapshot::{EVERYWHERE, ON_SCREEN, surface};
 use crate::state::digest;
 use crate::text;
 use crate::tree::El;
@@ -112,11 +112,7 @@ impl<'a> Lookout<'a> {
         ReadPlan {
             roots: if has_text { Roots::All } else { Roots::Front },
             // With a viewport, closed menus are not entered: their items are no text of the app's.
-            viewport: Some(if has_text {
-                crate::snapshot::EVERYWHERE
-            } else {
-                ON_SCREEN
-            }),
+            viewport: Some(if has_text { EVERYWHERE } else { ON_SCREEN }),
             observe: true,
             value_limit: 1 << 20,
             ..reader::plan(&fields)
@@ -173,7 +169,7 @@ impl<'a> Lookout<'a> {
 
     fn in_tree(&mut self, condition: &Condition, walk: &Walk) -> Result<Option<Sign>> {
         let reading = &walk.reading;
-        let has_menu = !surface::open_menus(reading).is_empty();
+        let has_menu = reading.has_open_menu();
         let holds = match condition {
             Condition::Text(wanted) => return self.text(reading, wanted),
             Condition::Menu => {
@@ -262,14 +258,12 @@ impl<'a> Lookout<'a> {
             Target::window(walked.app.pid, el.root().window_id),
         );
         let reading = reader.read(&reader::front_plan(Some(NEAR_THE_SCREEN)))?;
-        let path = el.path();
-        let is_it = |again: &El| {
-            again.depth() == el.depth() && again.says() == el.says() && again.path() == path
-        };
-        let Some(at) = reading.elements().find(is_it).map(|again| again.at) else {
-            return Ok(None);
-        };
-        Ok(refs::assign(self.ctx, &reading, &[at])?.get(&at).copied())
+        match reading.tree.at_path(&el.path()) {
+            Some(again) if again.says() == el.says() => {
+                refs::assign_one(self.ctx, &reading, again.at)
+            }
+            _ => Ok(None),
+        }
     }
 
     fn element(&self, reference: refs::Ref) -> Result<Option<Sign>> {
@@ -374,11 +368,7 @@ impl<'a> Lookout<'a> {
         let old = self.old_notifications.get_or_insert_with(keys);
         let flags = self.flags;
         let is_wanted = |notification: &Notification| {
-            let holds = |wanted: &String| {
-                notification
-                    .texts()
-                    .any(|t| text::fold(t).contains(&text::fold(wanted)))
-            };
+            let holds = |wanted: &String| notification.texts().any(|t| text::holds(t, wanted));
             !old.contains(&notification.key)
                 && flags
                     .target
@@ -400,9 +390,7 @@ impl<'a> Lookout<'a> {
 }
 
 fn was_seen(seen: &Seen, window: &windows::Window) -> bool {
-    let titles = [&window.known.title, &window.known.ax_title]
-        .into_iter()
-        .flatten();
+    let titles = windows::titles(&window.known);
     let mut keys = titles.map(|title| seen::window_key(Some(window.window_id), title));
     keys.any(|key| seen.windows.contains(&key))
 }

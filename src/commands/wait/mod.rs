@@ -196,6 +196,7 @@ impl Wait {
             || self.new
             || self.timeout != DEFAULT_TIMEOUT_MS
             || self.target.names_app()
+            || self.target.window_title_contains.is_some()
     }
 }
 
@@ -227,10 +228,11 @@ impl Run for Wait {
         let mut lookout = Lookout::new(ctx, self, &conditions)?;
         let waited = wait::poll(ctx, Timing::new(self.timeout, POLL_MS), || lookout.check())?;
         let described: Vec<_> = conditions.iter().map(|c| c.describe(self.gone)).collect();
-        let late = waited.timed_out(&described.join(" or "));
-        let (index, sign) = waited.value.ok_or_else(|| {
-            late.hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
-        })?;
+        let (index, sign) = waited
+            .or_timed_out(&described.join(" or "))
+            .map_err(|late| {
+                late.hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
+            })?;
         Met {
             condition: conditions[index].name(),
             found: true,
