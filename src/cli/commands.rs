@@ -102,7 +102,7 @@ groups! {
         /// List or dismiss notifications
         Notifications(Group<Notifications>) = "notifications list",
         /// Open a URL, a file or a folder
-        Open(verbs::apps::Open) = "open https://example.com",
+        Open(verbs::open::Open) = "open https://example.com",
         /// Read or write the clipboard's text
         Clipboard(Group<Clipboard>) = "clipboard get",
         /// Change system settings that help automation
@@ -170,13 +170,13 @@ groups! {
     }
     Clipboard {
         /// Print the clipboard's text
-        Get(verbs::system::GetClipboard) = "clipboard get",
+        Get(verbs::clipboard::Get) = "clipboard get",
         /// Put text on the clipboard
-        Set(verbs::system::SetClipboard) = "clipboard set --text hello",
+        Set(verbs::clipboard::Set) = "clipboard set --text hello",
     }
     Settings {
         /// Turn window animations off, or restore them, for apps started afterwards
-        Animations(verbs::system::Animations) = "settings animations off",
+        Animations(verbs::settings::Animations) = "settings animations off",
     }
     Apps {
         /// Start an app and wait for its window

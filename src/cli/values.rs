@@ -31,6 +31,18 @@ pub fn at_least_one<T: std::str::FromStr + Default + PartialEq>(value: &str) -> 
     }
 }
 
+/// A path from the root, with `~` and the working folder filled in and a final slash kept.
+pub fn absolute_path(path: &str) -> Result<String> {
+    let home = std::env::var("HOME")
+        .ok()
+        .filter(|_| path == "~" || path.starts_with("~/"));
+    let path = home.map_or(path.into(), |home| format!("{home}{}", &path[1..]));
+    let whole = std::path::absolute(&path)
+        .ok()
+        .and_then(|whole| whole.into_os_string().into_string().ok());
+    whole.ok_or_else(|| Error::usage(format!("{} is not a usable path", text::quote(&path))))
+}
+
 #[derive(Debug, Args)]
 #[group(required = true, multiple = false)]
 pub struct TextFlags {

@@ -7,6 +7,7 @@ pub mod lifecycle;
 pub mod paste;
 pub mod press;
 pub mod reader;
+pub mod sessions;
 pub mod target;
 pub mod typing;
 pub mod windows;

@@ -202,7 +202,7 @@ impl Field<'_> {
             return self.paste(entry);
         }
         match self.type_keys(entry) {
-            // A password does not go to the clipboard unless the caller says so.
+            // A password that keys could spell does not go to the clipboard unasked.
             Err(error) if error.cause == Some(FailureKind::InputMethod) && !is_secret => {
                 self.paste(entry)
             }

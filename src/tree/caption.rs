@@ -1,7 +1,6 @@
 //! The text that names a nameless input in a form. Order alone misleads, so frames decide.
 
 use super::El;
-
 use crate::backends::contract::Frame;
 
 /// How many siblings on each side can hold the caption.

@@ -5,7 +5,6 @@ use super::what;
 use crate::desktop::activate::Front;
 use crate::desktop::keys::Chord;
 use crate::desktop::press;
-
 use crate::error::{Code, Error, Result};
 use crate::snapshot::surface;
 use crate::text;

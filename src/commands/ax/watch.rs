@@ -5,7 +5,7 @@ use super::session;
 use crate::backends::contract::{FailureKind, Op, WatchEvent, WatchEvents, now_ms};
 use crate::cli::values;
 use crate::context::{Action, Context};
-use crate::desktop::target::{SESSIONS, Sessions, Watch};
+use crate::desktop::sessions::{SESSIONS, Sessions, Watch};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};

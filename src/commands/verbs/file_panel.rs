@@ -107,7 +107,7 @@ impl Run for File {
     }
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let path = super::apps::absolute(&self.path)?;
+        let path = values::absolute_path(&self.path)?;
         Scene::play(ctx, &self.flags, None, |scene| {
             let (reading, at) = scene.await_look(scene.patience.timing(), uncovered_panel)?;
             scene.about_to_act(&reading, None)?;

@@ -13,7 +13,6 @@ use crate::snapshot::{EVERYWHERE, NodeLine, surface};
 use crate::text;
 use crate::tree::El;
 use crate::tree::element::Element;
-
 use crate::verbs::scene::{Patience, Scene};
 use crate::verbs::wanted::{Narrowing, Wanted};
 use crate::verbs::what::{Purpose, What};

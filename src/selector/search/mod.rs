@@ -1,13 +1,14 @@
 //! From a selector to the one element that it means, and acting on that element alone.
 
+mod refusals;
+
 use super::{Matcher, SelectorFlags, StageResult, Strategy, by_id, shortfall};
-use crate::backends::contract::{FailureKind, Node, ReadPlan, Stop};
+use crate::backends::contract::{FailureKind, Node, ReadPlan};
 use crate::context::Context;
 use crate::desktop::reader::{Reader, Reading};
 use crate::desktop::target::{Target, TargetFlags};
 use crate::error::{Code, Error, Result};
 use crate::refs::Known;
-use crate::text;
 use crate::tree::El;
 use crate::tree::element::Element;
 use serde::Serialize;
@@ -218,70 +219,6 @@ impl<'a> Search<'a> {
             .hint(format!("Use --nth 1 to {count}.")),
             _ => self.no_match(look),
         })
-    }
-
-    fn candidates(&self, look: &Look, elements: impl Iterator<Item = usize>) -> Vec<String> {
-        let describe = |at: usize| {
-            let el = look.reading.tree.at(at);
-            let label = text::brief(&el.label().unwrap_or_default());
-            let beside = el.surroundings().texts.first().and_then(|text| text.says());
-            let beside = beside.map(|text| format!(" near {}", text::quote(&text::cut(text, 40))));
-            let (id, role) = (look.reading.node_id(el), el.role_name());
-            format!(
-                "--node-id {id} is [{role}] {label}{}",
-                beside.unwrap_or_default()
-            )
-        };
-        elements.take(5).map(describe).collect()
-    }
-
-    fn ambiguous(&self, look: &Look) -> Error {
-        let message = format!(
-            "the selector is ambiguous: {} AX matches",
-            look.matches.len()
-        );
-        Error::new(Code::Ambiguous, message)
-            .hint("Add a filter or --match-strategy exact, or choose with --nth or --node-id.")
-            .hints(self.candidates(look, look.matches.iter().copied()))
-    }
-
-    fn unproven(&self, look: &Look, shortfall: &str) -> Error {
-        let code = match look.reading.tree.read.stopped {
-            Some(Stop::Time | Stop::NotResponding) => Code::Timeout,
-            _ => Code::Failed,
-        };
-        let count = look.matches.len();
-        let message =
-            format!("{shortfall}; with {count} matches so far, none is certain to be the one");
-        Error::new(code, message)
-            .hint("Raise --timeout-ms, or name the element with --ref or --node-id.")
-            .hints(self.candidates(look, look.matches.iter().copied()))
-    }
-
-    fn no_match(&self, look: &Look) -> Error {
-        let app = text::quote(&look.reading.app.name);
-        let emptied = look.stages.iter().find(|stage| stage.after_count == 0);
-        let emptied = emptied.map_or(String::new(), |stage| {
-            format!(": none of {} passed `{}`", stage.before_count, stage.stage)
-        });
-        let filters = &self.flags.filters;
-        let wanted = [&filters.title_contains, &filters.identifier_contains];
-        let wanted = wanted.into_iter().flatten().next();
-        let names = look.reading.elements().flat_map(|el| {
-            let names = el
-                .own_name()
-                .into_iter()
-                .chain(el.node().identifier.as_deref());
-            names.map(move |name| (name.to_owned(), el.at))
-        });
-        let mut near = wanted.map_or(Vec::new(), |wanted| text::nearest(wanted, names));
-        near.dedup();
-        Error::new(
-            Code::NotFound,
-            format!("the selector has zero AX matches in {app}{emptied}"),
-        )
-        .hint("Run `macos-agent ax list` with fewer filters, or `macos-agent snapshot -i`.")
-        .hints(self.candidates(look, near.into_iter()))
     }
 
     /// A look to choose from: a ref gets a while to resolve, and a named window must be there.
