@@ -24,6 +24,7 @@ mod open;
 mod options;
 pub mod osascript;
 mod process;
+mod quartz;
 pub mod screencapture;
 mod server;
 mod simulator;

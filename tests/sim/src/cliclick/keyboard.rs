@@ -128,10 +128,7 @@ impl Cliclick<'_> {
     fn press_named(&self, code: u16) -> Result<(), Failure> {
         let held = self.desktop()?.held_modifiers();
         let drops_fn = held.contains(Modifiers::FN);
-        self.press(
-            code,
-            drops_fn.then_some(Modifiers(held.0 & !Modifiers::FN.0)),
-        )
+        self.press(code, drops_fn.then_some(held.without(Modifiers::FN)))
     }
 
     fn press(&self, code: u16, flags: Option<Modifiers>) -> Result<(), Failure> {

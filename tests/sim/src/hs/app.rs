@@ -17,8 +17,6 @@ pub enum Kind {
     Command,
     Legacy,
     Unregister,
-    /// No client's message: only its delay matters.
-    Busy,
 }
 
 /// A request to the app.
@@ -31,18 +29,6 @@ pub struct Message {
     pub body: Vec<u8>,
     /// How long the main thread is occupied before it gets to this message.
     pub delay: Duration,
-}
-
-impl Message {
-    pub fn busy(delay: Duration) -> Self {
-        Self {
-            kind: Kind::Busy,
-            client: 0,
-            sequence: 0,
-            body: Vec::new(),
-            delay,
-        }
-    }
 }
 
 /// What the app sends to a client.

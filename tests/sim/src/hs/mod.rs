@@ -11,12 +11,12 @@ mod natives;
 mod scripts;
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
 use crate::{Machine, lock};
-use app::{App, Message};
+use app::App;
 pub(crate) use client::run;
 
 /// How Hammerspoon is set up, and which way its unconfirmed behaviours go.
@@ -117,13 +117,6 @@ impl Machine {
     /// Starts the app after [`Self::quit_hammerspoon`].
     pub fn launch_hammerspoon(&self) {
         self.set_options(|options| options.hs.running = true);
-    }
-
-    /// Occupies the main thread, as a slow script of the user's does.
-    pub fn keep_hammerspoon_busy(&self, duration: Duration) {
-        if let Some(app) = self.hammerspoon_app() {
-            app.post(Message::busy(duration));
-        }
     }
 
     /// How many chunks are waiting for their turn.

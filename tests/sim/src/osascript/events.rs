@@ -4,13 +4,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::host::Ending;
-use crate::desktop::Button::{Left, Middle, Right};
-use crate::desktop::MouseAction::{Down, Drag, Move, Up};
 use crate::desktop::{Desktop, Holder, KeyEvent, Modifiers, MouseEvent, Pid, Point, ScrollEvent};
+use crate::quartz::mouse_action;
 
 const KEY_DOWN: u32 = 10;
 const KEY_UP: u32 = 11;
 const SCROLL_WHEEL: u32 = 22;
+const OTHER_MOUSE_DOWN: u32 = 25;
 const MIDDLE_BUTTON: u32 = 2;
 const A_KEY: u16 = 0;
 const RETURN_KEY: u16 = 36;
@@ -37,72 +37,50 @@ pub struct CgEvent {
 
 impl CgEvent {
     pub fn post(self, desktop: &mut Desktop) -> Result<(), Ending> {
-        let Self {
-            code,
-            flags,
-            to,
-            dx,
-            dy,
-            ..
-        } = self;
-        let action = match (self.r#type, self.button) {
-            (KEY_DOWN | KEY_UP, _) => {
-                let down = self.r#type == KEY_DOWN;
-                desktop.post_key(
-                    Holder::Host,
-                    KeyEvent {
-                        code,
-                        down,
-                        flags,
-                        text: self.text,
-                        to,
-                    },
-                );
-                return Ok(());
-            }
+        match self.r#type {
+            KEY_DOWN | KEY_UP => desktop.post_key(Holder::Host, self.into_key()),
             // Many apps ignore pointer events that are posted to their pid.
-            _ if to.is_some() => return Ok(()),
-            (SCROLL_WHEEL, _) => {
-                desktop.post_scroll(
-                    Holder::Host,
-                    ScrollEvent {
-                        dx,
-                        dy,
-                        in_lines: !self.pixels,
-                    },
-                );
-                return Ok(());
-            }
-            (1, _) => Down(Left),
-            (2, _) => Up(Left),
-            (3, _) => Down(Right),
-            (4, _) => Up(Right),
-            (5, _) => Move,
-            (6, _) => Drag(Left),
-            (7, _) => Drag(Right),
-            (25, MIDDLE_BUTTON) => Down(Middle),
-            (26, MIDDLE_BUTTON) => Up(Middle),
-            (27, MIDDLE_BUTTON) => Drag(Middle),
-            (kind, button) => {
-                return Err(Ending::NotModelled(format!(
-                    "posting event type {kind} with button {button}"
-                )));
-            }
-        };
-        let at = Point {
-            x: self.x,
-            y: self.y,
-        };
-        desktop.post_mouse(
-            Holder::Host,
-            MouseEvent {
-                action,
-                at,
-                click_count: self.clicks,
-                flags,
-            },
-        );
+            _ if self.to.is_some() => {}
+            SCROLL_WHEEL => desktop.post_scroll(Holder::Host, self.scroll()),
+            _ => desktop.post_mouse(Holder::Host, self.mouse()?),
+        }
         Ok(())
+    }
+
+    fn into_key(self) -> KeyEvent {
+        KeyEvent {
+            code: self.code,
+            down: self.r#type == KEY_DOWN,
+            flags: self.flags,
+            text: self.text,
+            to: self.to,
+        }
+    }
+
+    fn scroll(&self) -> ScrollEvent {
+        ScrollEvent {
+            dx: self.dx,
+            dy: self.dy,
+            in_lines: !self.pixels,
+        }
+    }
+
+    fn mouse(&self) -> Result<MouseEvent, Ending> {
+        let (kind, button) = (self.r#type, self.button);
+        let action = mouse_action(kind)
+            .filter(|_| kind < OTHER_MOUSE_DOWN || button == MIDDLE_BUTTON)
+            .ok_or_else(|| {
+                Ending::NotModelled(format!("posting event type {kind} with button {button}"))
+            })?;
+        Ok(MouseEvent {
+            action,
+            at: Point {
+                x: self.x,
+                y: self.y,
+            },
+            click_count: self.clicks,
+            flags: self.flags,
+        })
     }
 }
 

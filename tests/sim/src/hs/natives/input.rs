@@ -1,14 +1,14 @@
 //! Posted events, the keyboard layout and the clipboard.
 
-use mlua::{BString, Table};
+use mlua::{BString, Error, Table};
 use serde_json::json;
 
 use super::data::to_lua;
 use super::{HOLDER, Natives};
 use crate::desktop::{
-    Button, InputSource, KeyEvent, Layout, Modifiers, MouseAction, MouseEvent, Point, ScrollEvent,
-    named_key_code,
+    InputSource, KeyEvent, Layout, Modifiers, MouseEvent, Point, ScrollEvent, named_key_code,
 };
+use crate::quartz::mouse_action;
 
 pub fn add(natives: &Natives) -> mlua::Result<()> {
     add_events(natives)?;
@@ -30,11 +30,11 @@ fn add_events(natives: &Natives) -> mlua::Result<()> {
     })?;
     natives.add(
         "postMouse",
-        |context, _, (kind, x, y, clicks, mask): (u8, _, _, i64, _)| {
-            let (action, at) = (mouse_action(kind), Point { x, y });
+        |context, _, (kind, x, y, clicks, mask): (_, _, _, i64, _)| {
+            let action = mouse_action(kind).ok_or_else(|| Error::runtime("no mouse event"))?;
             let event = MouseEvent {
                 action,
-                at,
+                at: Point { x, y },
                 click_count: clicks as u32,
                 flags: flags(mask),
             };
@@ -62,22 +62,6 @@ fn add_events(natives: &Natives) -> mlua::Result<()> {
 
 fn flags(mask: Option<i64>) -> Option<Modifiers> {
     mask.map(|mask| Modifiers(mask as u64))
-}
-
-/// By `CGEventType`.
-fn mouse_action(kind: u8) -> MouseAction {
-    match kind {
-        1 => MouseAction::Down(Button::Left),
-        2 => MouseAction::Up(Button::Left),
-        3 => MouseAction::Down(Button::Right),
-        4 => MouseAction::Up(Button::Right),
-        6 => MouseAction::Drag(Button::Left),
-        7 => MouseAction::Drag(Button::Right),
-        25 => MouseAction::Down(Button::Middle),
-        26 => MouseAction::Up(Button::Middle),
-        27 => MouseAction::Drag(Button::Middle),
-        _ => MouseAction::Move,
-    }
 }
 
 fn add_keyboard(natives: &Natives) -> mlua::Result<()> {

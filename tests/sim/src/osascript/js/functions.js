@@ -20,7 +20,7 @@ export const functions = new Map();
 export const constants = new Map();
 
 /** What a function receives when a JavaScript value is passed for a typed pointer. */
-export const GARBAGE = new Id({ name: 'garbage', runtimeName: 'garbage', methods: {} }, undefined);
+const GARBAGE = new Id({ name: 'garbage', runtimeName: 'garbage', methods: {} }, undefined);
 
 const INTEGERS = /^(bool|BOOL|(unsigned )?(char|short|int)|unsigned|u?int(8|16|32)_t)$/;
 const LONGS = /^((unsigned )?long( long)?|u?int64_t|size_t)$/;

@@ -131,7 +131,7 @@ export function defineClass(definition) {
 /** @type {(object: Id) => string} */
 export const hexAddress = (object) => `0x${object.address.toString(16)}`;
 
-export const NSObject = defineClass({
+defineClass({
   name: 'NSObject',
   framework: 'Foundation',
   typeId: 1,

@@ -97,10 +97,9 @@ function Application:__tostring()
   return skin.describe(self, self:name())
 end
 
-function Application.__eq(a, b)
-  local left, right = skin.stateIf(a, Application.__name), skin.stateIf(b, Application.__name)
-  return left and right and left.app.pid == right.app.pid
-end
+skin.compareBy(Application, function(state)
+  return state.app.pid
+end)
 
 require("sim.menus").addTo(method)
 

@@ -2,6 +2,7 @@
 
 local ax = require("sim.ax")
 local console = require("sim.console")
+local fnutils = require("hs.fnutils")
 local native = require("sim.native")
 local objects = require("sim.objects")
 local skin = require("sim.skin")
@@ -166,12 +167,7 @@ end
 ---@param wanted any
 ---@return boolean
 local function lists(names, wanted)
-  for _, name in ipairs(names or {}) do
-    if name == wanted then
-      return true
-    end
-  end
-  return false
+  return fnutils.contains(names or {}, wanted)
 end
 
 function Element:__index(key)

@@ -41,8 +41,9 @@ local function keyMap(us)
   return map
 end
 
+--- An input method has no layout of its own, and the one beneath it is not consulted.
 function keycodes._cachemap()
-  return keyMap(false)
+  return keyMap(keycodes.currentMethod() ~= nil)
 end
 
 local usMap = keyMap(true)
@@ -62,15 +63,12 @@ local mappedSource, onChange = nil, nil
 local function followLayout()
   local id = native.inputSource().id
   if id ~= mappedSource then
-    mappedSource, keycodes.map = id, setmetatable(keyMap(false), withFallback)
+    mappedSource, keycodes.map = id, setmetatable(keycodes._cachemap(), withFallback)
     if onChange then
       console.protect("hs.keycodes", onChange)
     end
   end
 end
-
-followLayout()
-table.insert(runLoop.refreshers, followLayout)
 
 function keycodes.inputSourceChanged(callback)
   onChange = callback
@@ -111,5 +109,8 @@ function keycodes.currentMethod()
   local source = native.inputSource()
   return source.isMethod and source.name or nil
 end
+
+followLayout()
+table.insert(runLoop.refreshers, followLayout)
 
 return keycodes

@@ -50,7 +50,8 @@ pasteboard.pasteboardTypes = pasteboard.contentTypes
 
 local read = skin.strict("number|string|nil string", function(name, kind)
   general(name)
-  return native.readClipboard(skin.repair(kind))
+  -- A promised file has no data until its app is asked to write it.
+  return not kind:find("promise") and native.readClipboard(skin.repair(kind)) or nil
 end)
 
 function pasteboard.readDataForUTI(...)

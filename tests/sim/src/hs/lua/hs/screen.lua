@@ -37,10 +37,9 @@ function Screen:__tostring()
   return skin.describe(self, self:name())
 end
 
-function Screen.__eq(a, b)
-  local left, right = skin.stateIf(a, Screen.__name), skin.stateIf(b, Screen.__name)
-  return left and right and left.id == right.id
-end
+skin.compareBy(Screen, function(state)
+  return state.id
+end)
 
 screen.allScreens = skin.strict("", function()
   local screens = {}

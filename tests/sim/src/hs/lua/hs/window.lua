@@ -146,10 +146,9 @@ function Window:__tostring()
   return skin.describe(self, self:title())
 end
 
-function Window.__eq(a, b)
-  local left, right = skin.stateIf(a, Window.__name), skin.stateIf(b, Window.__name)
-  return left and right and left.ref.id == right.ref.id
-end
+skin.compareBy(Window, function(state)
+  return state.ref.id
+end)
 
 window.timeout = skin.strict("number", function(seconds)
   if seconds >= 0 then

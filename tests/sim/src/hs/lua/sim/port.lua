@@ -82,10 +82,18 @@ local function compile(code, environment)
   return load(code, nil, "bt", environment)
 end
 
+---@param code string
+---@param environment table
+---@return boolean ok
+---@return string text Its results, or its error.
+local function evaluate(code, environment)
+  local chunk, problem = compile(code, environment)
+  local results = chunk and table.pack(pcall(chunk)) or { false, problem, n = 2 }
+  return results[1], console.join(table.unpack(results, 2, results.n))
+end
+
 ---@type table<string, fun(id: integer, body: string): string?>
 local handlers = {}
-
-function handlers.Busy() end
 
 function handlers.Handshake()
   return "version:2.0a"
@@ -108,13 +116,11 @@ end
 
 function handlers.Command(id, code)
   local client = clients[id]
-  local chunk, problem = compile(code, client.environment)
-  local results = chunk and table.pack(pcall(chunk)) or { false, problem, n = 2 }
-  local text = console.join(table.unpack(results, 2, results.n))
+  local ok, text = evaluate(code, client.environment)
   if not native.isClosed() then
-    send(client, text == "" and text or text .. "\n", not results[1])
+    send(client, text == "" and text or text .. "\n", not ok)
   end
-  return results[1] and "ok" or "error"
+  return ok and "ok" or "error"
 end
 
 function handlers.Legacy(_, code)
@@ -123,10 +129,9 @@ function handlers.Legacy(_, code)
     original(...)
     printed[#printed + 1] = console.join(...) .. "\n"
   end
-  local chunk, problem = compile(code, _G)
-  local results = chunk and table.pack(pcall(chunk)) or { false, problem, n = 2 }
+  local _, text = evaluate(code, _G)
   _G.print = original
-  return table.concat(printed) .. console.join(table.unpack(results, 2, results.n))
+  return table.concat(printed) .. text
 end
 
 ---@param message sim.Message

@@ -34,6 +34,16 @@ function skin.stateIf(value, name)
   return type(value) == "userdata" and (getmetatable(value) or {}).__name == name and getuservalue(value) or nil
 end
 
+--- Makes two objects of a class equal if their states have the same key.
+---@param class table
+---@param key fun(state: any): any
+function skin.compareBy(class, key)
+  function class.__eq(a, b)
+    local left, right = skin.stateIf(a, class.__name), skin.stateIf(b, class.__name)
+    return left and right and key(left) == key(right)
+  end
+end
+
 ---@param object userdata
 ---@param label string
 ---@return string
