@@ -1,4 +1,4 @@
-// Running apps and the state of the machine. None of this needs a grant.
+// Running apps and the state of the machine. Reading them needs no grant.
 
 const REGULAR_APP = 0;
 const AUTOMATION_DENIED = -1743;
@@ -51,6 +51,15 @@ function screenIsLocked() {
 /** @returns {void} */
 function requireUnlocked() {
   if (screenIsLocked()) throw new Refusal("locked", "the screen is locked");
+}
+
+/**
+ * Without the grant, or on a locked screen, events go astray and nothing reports it.
+ * @returns {void}
+ */
+function requireAccess() {
+  requireTrust();
+  requireUnlocked();
 }
 
 /**

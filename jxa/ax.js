@@ -160,6 +160,16 @@ function readAttributes(element, ...names) {
 }
 
 /**
+ * Fails if the flag cannot be read.
+ * @param {AxElement} element
+ * @param {string} name
+ * @returns {boolean}
+ */
+function isOn(element, name) {
+  return readAttributes(element, name).require(name).flag(name) === true;
+}
+
+/**
  * @param {AxElement} element
  * @returns {string[]}
  */
@@ -225,14 +235,16 @@ function windowIdOf(window) {
 
 /**
  * @param {Point} point
- * @returns {AxElement | undefined} What lies on top there, if its app says.
+ * @returns {{ hit: AxElement | undefined, answered: boolean }} What lies on top there. The answer
+ *   can be that nothing does, as beyond the displays.
  */
-function elementAt(point) {
+function hitTest(point) {
   beforeAxCall();
   const out = Ref();
   const system = $.AXUIElementCreateSystemWide();
   const status = Number($.AXUIElementCopyElementAtPosition(system, point.x, point.y, out));
-  return status === 0 ? ObjC.castRefToObject(out[0]) : undefined;
+  if (status !== 0) return { hit: undefined, answered: status === AX_NO_VALUE };
+  return { hit: ObjC.castRefToObject(out[0]), answered: true };
 }
 
 /** @returns {number | undefined} The app that has the keyboard focus, if it answers. */

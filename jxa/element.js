@@ -36,9 +36,7 @@ function performOnElement(action) {
 
 /** @returns {boolean} */
 function elementHasFocus() {
-  return (
-    readAttributes(located().element, "AXFocused").require("AXFocused").flag("AXFocused") === true
-  );
+  return isOn(located().element, "AXFocused");
 }
 
 /** @returns {void} */

@@ -137,8 +137,7 @@ function unmetNeed(element, { enabled, action, settable }) {
  * @returns {{ frame: Frame | undefined }}
  */
 function locateElement(guard, needs) {
-  requireTrust();
-  requireUnlocked();
+  requireAccess();
   if (!findApp(guard.pid)) throw staleElement("its app has quit");
   const chain = followPath(guard);
   const { element } = chain[chain.length - 1];

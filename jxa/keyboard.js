@@ -14,15 +14,6 @@ const HID_TAP = 0;
 const SESSION_STATE = 0;
 
 /**
- * Without the grant, or on a locked screen, posting reports nothing and events go astray.
- * @returns {void}
- */
-function requireInput() {
-  requireTrust();
-  requireUnlocked();
-}
-
-/**
  * @param {Receiver} receiver
  * @returns {void}
  */
@@ -113,7 +104,7 @@ function releaseModifiers(held) {
  * @returns {void}
  */
 function pressKey({ key, modifiers, receiver }, namedKeys) {
-  requireInput();
+  requireAccess();
   const code = namedKeys.get(key === " " ? "space" : key);
   const stroke = code === undefined ? keyForCharacter(key, modifiers) : { code, modifiers: [] };
   requireReceiver(receiver);
@@ -126,12 +117,12 @@ function pressKey({ key, modifiers, receiver }, namedKeys) {
  * @returns {void}
  */
 function typeText({ text, delay_ms: gapMs, receiver }, namedKeys) {
-  requireInput();
+  requireAccess();
   requireNoInputMethod();
   for (const character of text) {
     if (call.dispatched) {
       pause(gapMs);
-      requireInput();
+      requireAccess();
     }
     requireReceiver(receiver);
     const code = namedKeys.get(KEYS_IN_TEXT[character] ?? "");

@@ -27,8 +27,8 @@ function resolvePlace(place) {
   if (!frame || !hasArea(frame)) throw new Refusal("covered", "the element has no place on screen");
   const x = Math.floor(frame.x + frame.width * place.x);
   const y = Math.floor(frame.y + frame.height * place.y);
-  const hit = elementAt({ x, y });
-  const tolerated = place.lenient && (!hit || among(found.ancestors)(hit));
+  const { hit, answered } = hitTest({ x, y });
+  const tolerated = place.lenient && (hit ? among(found.ancestors)(hit) : !answered);
   if (!tolerated && !liesWithin(hit, found)) {
     throw new Refusal("covered", "something else lies at the element's place on screen");
   }
@@ -113,7 +113,7 @@ function dragPath(from, to) {
  * @returns {Point} Where the gesture began.
  */
 function usePointer({ gesture, at: place, modifiers, receiver }) {
-  requireInput();
+  requireAccess();
   // An element of an app that is behind is covered too, but that is the lesser news.
   if (place.kind === "element") requireReceiver({ ...receiver, focused: false });
   const at = resolvePlace(place);

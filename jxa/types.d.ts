@@ -134,7 +134,7 @@ type Plane = [state: number, modifiers: Modifier[]];
 /** An element and the checks that it must pass. */
 type Proof = { element: AxElement; checks: Check[] };
 
-/** What a `locate` found. Its ancestors begin with the app; its own proof comes last. */
+/** What a `locate` found. Its ancestors begin with the app; its proofs are in the order of checking. */
 type Found = { element: AxElement; ancestors: AxElement[]; proofs: Proof[] };
 
 /** A node, with what the walk needs to go on from it. */

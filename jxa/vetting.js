@@ -12,7 +12,7 @@ const LAST_CLICLICK_KEY = 50;
 function vet(op, namedKeys) {
   if (op.op === "hello") return;
   if (op.op === "capture") return requireCapturable(op.window_id);
-  requireInput();
+  requireAccess();
   if (op.op === "key" && !namedKeys.has(op.key)) requireOnLayout(op.key, op.modifiers);
   if (op.op === "text") {
     requireNoInputMethod();

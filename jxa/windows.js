@@ -154,8 +154,5 @@ function insistOnFront(pid) {
  * @returns {boolean}
  */
 function isInFront(pid) {
-  return (
-    readAttributes(appElement(pid), "AXFrontmost").require("AXFrontmost").flag("AXFrontmost") ===
-    true
-  );
+  return isOn(appElement(pid), "AXFrontmost");
 }
