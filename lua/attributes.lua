@@ -53,7 +53,9 @@ function Attributes:get(name)
   if self.all then
     value = self.all[name]
     if type(value) == "table" and value._code then
-      value, problem = ax.answer(nil, value.error)
+      -- The app has answered the call, so even a timeout here is only this attribute's.
+      problem = ax.unless_absent(value.error)
+      value = nil
     end
   elseif self.gone then
     problem = ax.GONE

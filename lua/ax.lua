@@ -1,6 +1,6 @@
 -- AX calls that end by the request's deadline, and what their errors mean.
 --
--- An app that does not answer always fails the primitive, since each further call would wait again.
+-- An app that does not answer a call always fails the primitive, since the next would wait again.
 
 local call = require("call")
 local system = require("system")
@@ -72,17 +72,26 @@ function ax.briefly(seconds, work, ...)
   return call.attempt(work, ...)
 end
 
+---@param problem string?
+---@return string? problem Nil if it only says that there is no such value.
+function ax.unless_absent(problem)
+  return problem ~= ax.NO_VALUE and problem ~= ax.NO_ATTRIBUTE and problem or nil
+end
+
+---@param problem string?
+function ax.require_answer(problem)
+  if problem == ax.NO_ANSWER then
+    ax.fail(problem)
+  end
+end
+
 ---@param value any
 ---@param problem string?
 ---@return any value
 ---@return string? problem Nil too if there is merely no such value.
 function ax.answer(value, problem)
-  if problem == ax.NO_ANSWER then
-    ax.fail(problem)
-  elseif problem == ax.NO_VALUE or problem == ax.NO_ATTRIBUTE then
-    return nil, nil
-  end
-  return value, problem
+  ax.require_answer(problem)
+  return value, ax.unless_absent(problem)
 end
 
 ---@param element Element
@@ -116,8 +125,9 @@ end
 ---@param element Element
 ---@param name string
 ---@param on boolean
+---@return boolean accepted
 function ax.try_to_set(element, name, on)
-  ax.bounded(element):setAttributeValue(name, on)
+  return ax.bounded(element):setAttributeValue(name, on) ~= nil
 end
 
 ---@param window Element

@@ -49,11 +49,15 @@ function clipboard.clipboard_save()
   for _, kind in ipairs(items[1] or {}) do
     call.require_work_time()
     local data = pasteboard.readDataForUTI(kind)
-    bytes = bytes + #(data or "")
+    if not data or kind:find("[Pp]romise") then
+      call.fail("unsupported", "the clipboard holds a promised file, or data that its app does not hand over")
+    end
+    ---@cast data string
+    bytes = bytes + #data
     if bytes > MOST_BYTES then
       call.fail("unsupported", "the clipboard is too large for Hammerspoon to put back")
     end
-    saved[kind] = data and unless_empty(base64.encode, data)
+    saved[kind] = unless_empty(base64.encode, data)
   end
   return { clipboard = json.array({ items[1] and saved }) }
 end

@@ -13,6 +13,8 @@ local element = {}
 
 ---An app's lists can hold themselves.
 local MOST_NESTING = 32
+---Web content takes the focus a moment after it is asked to.
+local FOCUS_PAUSES, FOCUS_PAUSE_SECONDS = 5, 0.03
 
 ---@param value any
 ---@param limit integer
@@ -136,10 +138,17 @@ function element.require_focus()
 end
 
 function element.focus()
-  if not has_focus() then
-    ax.try_to_set(guard.found().element, "AXFocused", true)
-    element.require_focus()
+  if has_focus() then
+    return
   end
+  local accepted = ax.try_to_set(guard.found().element, "AXFocused", true)
+  for _ = 1, accepted and FOCUS_PAUSES or 0 do
+    if has_focus() then
+      return
+    end
+    call.pause(FOCUS_PAUSE_SECONDS)
+  end
+  element.require_focus()
 end
 
 ---@param op { pid: integer }

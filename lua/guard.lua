@@ -33,7 +33,7 @@ end
 ---@param problem string?
 ---@return any value
 local function proven(value, problem)
-  if problem == ax.GONE or problem == ax.NOT_TRUSTED then
+  if problem == ax.GONE or problem == ax.NOT_TRUSTED or problem == ax.NO_ANSWER then
     ax.fail(problem)
   elseif problem then
     stale("it could not be read")

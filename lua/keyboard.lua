@@ -22,11 +22,7 @@ end
 ---@param op { key: string, modifiers: Modifier[], receiver: Receiver }
 function keyboard.key(op)
   system.require_access()
-  local with_command = false
-  for _, name in ipairs(op.modifiers) do
-    with_command = with_command or name == "cmd"
-  end
-  local code, needed = layout.key_for(op.key, with_command)
+  local code, needed = layout.key_for(op.key, op.modifiers)
   if not code then
     call.fail("no_such_key", ('the active keyboard layout has no key for "%s"'):format(op.key))
   end

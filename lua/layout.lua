@@ -3,13 +3,18 @@
 local call = require("call")
 local event = require("hs.eventtap").event
 local keycodes = require("hs.keycodes")
+local text = require("text")
 
 local layout = {}
 
 ---The main block of the keyboard has the codes up to this.
 local LAST_CHARACTER_KEY = 50
 ---@type Modifier[][]
-local PLANES = { { "shift" }, { "alt" }, { "shift", "alt" } }
+local PLANES = { {}, { "shift" }, { "alt" }, { "shift", "alt" } }
+
+---The named keys, and what the others give by themselves. `keycodes.map` lags behind a switch, and
+---falls back to the US layout for what it lacks.
+local key_map = keycodes._cachemap
 
 ---@param character string
 ---@param modifiers Modifier[]
@@ -22,33 +27,45 @@ local function key_in_plane(character, modifiers)
   end
 end
 
----@param key string A character or a key's name.
----@param with_command boolean
+---@param character string
+---@param held table<Modifier, boolean>
 ---@return integer? code
----@return Modifier[] needed The modifiers without which the key gives something else.
-function layout.key_for(key, with_command)
-  -- `keycodes.map` lags behind a switch, and falls back to the US layout for what it lacks.
-  local map = keycodes._cachemap()
-  local code = map[key == " " and "space" or key]
-  if code then
-    return code, {}
-  elseif key:find("^[A-Z]$") and map[string.char(key:byte() + 32)] then
-    return map[string.char(key:byte() + 32)], { "shift" }
-  elseif utf8.len(key) ~= 1 then
-    return nil, {}
-  end
-  -- The map has only what keys give by themselves. Non-Latin layouts give Latin letters with Command.
-  code = with_command and key_in_plane(key, { "cmd" }) or nil
+---@return Modifier[] needed
+local function key_for_character(character, held)
+  local mapped = key_map()[character]
+  -- Some layouts move their keys under Command. Under an input method the map is the US one,
+  -- whichever layout lies beneath.
+  local code = held.cmd and key_in_plane(character, { "cmd" }) or not layout.is_input_method() and mapped
   if code then
     return code, {}
   end
   for _, plane in ipairs(PLANES) do
-    code = key_in_plane(key, plane)
+    code = key_in_plane(character, plane)
     if code then
-      return code, plane
+      return code, { table.unpack(plane) }
     end
   end
-  return nil, {}
+  -- A non-Latin layout shows with Command where the letters of any shortcut are.
+  return held.ctrl and key_in_plane(character, { "cmd" }) or mapped, {}
+end
+
+---@param key string A character or a key's name.
+---@param modifiers Modifier[] Those that the chord names.
+---@return integer? code
+---@return Modifier[] needed The modifiers without which the key gives something else.
+function layout.key_for(key, modifiers)
+  if key == " " or utf8.len(key) ~= 1 then
+    return key_map()[key == " " and "space" or key], {}
+  end
+  local held, small = {}, text.fold(key)
+  for _, name in ipairs(modifiers) do
+    held[name] = true
+  end
+  local code, needed = key_for_character(small, held)
+  if small ~= key then
+    table.insert(needed, "shift")
+  end
+  return code, needed
 end
 
 ---@return boolean

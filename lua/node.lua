@@ -147,6 +147,9 @@ function NodeReader:read(visit)
   local attributes, parent = Attributes.of(visit.element), visit.parent
   local role, role_problem = self:read_role(attributes, parent and parent.role)
   local children, children_problem = attributes:get("AXChildren")
+  -- Healthy elements often fail on a lesser attribute, so only these two count.
+  local problem = role_problem or children_problem
+  ax.require_answer(problem)
   local described = not parent or self:has_wanted_role(role)
   visit.role, visit.children = role, values.elements(children)
   if self.plan.viewport or described and self.wants.frame then
@@ -161,7 +164,7 @@ function NodeReader:read(visit)
   elseif self.plan.context and role == "AXStaticText" then
     self:add_value(node, attributes)
   end
-  node.broken = (role_problem or children_problem or attributes.gone) and true or nil
+  node.broken = (problem or attributes.gone) and true or nil
   node.bare = not described and not role_problem or nil
   return node, attributes
 end

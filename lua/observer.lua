@@ -85,7 +85,7 @@ local function register(observer, element, names)
     registered = registered or ok
     if not ok then
       problem = problem_in(raised)
-      ax.answer(nil, problem)
+      ax.require_answer(problem)
     end
   end
   if not registered then
@@ -100,7 +100,7 @@ end
 ---@param state any
 ---@param notify fun(element: Element, name: string, idle_seconds: number)
 function Observers:start(key, app, names, state, notify)
-  local element = apps.element(app):copy()
+  local element = apps.element(app)
   local made, observer = pcall(ax.library().observer.new, app:pid())
   if not made then
     ax.fail(problem_in(observer))

@@ -17,7 +17,9 @@ local pointer = {}
 ---The prefixes of Hammerspoon's event types.
 local BUTTONS = { left = "left", right = "right", middle = "other" }
 ---Apps tell a drag from a click by seeing the pointer travel.
-local DRAG_STEPS, DRAG_GAP = 6, 0.01
+local DRAG_STEPS = 6
+---Apps miss mouse events that come without a gap.
+local GAP_SECONDS = 0.015
 local MOST_ANCESTORS = 2000
 
 ---@param inner Element
@@ -121,7 +123,7 @@ function pointer.pointer(op)
   local start = resolve(op.at)
   local events = events_of(op, start)
   input.check_receiver(op.receiver, require_front)
-  input.post(events, op.gesture.kind == "drag" and DRAG_GAP or nil)
+  input.post(events, GAP_SECONDS)
   return { point = start }
 end
 

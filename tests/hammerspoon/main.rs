@@ -8,6 +8,7 @@ mod wire;
 
 mod codec;
 mod costs;
+mod input;
 mod limits;
 mod requests;
 mod resident;

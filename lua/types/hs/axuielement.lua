@@ -11,7 +11,6 @@
 ---@field elementAtPosition fun(self: Element, x: number, y: number): Element?, string?
 ---@field setTimeout fun(self: Element, seconds: number): Element?, string?
 ---@field pid fun(self: Element): integer?, string?
----@field copy fun(self: Element): Element
 ---@field asHSWindow fun(self: Element): hs.window?
 
 ---@class hs.axuielement.observer

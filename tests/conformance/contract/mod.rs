@@ -9,6 +9,7 @@ mod read;
 mod recordings;
 mod requests;
 mod scene;
+mod scripts;
 mod system;
 mod viewport;
 mod watch;
