@@ -17,7 +17,7 @@ fn login() -> Json {
 }
 
 fn read(mac: &Mac, file: &str) -> Json {
-    serde_json::from_slice(&fs::read(mac.path("out").join(file)).unwrap()).unwrap()
+    read_json(mac.path("out").join(file))
 }
 
 fn failed(bundle: &Json) -> Vec<&str> {
@@ -74,11 +74,7 @@ on_routes! {
 #[test]
 fn the_tree_is_read_once() {
     let mac = Mac::new(Route::Jxa, login());
-    let cost = |line| {
-        let before = mac.sim.counters().ax_calls;
-        mac.result(line);
-        mac.sim.counters().ax_calls - before
-    };
+    let cost = |line| mac.ax_calls_of(|| mac.result(line)).1;
     assert_eq!(cost("debug bundle"), cost("windows list") + cost("ax list"));
 }
 

@@ -43,10 +43,8 @@ fn replay(session: &str) -> String {
             variables.push(assignment.split_once('=').unwrap());
             continue;
         }
-        let words = shlex::split(line.strip_prefix("macos-agent ").expect(line)).unwrap();
-        let mut command = mac.command(&[]);
-        command.args(words).envs(variables.iter().copied());
-        let run = Run::from(command.output().unwrap());
+        let mut command = mac.command_line(line.strip_prefix("macos-agent ").expect(line));
+        let run = Run::of(command.envs(variables.iter().copied()));
         shown += &(run.stdout + &run.stderr);
     }
     shown
@@ -75,13 +73,12 @@ fn the_first_command_of_the_readme_does_its_jobs_without_any_tool() {
     let line = readme.lines().find(|line| line.starts_with("cargo run"));
     let (_, arguments) = line.unwrap().split_once(" -- ").unwrap();
     let mac = Mac::new(Route::Fixture, "demo");
-    let mut command = mac.command(&[]);
+    let mut command = mac.command_line(arguments);
     command
-        .args(shlex::split(arguments).unwrap())
         .env_remove("AGENTS_MACOS_AGENT_FIXTURE")
         .env("PATH", "")
         .current_dir(ROOT);
-    let run = Run::from(command.output().unwrap());
+    let run = Run::of(&mut command);
     for outcome in ["replacing the file", "\"Zoom\" = on", "text \"Done\""] {
         assert!(run.text().contains(outcome), "{outcome}: {run:#?}");
     }

@@ -97,7 +97,7 @@ impl Client {
     }
 
     fn hang_up(self) -> Run {
-        self.server.wait_with_output().unwrap().into()
+        Run::wait_for(self.server)
     }
 }
 

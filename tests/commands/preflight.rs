@@ -4,17 +4,20 @@ use crate::harness::*;
 
 /// The envelope, after checking that nothing reached the desktop and no prompt was raised.
 fn preflight(mac: &Mac, flags: &str) -> Json {
-    let line = ["--format", "json", "preflight", "--include-probes"];
-    let args: Vec<_> = line.into_iter().chain(flags.split_whitespace()).collect();
-    let mut command = mac.command(&args);
-    let run = Run::from(command.env("TERM_PROGRAM", "iTerm.app").output().unwrap());
+    let mut command =
+        mac.command_line(&format!("--format json preflight --include-probes {flags}"));
+    let run = Run::of(command.env("TERM_PROGRAM", "iTerm.app"));
     assert_eq!(mac.journal(), [""; 0]);
     run.json()
 }
 
+fn entry<'j>(list: &'j Json, key: &str, name: &str) -> &'j Json {
+    let mut entries = list.as_array().unwrap().iter();
+    entries.find(|entry| entry[key] == name).unwrap()
+}
+
 fn row<'j>(report: &'j Json, id: &str) -> &'j Json {
-    let mut checks = report["result"]["checks"].as_array().unwrap().iter();
-    checks.find(|check| check["id"] == id).unwrap()
+    entry(&report["result"]["checks"], "id", id)
 }
 
 /// The ids of the rows with this status.
@@ -154,11 +157,6 @@ fn the_screenshot_probe_notices_a_sleeping_display() {
         with_status(&preflight(&mac, ""), "warn"),
         ["probe_screenshot"]
     );
-}
-
-fn entry<'j>(list: &'j Json, key: &str, name: &str) -> &'j Json {
-    let mut entries = list.as_array().unwrap().iter();
-    entries.find(|entry| entry[key] == name).unwrap()
 }
 
 #[test]

@@ -94,8 +94,7 @@ on_routes! { [fixture, hammerspoon, jxa]
 
         let bundle = &mac.run("debug bundle --active-window --format json").json()["result"];
         assert_eq!(bundle["partial_failure"], false);
-        let index = fs::read_to_string(bundle["artifact_index_path"].as_str().unwrap()).unwrap();
-        let index: Json = serde_json::from_str(&index).unwrap();
+        let index = read_json(bundle["artifact_index_path"].as_str().unwrap());
         assert!(fs::exists(index["artifacts"][0]["path"].as_str().unwrap()).unwrap());
         assert_untouched(&mac);
     }
@@ -115,8 +114,7 @@ on_routes! { [fixture, hammerspoon, jxa]
         let mac = Mac::new(route, "demo");
         mac.run("--error-format json --trace input click --x 200 --y 160").text();
         assert_eq!(drain(&mac), ["click left 1 shell"]);
-        let trace = mac.home().join("out/macos-agent-trace").read_dir().unwrap().next();
-        let trace: Json = serde_json::from_slice(&fs::read(trace.unwrap().unwrap().path()).unwrap()).unwrap();
+        let trace = read_json(&files_below(&mac.home().join("out/macos-agent-trace"))[0]);
         assert_has(&trace, json!({"command": "input.click", "calls": [{"backend": route.backend()}]}));
     }
 

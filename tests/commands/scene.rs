@@ -36,10 +36,6 @@ pub fn people(names: &[&str]) -> Json {
     ]})
 }
 
-pub fn labelled(label: &str) -> Json {
-    json!({"label": label})
-}
-
 pub fn is_on(mac: &Mac, label: &str) -> bool {
     mac.attribute(labelled(label), "AXValue") == 1
 }
@@ -56,56 +52,11 @@ pub fn set_quirks(mac: &Mac, target: Json, quirks: Json) {
 pub fn drain(mac: &Mac) -> Vec<String> {
     let mut journal = mac.journal();
     journal.retain(|line| !line.starts_with("set AXFocused"));
-    mac.alter(|desktop| desktop.clear_events());
+    mac.clear_events();
     journal
 }
 
 #[track_caller]
 pub fn assert_untouched(mac: &Mac) {
     assert_eq!(drain(mac), [""; 0]);
-}
-
-/// One field of each item of a list.
-pub fn column(items: &Json, key: &str) -> Json {
-    let items = items.as_array().expect("a list").iter();
-    items.map(|item| item[key].clone()).collect()
-}
-
-/// Asserts that `actual` has all that `expected` has. A null stands for a key that is absent.
-#[track_caller]
-pub fn assert_has(actual: &Json, expected: Json) {
-    fn has(actual: &Json, expected: &Json) -> bool {
-        match (actual, expected) {
-            (_, Json::Object(keys)) => keys.iter().all(|(key, value)| has(&actual[key], value)),
-            (Json::Array(actual), Json::Array(items)) => {
-                actual.len() == items.len() && actual.iter().zip(items).all(|(a, b)| has(a, b))
-            }
-            _ => actual == expected,
-        }
-    }
-    assert!(has(actual, &expected), "{actual}\nlacks\n{expected}");
-}
-
-#[track_caller]
-pub fn assert_says(json: &Json, fragment: &str) {
-    assert!(
-        json.to_string().contains(fragment),
-        "no `{fragment}` in {json}"
-    );
-}
-
-/// The tool behind a route that uses one.
-pub fn tool(route: Route) -> Tool {
-    match route {
-        Route::Jxa => Tool::Osascript,
-        _ => Tool::Hs,
-    }
-}
-
-pub fn wait_until(mut holds: impl FnMut() -> bool) {
-    let mut tries = 0..PATIENCE_MS / 10;
-    while !holds() {
-        tries.next().expect("it happens in time");
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
 }

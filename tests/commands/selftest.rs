@@ -172,7 +172,7 @@ fn an_interruption_closes_the_window() {
     assert_eq!(mac.count(labelled("Next")), 1);
     let pid = rustix::process::Pid::from_child(&child);
     rustix::process::kill_process(pid, rustix::process::Signal::INT).unwrap();
-    let run = Run::from(child.wait_with_output().unwrap());
+    let run = Run::wait_for(child);
     assert!(run.failure(1).contains("interrupted"));
     assert_as_it_was(&mac);
 }

@@ -24,13 +24,8 @@ fn polled(mac: &Mac, flags: &str) -> usize {
 
 /// Whether the backend itself still holds the watch.
 fn is_alive(mac: &Mac) -> bool {
-    let ops = json!([{"op": "watch_poll", "watch_id": "w", "limit": 1, "drain": false}]);
-    let deadline = macos_agent::backends::contract::now_ms() + PATIENCE_MS;
-    let id = format!("{deadline}");
-    let request =
-        json!({"protocol": 1, "id": id, "deadline_ms": deadline, "reserve_ms": 0, "ops": ops});
-    let reply = mac.run_with_stdin(&["backends", "serve"], request.to_string());
-    reply.json()["results"][0].get("events").is_some()
+    let poll = json!({"op": "watch_poll", "watch_id": "w", "limit": 1, "drain": false});
+    mac.send(poll)[0].get("events").is_some()
 }
 
 on_routes! {

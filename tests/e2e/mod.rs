@@ -11,11 +11,11 @@ mod steps;
 pub use config::{App, Config};
 pub use steps::{Artifacts, Product, Steps};
 
-use crate::harness::{Json, Mac, Run};
+use crate::harness::{Json, Mac, Run, read_json};
 use libtest_mimic::{Arguments, Completion, Trial};
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::env;
+use std::path::PathBuf;
+use std::process::ExitCode;
 
 pub type Result<T = (), E = String> = std::result::Result<T, E>;
 
@@ -80,25 +80,12 @@ pub fn require(holds: bool, otherwise: impl Into<String>) -> Result {
 
 /// Runs this suite on a simulated Mac. Each setting is the end of a variable's name, and a value.
 pub fn rehearse(mac: &Mac, settings: &[(&str, &str)], args: &[&str]) -> Run {
-    let product = mac.command(&[]);
-    let inherited = product
-        .get_envs()
-        .filter_map(|(name, value)| Some((name, value?)));
     let variable =
         |(end, value): &(&str, &str)| (format!("{}{end}", config::OPT_IN), value.to_string());
     let patience = crate::harness::PATIENCE_MS.to_string();
     let settings = [&[("_STEP_TIMEOUT_MS", &*patience)], settings].concat();
-    let mut suite = Command::new(env::current_exe().unwrap());
-    suite
-        .args(args)
-        .env_clear()
-        .envs(inherited)
-        .envs(settings.iter().map(variable));
-    suite.output().unwrap().into()
-}
-
-pub fn read_json(path: impl AsRef<Path>) -> Json {
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+    let mut suite = mac.program(env::current_exe().unwrap());
+    Run::of(suite.args(args).envs(settings.iter().map(variable)))
 }
 
 /// The artifact index of the one check that has run.

@@ -1,6 +1,6 @@
 //! The suite itself, run on the simulator's `demo` desktop.
 
-use crate::e2e::{Rehearsal, artifact_index, read_json, rehearse};
+use crate::e2e::{Rehearsal, artifact_index, rehearse};
 use crate::harness::*;
 use std::fs;
 
@@ -24,10 +24,7 @@ fn opted_in(mac: &Mac, settings: &[(&str, &str)], args: &[&str]) -> Run {
 }
 
 fn scenario_ids(index: &Json) -> Json {
-    let scenarios = index["scenarios"].as_array().unwrap().iter();
-    scenarios
-        .map(|scenario| scenario["scenario_id"].clone())
-        .collect()
+    column(&index["scenarios"], "scenario_id")
 }
 
 fn the_matrix_runs_every_flow() {

@@ -31,7 +31,7 @@ fn a_selector_walk_of_200_nodes_leaves_room_for_a_gated_click() {
             "frame",
         ];
         let plan = json!({"role": "AXButton", "fields": fields, "context": true, "handles": true});
-        let (calls, tree) = ax_calls(&mac, || tree(&mac, plan));
+        let (tree, calls) = mac.ax_calls_of(|| tree(&mac, plan));
         assert!(nodes(&tree).len() >= 199);
         assert!(calls <= 450, "{calls}");
     }
@@ -43,7 +43,7 @@ fn a_press_by_handle_costs_three_calls() {
     let tree = tree(&mac, json!({"handles": true}));
     let mut ops = press_save();
     ops[0]["guard"]["handle"] = json!({"epoch": tree["epoch"], "id": tree["nodes"][1]["handle"]});
-    assert_eq!(ax_calls(&mac, || mac.answer(ops)), (3, json!("done")));
+    assert_eq!(mac.ax_calls_of(|| mac.answer(ops)), (json!("done"), 3));
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn a_press_by_handle_costs_three_calls() {
 fn the_largest_recording_is_read_within_its_budgets() {
     let mac = Mac::new(Route::Hammerspoon, recording("web-api-reference"));
     let cost = |plan| {
-        let (calls, tree) = ax_calls(&mac, || tree(&mac, plan));
+        let (tree, calls) = mac.ax_calls_of(|| tree(&mac, plan));
         println!("{calls} AX calls for {} nodes", nodes(&tree).len());
         (calls, nodes(&tree).len() as u64)
     };

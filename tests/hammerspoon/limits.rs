@@ -49,7 +49,7 @@ fn a_frozen_app_is_given_up_before_the_deadline() {
     let result = mac.serve(&request(press_save(), 4000));
     assert_eq!(failure(&result), ("not_responding".into(), false));
     let listing = mac.answer(json!([{"op": "windows"}]));
-    assert_eq!(listing["unresponsive"], json!([PID]));
+    assert_eq!(listing["unresponsive"], json!([EDITOR]));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn an_app_that_freezes_during_a_walk_leaves_what_was_read() {
             machine.desktop().apply(freeze).unwrap();
         }
     });
-    let read = json!([crate::wire::read(json!({}))]);
+    let read = json!([wire::read(json!({}))]);
     let tree = &mac.serve(&request(read, 5000))[0]["tree"];
     assert_eq!(tree["stopped"], "not_responding");
     assert!((2..40).contains(&nodes(tree).len()), "{tree}");

@@ -2,9 +2,6 @@
 
 #[path = "../harness/mod.rs"]
 mod harness;
-#[allow(dead_code)]
-#[path = "../conformance/contract/wire.rs"]
-mod wire;
 
 mod codec;
 mod costs;
@@ -13,6 +10,3 @@ mod limits;
 mod requests;
 mod resident;
 mod transport;
-
-/// The app that `wire` writes its guards for.
-const EDITOR: i32 = requests::PID;

@@ -1,16 +1,15 @@
 //! Small desktops, and the requests that these tests send to them.
 
+use crate::harness::wire::{self, check};
+pub use crate::harness::wire::{EDITOR, failure, press, request};
 use crate::harness::*;
-use crate::wire::{self, check, press};
-pub use crate::wire::{failure, request};
 
-pub const PID: i32 = 700;
 pub const BOX: [i32; 4] = [10, 40, 80, 20];
 
 /// One app with one window that holds these elements.
 pub fn desktop_of(content: impl IntoIterator<Item = Json>) -> Json {
     let main = window("Main", 71, [0, 0, 800, 600]).children(content);
-    desktop([app("Demo", PID, [main])])
+    desktop([app("Demo", EDITOR, [main])])
 }
 
 pub fn mac_with(content: impl IntoIterator<Item = Json>) -> Mac {
@@ -38,11 +37,4 @@ pub fn locate(role: &str, title: &str) -> Json {
 
 pub fn press_save() -> Json {
     json!([locate("AXButton", "Save"), press()])
-}
-
-/// What some work costs in AX calls.
-pub fn ax_calls<T>(mac: &Mac, work: impl FnOnce() -> T) -> (u64, T) {
-    let before = mac.sim.counters().ax_calls;
-    let outcome = work();
-    (mac.sim.counters().ax_calls - before, outcome)
 }

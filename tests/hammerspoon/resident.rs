@@ -9,7 +9,7 @@ fn handle_of(tree: &Json, title: &str) -> Json {
 }
 
 fn flip(mac: &Mac) {
-    let ops = json!([locate("AXCheckBox", "Wi-Fi"), {"op": "perform", "action": "AXPress"}]);
+    let ops = json!([locate("AXCheckBox", "Wi-Fi"), press()]);
     assert_eq!(mac.answer(ops), "done");
 }
 
@@ -36,7 +36,7 @@ fn the_users_globals_and_console_stay_untouched() {
         let list = "local names = {} for name in pairs(_G) do names[#names + 1] = name end \
                     table.sort(names) return table.concat(names, ' ')";
         let mut hs = mac.sim.command("hs");
-        Run::from(hs.args(["-q", "-a", "-c", list]).output().unwrap())
+        Run::of(hs.args(["-q", "-a", "-c", list]))
     };
     let before = (globals().text().to_owned(), mac.sim.hammerspoon_console());
     tree(&mac, json!({"handles": true, "observe": true}));
@@ -72,10 +72,10 @@ fn a_handle_follows_its_element_and_ends_with_a_reload() {
 #[test]
 fn the_change_count_moves_with_the_app_and_costs_no_ax_call() {
     let mac = mac_with_switch();
-    let changes = json!({"op": "changes", "pid": PID});
+    let changes = json!({"op": "changes", "pid": EDITOR});
     let count = || mac.answer(changes.clone());
     let start = tree(&mac, json!({"observe": true}))["change_count"].take();
-    assert_eq!(ax_calls(&mac, count), (0, start.clone()));
+    assert_eq!(mac.ax_calls_of(count), (start.clone(), 0));
     flip(&mac);
     assert!(count().as_i64() > start.as_i64());
     mac.sim.reload_hammerspoon();
@@ -85,11 +85,11 @@ fn the_change_count_moves_with_the_app_and_costs_no_ax_call() {
 #[test]
 fn a_watch_outlives_a_collection_and_keeps_its_newest_events() {
     let mac = mac_with_switch();
-    let start = json!({"op": "watch_start", "watch_id": "w", "pid": PID, "events": ["AXValueChanged"], "max_buffer": 2});
+    let start = json!({"op": "watch_start", "watch_id": "w", "pid": EDITOR, "events": ["AXValueChanged"], "max_buffer": 2});
     assert_eq!(mac.answer(json!([start])), "done");
     let mut hs = mac.sim.command("hs");
     let collect = hs.args(["-q", "-a", "-c", "collectgarbage() collectgarbage()"]);
-    Run::from(collect.output().unwrap()).text();
+    Run::of(collect).text();
     (0..5).for_each(|_| flip(&mac));
     let poll = json!([{"op": "watch_poll", "watch_id": "w", "limit": 1, "drain": true}]);
     let polled = mac.answer(poll);

@@ -37,8 +37,7 @@ fn an_unusable_hammerspoon_sends_nothing_and_opens_no_dialog() {
 fn nothing_prompts_without_the_grant() {
     let mac = mac_with_button();
     mac.alter(|desktop| desktop.machine_mut().hammerspoon.accessibility = false);
-    let ops =
-        json!([{"op": "hello"}, {"op": "apps"}, {"op": "windows"}, {"op": "activate", "pid": PID}]);
+    let ops = json!([{"op": "hello"}, {"op": "apps"}, {"op": "windows"}, {"op": "activate", "pid": EDITOR}]);
     let results = mac.serve(&request(ops, PATIENCE_MS));
     assert_eq!(results[0]["hello"]["accessibility"], false);
     assert_eq!(results[2]["windows"]["windows"][0]["id"], 71);
@@ -96,7 +95,7 @@ fn a_repeated_id_recovers_a_lost_reply_without_pressing_again() {
 fn text_that_looks_like_lua_arrives_as_text() {
     let text = "'); os.exit() --]]\" \\ %s%n é 漢 👩‍👩‍👧";
     let mac = mac_with([element("AXTextField", "Name", BOX)]);
-    let typing = json!({"op": "text", "text": text, "delay_ms": 0, "receiver": {"pid": PID, "focused": true}});
+    let typing = json!({"op": "text", "text": text, "delay_ms": 0, "receiver": {"pid": EDITOR, "focused": true}});
     let ops = json!([locate("AXTextField", "Name"), {"op": "focus"}, typing]);
     assert_eq!(mac.answer(ops), "done");
     assert_eq!(mac.stored_text(json!({"role": "AXTextField"})), text);

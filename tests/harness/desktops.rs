@@ -58,6 +58,11 @@ pub fn element(role: &str, title: &str, [x, y, w, h]: [i32; 4]) -> Json {
     }
 }
 
+/// A query for what has this title, description, placeholder or text.
+pub fn labelled(label: &str) -> Json {
+    json!({"label": label})
+}
+
 /// Adds to a node, an app or a desktop.
 pub trait Build: Sized {
     /// A key that starts with `AX` is an attribute.

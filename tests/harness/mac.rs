@@ -2,8 +2,8 @@
 
 use super::{Json, PRODUCT, Run, Source, binaries};
 use macos_agent_sim::desktop::Desktop;
-use macos_agent_sim::{Options, Simulator};
-use std::ffi::OsString;
+use macos_agent_sim::{Options, Simulator, Tool};
+use std::ffi::{OsStr, OsString};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -46,6 +46,14 @@ impl Route {
             Self::Jxa => "applescript",
             Self::Auto => "auto",
             Self::Plugin => "relay",
+        }
+    }
+
+    /// The tool that serves a route that uses tools.
+    pub fn tool(self) -> Tool {
+        match self {
+            Self::Jxa => Tool::Osascript,
+            _ => Tool::Hs,
         }
     }
 
@@ -131,11 +139,10 @@ impl Mac {
         assert!(status.unwrap().success());
     }
 
-    /// The product, ready to start. Only the stand-ins are on its `PATH`, so no real tool can run.
-    pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(PRODUCT);
+    /// A program on this Mac. Only the stand-ins are on its `PATH`, so no real tool can run.
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
         command
-            .args(args)
             .env_clear()
             .envs(env::vars_os().filter(|(name, _)| name == "LLVM_PROFILE_FILE"))
             .envs(self.sim.environment())
@@ -155,14 +162,26 @@ impl Mac {
         command
     }
 
-    /// Runs a command line, split as a shell would split it.
+    /// The product, ready to start.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = self.program(PRODUCT);
+        command.args(args);
+        command
+    }
+
+    /// The same for a command line, split as a shell would split it.
+    pub fn command_line(&self, line: &str) -> Command {
+        let mut command = self.program(PRODUCT);
+        command.args(shlex::split(line).expect("the quotes are balanced"));
+        command
+    }
+
     pub fn run(&self, line: &str) -> Run {
-        let words = shlex::split(line).expect("the quotes are balanced");
-        self.run_args(&words.iter().map(String::as_str).collect::<Vec<_>>())
+        Run::of(&mut self.command_line(line))
     }
 
     pub fn run_args(&self, args: &[&str]) -> Run {
-        self.command(args).output().unwrap().into()
+        Run::of(&mut self.command(args))
     }
 
     pub fn run_with_stdin(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
@@ -171,7 +190,7 @@ impl Mac {
         thread::scope(|scope| {
             // The product may end without reading it.
             scope.spawn(move || drop(pipe.write_all(input)));
-            child.wait_with_output().unwrap().into()
+            Run::wait_for(child)
         })
     }
 

@@ -5,13 +5,18 @@
 #![allow(dead_code, unused_imports, unused_macros)]
 
 mod binaries;
+mod checks;
 mod desktops;
+mod files;
 mod mac;
 mod run;
 mod truth;
+pub mod wire;
 
 pub use binaries::{PRODUCT, example_plugin};
-pub use desktops::{Build, Source, app, desktop, element, recording, recordings, window};
+pub use checks::{assert_has, assert_holds, assert_says, column, wait_until};
+pub use desktops::{Build, Source, app, desktop, element, labelled, recording, recordings, window};
+pub use files::{files_below, read_json};
 pub use mac::{Mac, PATIENCE_MS, Route};
 pub use macos_agent_sim::{Effect, Tool, When};
 pub use run::Run;

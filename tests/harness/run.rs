@@ -1,7 +1,7 @@
 //! How one run of the product ended.
 
 use super::Json;
-use std::process::Output;
+use std::process::{Child, Command, Output};
 
 #[derive(Debug)]
 pub struct Run {
@@ -22,6 +22,14 @@ impl From<Output> for Run {
 }
 
 impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    pub fn wait_for(child: Child) -> Self {
+        child.wait_with_output().unwrap().into()
+    }
+
     /// The stdout of a run that must have succeeded.
     #[track_caller]
     pub fn text(&self) -> &str {

@@ -2,12 +2,14 @@
 //!
 //! Queries and effects are written as in a desktop file: `{"role": "AXButton", "label": "Save"}`.
 
-use super::{Json, Mac, Run, json};
+use super::{Json, Mac, Run, Tool, json};
 use macos_agent::backends::fixture::Fixture;
-use macos_agent_sim::desktop::{Desktop, ElementId, Value};
+use macos_agent_sim::desktop::{Desktop, ElementId, Holder, KeyEvent, Modifiers, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::path::PathBuf;
+
+const COMMAND_KEY: u16 = 55;
 
 /// The product and the simulator each compile the desktop model, so their types differ in name.
 fn convert<T: DeserializeOwned>(desktop: &impl Serialize) -> T {
@@ -45,7 +47,7 @@ impl Mac {
         let folder = self.fixture_folder.get_or_init(|| {
             let home = tempfile::tempdir().unwrap();
             let mut reset = self.command(&["--fixture", &self.source, "fixture", "reset"]);
-            Run::from(reset.env("AGENT_HOME", home.path()).output().unwrap()).text();
+            Run::of(reset.env("AGENT_HOME", home.path())).text();
             let mut folders = home.path().join(FIXTURES).read_dir().unwrap();
             folders.next().unwrap().unwrap().file_name()
         });
@@ -82,6 +84,28 @@ impl Mac {
         self.alter(|desktop| desktop.apply(effects)).unwrap();
     }
 
+    /// Selects an input source, and empties the journal.
+    pub fn use_source(&self, id: &str) {
+        assert!(self.alter(|desktop| desktop.select_input_source(id)));
+        self.clear_events();
+    }
+
+    /// Leaves the Command key down, as a tool that was killed might.
+    pub fn stick_command_key(&self) {
+        let down = KeyEvent {
+            code: COMMAND_KEY,
+            down: true,
+            flags: Some(Modifiers::COMMAND),
+            ..KeyEvent::default()
+        };
+        self.alter(|desktop| desktop.post_key(Holder::Host, down));
+        assert_eq!(self.held_modifiers(), ["cmd"]);
+    }
+
+    pub fn clear_events(&self) {
+        self.alter(|desktop| desktop.clear_events());
+    }
+
     /// How many elements match.
     pub fn count(&self, query: Json) -> usize {
         self.inspect(|desktop| desktop.find(query).unwrap().len())
@@ -105,6 +129,15 @@ impl Mac {
 
     pub fn clipboard(&self) -> Option<String> {
         self.inspect(|desktop| desktop.clipboard().text())
+    }
+
+    pub fn held_modifiers(&self) -> Vec<&'static str> {
+        self.inspect(|desktop| desktop.held_modifiers().names())
+    }
+
+    /// The text of a file on the desktop's pretend disk.
+    pub fn file(&self, path: &str) -> Option<String> {
+        self.inspect(|desktop| desktop.file(path).map(String::from))
     }
 
     /// What has reached the desktop, in order, with any prompts that tools caused.
@@ -145,5 +178,19 @@ impl Mac {
     /// How many tool processes have been started.
     pub fn spawns(&self) -> usize {
         self.sim.spawns().len()
+    }
+
+    /// The arguments of each run of a tool.
+    pub fn runs_of(&self, tool: Tool) -> Vec<Vec<String>> {
+        let spawns = self.sim.spawns().into_iter();
+        let own = spawns.filter(|spawn| spawn.tool == tool);
+        own.map(|spawn| spawn.args).collect()
+    }
+
+    /// The outcome of some work, and the AX calls that it took.
+    pub fn ax_calls_of<T>(&self, work: impl FnOnce() -> T) -> (T, u64) {
+        let before = self.sim.counters().ax_calls;
+        let outcome = work();
+        (outcome, self.sim.counters().ax_calls - before)
     }
 }

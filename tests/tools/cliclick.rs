@@ -18,7 +18,7 @@ fn clicks_and_presses_keys() {
     mac.ask(key("escape", &[]));
     let expected = ["click right 1 Save", "key cmd+shift+s", "key escape"];
     assert_eq!(mac.journal(), expected);
-    assert_eq!(mac.held(), [""; 0]);
+    assert_eq!(mac.held_modifiers(), [""; 0]);
 }
 
 #[test]

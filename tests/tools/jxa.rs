@@ -100,7 +100,7 @@ fn a_chord_follows_the_layout() {
         mac.use_source(&format!("com.apple.keylayout.{layout}"));
         mac.ask(key("z", &["cmd"]));
         assert_eq!(mac.journal(), ["key cmd+z"], "{layout}");
-        assert_eq!(mac.held(), [""; 0]);
+        assert_eq!(mac.held_modifiers(), [""; 0]);
     }
 }
 
@@ -125,22 +125,14 @@ fn a_stray_line_before_the_reply_is_ignored() {
 
 #[test]
 fn what_a_killed_script_held_down_is_released() {
-    use macos_agent_sim::desktop::{Holder, KeyEvent, Modifiers};
     let mac = bench();
-    let command_down = KeyEvent {
-        code: 55,
-        down: true,
-        flags: Some(Modifiers::COMMAND),
-        ..KeyEvent::default()
-    };
-    mac.alter(|desktop| desktop.post_key(Holder::Host, command_down));
-    assert_eq!(mac.held(), ["cmd"]);
+    mac.stick_command_key();
     mac.sim
         .inject(Tool::Osascript, When::Next, Effect::KillAfterAxCalls(0));
     mac.send(json!([
         key("s", &["cmd"]).with("receiver", json!({"pid": NOTES}))
     ]));
-    assert_eq!(mac.held(), [""; 0]);
+    assert_eq!(mac.held_modifiers(), [""; 0]);
 }
 
 #[test]

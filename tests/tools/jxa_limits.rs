@@ -12,9 +12,7 @@ fn button(number: i32) -> Json {
 
 /// The tree, and the AX calls that reading it took.
 fn walk(mac: &Bench, plan: Json) -> (Json, u64) {
-    let before = mac.sim.counters().ax_calls;
-    let tree = mac.ask(plan)["tree"].take();
-    (tree, mac.sim.counters().ax_calls - before)
+    mac.ax_calls_of(|| mac.ask(plan)["tree"].take())
 }
 
 fn count(tree: &Json) -> u64 {

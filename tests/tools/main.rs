@@ -11,10 +11,11 @@ mod jxa_limits;
 mod screencapture;
 mod small_tools;
 
+use harness::wire::{key, point, pointer, press, text};
 use harness::*;
-use macos_agent::backends::contract::{PROTOCOL, now_ms};
+use macos_agent::backends::contract::now_ms;
 
-const NOTES: i32 = 501;
+const NOTES: i32 = wire::EDITOR;
 const FINDER: i32 = 502;
 const NOTES_WINDOW: u32 = 11;
 
@@ -57,10 +58,8 @@ impl Bench {
     }
 
     fn send_by(&self, deadline_ms: u64, reserve_ms: u64, ops: Json) -> Vec<Json> {
-        let request = json!({
-            "protocol": PROTOCOL, "id": "test", "ops": ops,
-            "deadline_ms": deadline_ms, "reserve_ms": reserve_ms,
-        });
+        let times = json!({"deadline_ms": deadline_ms, "reserve_ms": reserve_ms});
+        let request = wire::changed(wire::request(ops, 0), times);
         let args = ["--backend", self.backend, "backends", "serve"];
         let reply = self.run_with_stdin(&args, request.to_string()).json();
         reply["results"].as_array().unwrap().clone()
@@ -93,37 +92,6 @@ impl Bench {
     fn typed(&self) -> String {
         self.stored_text(json!({"role": "AXTextField"}))
     }
-
-    fn held(&self) -> Vec<&'static str> {
-        self.inspect(|desktop| desktop.held_modifiers().names())
-    }
-
-    fn use_source(&self, id: &str) {
-        assert!(self.alter(|desktop| desktop.select_input_source(id)));
-        self.alter(|desktop| desktop.clear_events());
-    }
-
-    fn runs_of(&self, tool: Tool) -> Vec<Vec<String>> {
-        let spawns = self.sim.spawns().into_iter();
-        let own = spawns.filter(|spawn| spawn.tool == tool);
-        own.map(|spawn| spawn.args).collect()
-    }
-}
-
-fn text(text: &str) -> Json {
-    json!({"op": "text", "text": text, "delay_ms": 0, "receiver": {}})
-}
-
-fn key(key: &str, modifiers: &[&str]) -> Json {
-    json!({"op": "key", "key": key, "modifiers": modifiers, "receiver": {}})
-}
-
-fn point(x: i32, y: i32) -> Json {
-    json!({"kind": "point", "x": x, "y": y})
-}
-
-fn pointer(gesture: Json, at: Json) -> Json {
-    json!({"op": "pointer", "gesture": gesture, "at": at, "modifiers": [], "receiver": {}})
 }
 
 /// On the Save button.
@@ -132,29 +100,15 @@ fn click(button: &str, count: u8) -> Json {
     pointer(gesture, point(60, 92))
 }
 
-/// Every window of the app in front, with every field.
+/// Every window of the app in front, with every field but the actions, which cost a call of their own.
 fn read() -> Json {
-    json!({
-        "op": "read", "app": "front", "roots": "windows", "window_ids": [], "only": [],
-        "fields": [
-            "subrole", "title", "description", "identifier", "value", "placeholder", "help",
-            "title_element", "enabled", "focused", "selected", "expanded", "frame",
-        ],
-        "context": false, "handles": false, "observe": false,
-        "max_depth": 5000, "max_nodes": 200_000, "value_limit": 100,
-    })
+    let mut plan = wire::read(json!({"max_depth": 5000, "value_limit": 100}));
+    let fields = plan["fields"].as_array_mut().unwrap();
+    fields.retain(|field| field != "actions");
+    plan
 }
 
 /// The element at a path below the window of Notes.
 fn locate(path: &[u32], title: &str) -> Json {
-    let steps = [0].iter().chain(path).map(|index| json!({"index": index}));
-    let guard = json!({
-        "pid": NOTES, "path": Json::from_iter(steps), "witnesses": [],
-        "checks": [{"attribute": "AXTitle", "text": title}],
-    });
-    json!({"op": "locate", "guard": guard, "needs": {}})
-}
-
-fn press() -> Json {
-    json!({"op": "perform", "action": "AXPress"})
+    wire::locate(wire::guard(&[&[0], path].concat(), title))
 }

@@ -6,12 +6,9 @@ use crate::scene::*;
 /// The result, the processes and the AX calls of a command line.
 fn cost(mac: &Mac, line: &str) -> (Json, usize, u64) {
     mac.result("apps list");
-    let before = (mac.spawns(), mac.sim.counters().ax_calls);
-    let result = mac.result(line);
-    let (spawns, calls) = (
-        mac.spawns() - before.0,
-        mac.sim.counters().ax_calls - before.1,
-    );
+    let before = mac.spawns();
+    let (result, calls) = mac.ax_calls_of(|| mac.result(line));
+    let spawns = mac.spawns() - before;
     println!(
         "{:?}: {spawns} processes, {calls} AX calls: {line}",
         mac.route
@@ -85,11 +82,10 @@ on_routes! { [hammerspoon, jxa]
 fn a_quiet_wait_walks_four_times_and_makes_no_ax_call_in_between() {
     let mac = Mac::new(Route::Hammerspoon, editor(json!([people(&["Ann"; 66])])));
     let cost_of_waiting = |ms: u64| {
-        let before = (mac.spawns(), mac.sim.counters().ax_calls);
-        let error = mac.error(&format!("wait --text Never --timeout {ms}"));
+        let (before, line) = (mac.spawns(), format!("wait --text Never --timeout {ms}"));
+        let (error, calls) = mac.ax_calls_of(|| mac.error(&line));
         assert_eq!(error["code"], "TIMEOUT");
-        let calls = mac.sim.counters().ax_calls - before.1;
-        (mac.spawns() - before.0, calls)
+        (mac.spawns() - before, calls)
     };
     mac.result("apps list");
     let (walks, one_walk) = cost_of_waiting(0);

@@ -1,8 +1,6 @@
 //! The commands on recorded trees, against a walk of each file that shares no code with them.
 
 use crate::harness::*;
-use crate::scene::*;
-use std::fs;
 
 fn children(node: &Json) -> Vec<&Json> {
     node["children"].as_array().into_iter().flatten().collect()
@@ -63,7 +61,7 @@ on_routes! { [fixture, hammerspoon, jxa]
     fn a_listing_equals_the_file(route) {
         for file in recordings() {
             println!("{file:?}");
-            let recorded: Json = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+            let recorded = read_json(&file);
             let listed = Mac::new(route, file).result("ax list --timeout-ms 600000");
             let (nodes, expected) = (listed["nodes"].as_array().unwrap(), expected(&recorded["root"]));
             assert_eq!((nodes.len(), &listed["complete"]), (expected.len(), &json!(true)));

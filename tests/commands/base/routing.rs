@@ -75,7 +75,7 @@ fn a_named_backend_is_not_swapped() {
         );
         let mut for_ax = mac.command(&["ax", "list"]);
         for_ax.env("AGENTS_MACOS_AGENT_AX_BACKEND", "HS");
-        Run::from(for_ax.output().unwrap()).failure(1);
+        Run::of(&mut for_ax).failure(1);
         assert_untouched(&mac);
     }
 }
@@ -87,7 +87,7 @@ fn the_flag_and_the_variable_put_a_backend_first() {
     let mut for_ax = mac.command(&["--format", "json", "ax", "list"]);
     for_ax.env("AGENTS_MACOS_AGENT_AX_BACKEND", "jxa");
     assert_eq!(
-        Run::from(for_ax.output().unwrap()).json()["result"]["backend"],
+        Run::of(&mut for_ax).json()["result"]["backend"],
         "applescript"
     );
     for (line, backend) in [
@@ -132,7 +132,7 @@ on_routes! { [auto, jxa]
     fn a_timeout_after_the_press_is_not_retried(route) {
         let mac = Mac::new(route, scene());
         mac.result("apps list");
-        mac.sim.inject(tool(route), When::FirstEvent, Effect::DelayAfterMs(PATIENCE_MS));
+        mac.sim.inject(route.tool(), When::FirstEvent, Effect::DelayAfterMs(PATIENCE_MS));
         let error = mac.error(&format!("{PRESS} --allow-coordinate-fallback --timeout-ms 3000"));
         assert_has(&error, json!({"code": "TIMEOUT", "delivery": "unknown"}));
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);
@@ -140,7 +140,7 @@ on_routes! { [auto, jxa]
 
     fn a_failure_before_anything_was_sent_is_retried(route) {
         let mac = Mac::new(route, scene());
-        mac.sim.inject(tool(route), When::Next, Effect::Fail(1));
+        mac.sim.inject(route.tool(), When::Next, Effect::Fail(1));
         assert_eq!(mac.result(PRESS)["meta"]["attempts_used"], 2);
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);
     }

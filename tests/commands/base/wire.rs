@@ -9,13 +9,12 @@ fn basic() -> Mac {
 
 /// Runs in test mode, with no fixture named.
 fn in_test_mode(mac: &Mac, line: &str, variables: &[(&str, &str)]) -> Run {
-    let words = shlex::split(line).unwrap();
-    let mut command = mac.command(&Vec::from_iter(words.iter().map(String::as_str)));
+    let mut command = mac.command_line(line);
     command.env_remove("AGENTS_MACOS_AGENT_TIMEOUT_MS");
     for (name, value) in [("TEST_MODE", "1")].iter().chain(variables) {
         command.env(format!("AGENTS_MACOS_AGENT_{name}"), value);
     }
-    command.output().unwrap().into()
+    Run::of(&mut command)
 }
 
 #[test]

@@ -12,7 +12,7 @@ const AGENTS: [char; 8] = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h'];
 /// Starts them all, and gives their results.
 fn together(mac: &Mac, line: impl Fn(char) -> String) -> [Json; 8] {
     let running = AGENTS.map(|agent| start(mac, &line(agent)));
-    running.map(|child| finish(child).json()["result"].take())
+    running.map(|child| Run::wait_for(child).json()["result"].take())
 }
 
 fn focused_field() -> Json {
@@ -99,7 +99,7 @@ on_routes! { [fixture, hammerspoon, jxa]
         wait_until(|| !route.uses_tools() || mac.sim.scripts_begun() > 8);
         mac.result("click Go --no-changes");
         for child in waiting {
-            finish(child).text();
+            Run::wait_for(child).text();
         }
         assert_eq!(drain(&mac), ["Go", "Done", "Done"].map(|label| format!("action AXPress {label}")));
     }
@@ -130,7 +130,7 @@ fn an_action_goes_before_the_reads_that_wait_for_hammerspoon() {
     });
     drop(release);
     for child in reads.into_iter().chain([action]) {
-        finish(child).text();
+        Run::wait_for(child).text();
     }
     assert_eq!(mac.events()[0]["ax_call"], before + 2 * calls_per_read);
 }

@@ -15,15 +15,14 @@ fn cut_short(mac: &Mac, line: &str, ending: Option<Signal>, has_begun: impl Fn()
     let mut command = command(mac, line);
     command.env("TMPDIR", mac.path(""));
     let Some(signal) = ending else {
-        let timed_out = command.args(["--timeout-ms", "3000"]).output().unwrap();
-        let error = Run::from(timed_out).error();
+        let error = Run::of(command.args(["--timeout-ms", "3000"])).error();
         assert_eq!(error["code"], "TIMEOUT", "{error}");
         return error;
     };
     let child = command.spawn().unwrap();
     wait_until(has_begun);
     kill_process(Pid::from_child(&child), signal).unwrap();
-    let error = finish(child).error();
+    let error = Run::wait_for(child).error();
     assert_eq!(error["code"], "INTERRUPTED", "{error}");
     error
 }
@@ -77,7 +76,7 @@ on_routes! { [hammerspoon, jxa]
     fn the_clipboard_is_restored(route) {
         for ending in ENDINGS {
             let mac = Mac::new(route, editor(json!([field("Name")])).with("clipboard", "mine"));
-            mac.sim.inject(tool(route), When::FirstEvent, Effect::Hang);
+            mac.sim.inject(route.tool(), When::FirstEvent, Effect::Hang);
             let line = "ax type --role AXTextField --paste --text pasted";
             let error = cut_short(&mac, line, ending, || text_of(&mac, "Name") == "pasted");
             assert!(ending.is_none() || error["delivery"] == "unknown", "{error}");
@@ -89,7 +88,7 @@ on_routes! { [hammerspoon, jxa]
         let menu = json!({"role": "AXMenu", "children": [control("AXMenuItem", "Large")]});
         let mac = Mac::new(route, editor(json!([control("AXPopUpButton", "Size").children([menu])])));
         let is_open = || mac.attribute(json!({"role": "AXMenu"}), "AXSize")["w"] != 0.0;
-        mac.sim.inject(tool(route), When::FirstEvent, Effect::Hang);
+        mac.sim.inject(route.tool(), When::FirstEvent, Effect::Hang);
         cut_short(&mac, "select Size --option Large", Some(Signal::INT), is_open);
         assert!(!is_open());
     }
@@ -122,7 +121,7 @@ fn a_closed_stream_is_no_panic() {
         "check Wrap --no-changes",
     ];
     for line in lines {
-        let run = Run::from(command(&mac, line).stdout(closed()).output().unwrap());
+        let run = Run::of(command(&mac, line).stdout(closed()));
         assert_eq!((run.code, &*run.stderr), (Some(0), ""), "{line}");
     }
     assert!(is_on(&mac, "Wrap"));

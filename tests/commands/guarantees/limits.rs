@@ -60,7 +60,7 @@ on_routes! { [fixture, hammerspoon, jxa]
     fn a_hundred_thousand_children_end_flagged_or_in_a_timeout(route) {
         let mac = extreme(route, "children");
         for line in ["ax list --limit 50", "snapshot -i"] {
-            let run = finish(start(&mac, &format!("{line} --timeout-ms 3000")));
+            let run = Run::wait_for(start(&mac, &format!("{line} --timeout-ms 3000")));
             if run.code == Some(0) {
                 let read = run.json()["result"].take();
                 let shown = read["nodes"].as_array().unwrap().len();
@@ -95,8 +95,7 @@ fn bytes_that_are_no_text_are_refused_in_arguments_and_on_stdin() {
         "--fixture",
         "--backend",
     ] {
-        let run = command(&mac, line).arg(OsStr::from_bytes(bytes)).output();
-        let run = Run::from(run.unwrap());
+        let run = Run::of(command(&mac, line).arg(OsStr::from_bytes(bytes)));
         assert_eq!(run.code, Some(2), "{line}: {run:?}");
         assert_clear(&run.error(), "INVALID_ARGS");
     }
@@ -124,7 +123,7 @@ on_routes! { [hammerspoon, jxa]
     fn a_state_folder_that_cannot_be_written_is_a_clear_error(route) {
         let mac = Mac::new(route, editor(json!([checkbox("Wrap")])));
         fs::write(mac.home(), "").unwrap();
-        assert_copes_without_state(&mac, |line| finish(start(&mac, line)));
+        assert_copes_without_state(&mac, |line| Run::wait_for(start(&mac, line)));
     }
 
     fn a_full_disk_is_a_clear_error_and_loses_no_state(route) {
@@ -132,11 +131,8 @@ on_routes! { [hammerspoon, jxa]
         let reference = mac.result("snapshot -i")["nodes"][0]["ref"].take();
         mac.install("without-space", &format!("ulimit -f 0; exec '{PRODUCT}' \"$@\""));
         assert_copes_without_state(&mac, |line| {
-            let product = command(&mac, line);
-            let variables = product.get_envs().filter_map(|(name, value)| Some((name, value?)));
-            let mut limited = Command::new(mac.sim.bin_dir().join("without-space"));
-            limited.env_clear().envs(variables).args(product.get_args());
-            limited.output().unwrap().into()
+            let mut limited = mac.program(mac.sim.bin_dir().join("without-space"));
+            Run::of(limited.args(command(&mac, line).get_args()))
         });
         let files = names_in(&mac.home().join("state/macos-agent/real"));
         assert!(!files.iter().any(|name| name.starts_with('.')), "{files:?}");

@@ -11,17 +11,11 @@ use std::process::{Child, Command};
 
 /// A command line that answers in JSON, ready to start.
 fn command(mac: &Mac, line: &str) -> Command {
-    let mut command = mac.command(&["--format", "json", "--error-format", "json"]);
-    command.args(shlex::split(line).unwrap());
-    command
+    mac.command_line(&format!("--format json --error-format json {line}"))
 }
 
 fn start(mac: &Mac, line: &str) -> Child {
     command(mac, line).spawn().unwrap()
-}
-
-fn finish(child: Child) -> Run {
-    child.wait_with_output().unwrap().into()
 }
 
 fn names_in(folder: &Path) -> Vec<String> {

@@ -64,20 +64,15 @@ on_routes! { [hammerspoon, jxa]
 
     fn no_modifier_stays_down_or_colours_plain_text(route) {
         let mac = form(route);
-        let held = || mac.inspect(|desktop| desktop.held_modifiers().names());
         mac.result("input hotkey --mods cmd,fn,shift --key left");
-        assert!(held().is_empty());
+        assert_eq!(mac.held_modifiers(), [""; 0]);
         for effect in [Effect::Kill, Effect::Truncate(10)] {
             drain(&mac);
-            mac.sim.inject(tool(route), When::FirstEvent, effect);
+            mac.sim.inject(route.tool(), When::FirstEvent, effect);
             assert_eq!(mac.error("input hotkey --mods cmd --key s")["delivery"], "unknown");
-            assert!(held().is_empty());
+            assert_eq!(mac.held_modifiers(), [""; 0]);
         }
-        mac.alter(|desktop| {
-            use macos_agent_sim::desktop::{Holder, KeyEvent};
-            let command = KeyEvent { code: 55, down: true, ..KeyEvent::default() };
-            desktop.post_key(Holder::Host, command);
-        });
+        mac.stick_command_key();
         mac.result("input type --text q");
         assert_eq!(text_of(&mac, "Name"), "q");
     }
@@ -124,15 +119,11 @@ on_routes! { [hammerspoon, jxa]
         seen += &mac.result("ax list").to_string();
         seen += &mac.result("ax attr get --title-contains Pin --name AXValue").to_string();
         let runs = mac.spawns() as u64;
-        mac.sim.inject(tool(route), When::Spawn(runs + 2), Effect::Fail(1));
+        mac.sim.inject(route.tool(), When::Spawn(runs + 2), Effect::Fail(1));
         seen += &mac.error(line).to_string();
         seen += &format!("{:?}", mac.sim.spawns());
-        let mut paths = vec![mac.home()];
-        while let Some(path) = paths.pop() {
-            match path.read_dir() {
-                Ok(entries) => paths.extend(entries.map(|entry| entry.unwrap().path())),
-                Err(_) => seen += &std::fs::read_to_string(path).unwrap_or_default(),
-            }
+        for file in files_below(&mac.home()) {
+            seen += &String::from_utf8_lossy(&std::fs::read(file).unwrap());
         }
         assert!(!seen.contains("hunter2"), "{seen}");
     }

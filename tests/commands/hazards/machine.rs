@@ -118,7 +118,7 @@ on_routes! { [hammerspoon, jxa]
             options.osascript.stderr_noise = true;
         });
         let notice = Effect::Noise("-- Loading extension: axuielement".into());
-        mac.sim.inject(tool(route), When::Always, notice);
+        mac.sim.inject(route.tool(), When::Always, notice);
         mac.result(ACTS[0]);
         mac.sim.reload_hammerspoon();
         mac.result(ACTS[0]);

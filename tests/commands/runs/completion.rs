@@ -1,3 +1,5 @@
+//! `completion`.
+
 use super::*;
 use std::process::Command;
 
@@ -11,7 +13,7 @@ fn bash_completes_the_commands_and_flags_that_are_built_lazily() {
     let complete = |line: &str| {
         let mut bash = Command::new("bash");
         let bash = bash.args(["-c", offers]).arg(mac.path("script"));
-        Run::from(bash.args(line.split(' ')).output().unwrap()).stdout
+        Run::of(bash.args(line.split(' '))).stdout
     };
     assert_eq!(complete("macos-agent scen"), "scenario\n");
     assert_eq!(complete("macos-agent input-source sw"), "switch\n");

@@ -1,13 +1,9 @@
+//! `--idempotency-key`.
+
 use super::*;
-use std::time::{Duration, Instant};
 
 fn keyed(line: &str) -> String {
     format!("--idempotency-key k1 {line}")
-}
-
-fn start(mac: &Mac, line: &str) -> std::process::Child {
-    let args: Vec<_> = line.split(' ').collect();
-    mac.command(&args).spawn().unwrap()
 }
 
 fn key_files(mac: &Mac) -> Vec<PathBuf> {
@@ -18,7 +14,10 @@ fn key_files(mac: &Mac) -> Vec<PathBuf> {
             .unwrap()
             .starts_with("key-")
     };
-    files(&mac.home()).into_iter().filter(is_key).collect()
+    files_below(&mac.home())
+        .into_iter()
+        .filter(is_key)
+        .collect()
 }
 
 on_routes! {
@@ -40,8 +39,8 @@ on_routes! {
 
     fn callers_at_the_same_time_act_once(route) {
         let mac = Mac::new(route, form());
-        let callers = [(); 4].map(|()| start(&mac, &keyed(SEND)));
-        let runs = callers.map(|caller| Run::from(caller.wait_with_output().unwrap()));
+        let callers = [(); 4].map(|()| mac.command_line(&keyed(SEND)).spawn().unwrap());
+        let runs = callers.map(Run::wait_for);
         let replays = runs.iter().filter(|run| run.text().contains("replayed"));
         assert_eq!(replays.count(), 3);
         assert_eq!(mac.journal(), [SENT]);
@@ -51,13 +50,9 @@ on_routes! {
 on_routes! { [hammerspoon, jxa]
     fn a_process_killed_in_mid_action_leaves_the_outcome_unknown(route) {
         let mac = Mac::new(route, form());
-        let tool = if route == Route::Jxa { Tool::Osascript } else { Tool::Hs };
-        mac.sim.inject(tool, When::FirstEvent, Effect::Hang);
-        let (mut first, began) = (start(&mac, &keyed(SEND)), Instant::now());
-        while mac.journal().is_empty() {
-            assert!(began.elapsed() < Duration::from_millis(PATIENCE_MS));
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        mac.sim.inject(route.tool(), When::FirstEvent, Effect::Hang);
+        let mut first = mac.command_line(&keyed(SEND)).spawn().unwrap();
+        wait_until(|| !mac.journal().is_empty());
         first.kill().unwrap();
         first.wait().unwrap();
         for _ in 0..2 {

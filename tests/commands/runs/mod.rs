@@ -36,29 +36,6 @@ fn write_job(mac: &Mac, lines: &[&str]) {
     fs::write(mac.path("job.json"), job.to_string()).unwrap();
 }
 
-/// Every file below a folder, in order.
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten();
-    let below = |path: PathBuf| match path.is_dir() {
-        true => files(&path),
-        false => vec![path],
-    };
-    let mut found: Vec<_> = entries.flat_map(|e| below(e.unwrap().path())).collect();
-    found.sort();
-    found
-}
-
-fn read_json(path: impl AsRef<Path>) -> Json {
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
 fn is_private(path: &Path) -> bool {
     path.metadata().unwrap().permissions().mode() & 0o077 == 0
-}
-
-#[track_caller]
-fn assert_holds(text: &str, fragments: &[&str]) {
-    for fragment in fragments {
-        assert!(text.contains(fragment), "no {fragment:?} in {text}");
-    }
 }

@@ -1,3 +1,5 @@
+//! `profile init` and `profile validate`.
+
 use super::*;
 
 const VALIDATE: &str = "profile validate --file p.json";

@@ -1,3 +1,5 @@
+//! How `scenario run` runs its steps, and what it leaves behind.
+
 use super::*;
 
 const RUN: &str = "scenario run --file job.json --output-dir ledger";
@@ -80,7 +82,7 @@ on_routes! {
         let summary = read_json(mac.path("ledger/step-summary.json"));
         let keys = ["status", "failing_step_id", "last_successful_step_id"];
         assert_eq!(keys.map(|key| &summary[key]), ["failed", "step-2", "step-1"]);
-        assert!(files(&mac.path("ledger")).iter().all(|file| is_private(file)));
+        assert!(files_below(&mac.path("ledger")).iter().all(|file| is_private(file)));
     }
 }
 
@@ -107,10 +109,10 @@ fn in_test_mode_the_steps_share_one_desktop() {
     write_job(&mac, &[activate, "wait app-active --app Finder"]);
     let mut command = mac.command(&["scenario", "run", "--file", "job.json"]);
     let command = command.env("AGENTS_MACOS_AGENT_TEST_MODE", "1");
-    let run = Run::from(command.output().unwrap());
+    let run = Run::of(command);
     let line = "scenario.run\tfile=job.json\ttotal_steps=2\tpassed_steps=2\tfailed_steps=0\n";
     assert_eq!((run.text(), &*run.stderr), (line, ""));
-    assert_eq!(files(&mac.home().join("out")).len(), 2);
+    assert_eq!(files_below(&mac.home().join("out")).len(), 2);
 }
 
 #[test]

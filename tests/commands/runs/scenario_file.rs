@@ -1,3 +1,5 @@
+//! How a scenario file is read, and what a flawed one gets.
+
 use super::*;
 
 const RUN: &str = "scenario run --file job.json";

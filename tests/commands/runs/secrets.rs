@@ -29,7 +29,7 @@ fn expecting_it(field: &str) -> String {
 
 /// Runs a line traced and under a key, so that everything that can be written down is.
 fn run_recorded(mac: &Mac, line: &str) -> Run {
-    let key = format!("--idempotency-key={}", files(&mac.home()).len());
+    let key = format!("--idempotency-key={}", files_below(&mac.home()).len());
     let args = ["--trace", "--error-format=json", &key].into_iter();
     let run = mac.run_with_stdin(&Vec::from_iter(args.chain(line.split(' '))), SECRET);
     assert!(!run.stderr.contains(SECRET), "{line}: {}", run.stderr);
@@ -39,7 +39,7 @@ fn run_recorded(mac: &Mac, line: &str) -> Run {
 /// `skipped` names a file that may hold it.
 #[track_caller]
 fn assert_nowhere(mac: &Mac, expected: &[&str], skipped: &str) {
-    let written = files(&mac.home());
+    let written = files_below(&mac.home());
     assert_holds(&format!("{written:?}"), expected);
     for file in written.iter().filter(|file| !file.ends_with(skipped)) {
         let content = fs::read(file).unwrap();

@@ -1,7 +1,9 @@
+//! `--trace` and `--trace-dir`.
+
 use super::*;
 
 fn only_trace(folder: &Path) -> Json {
-    let traces = files(folder);
+    let traces = files_below(folder);
     assert_eq!(traces.len(), 1, "{traces:?}");
     let name = traces[0].file_name().unwrap().to_str().unwrap();
     assert!(

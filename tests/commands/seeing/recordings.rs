@@ -1,7 +1,6 @@
 //! Snapshots of real trees, against a walk of the file that shares no code with the product.
 
 use crate::harness::*;
-use crate::scene::*;
 
 type Rect = [f64; 4];
 
@@ -77,7 +76,7 @@ on_routes! { [fixture, hammerspoon, jxa]
     fn each_visible_actionable_element_is_shown(route) {
         let mut checked = 0;
         for file in recordings() {
-            let recorded: Json = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+            let recorded = read_json(&file);
             let mut expected = Vec::new();
             walk(&recorded["root"], [-1e9, -1e9, 2e9, 2e9], true, false, &mut expected);
             let nodes = Mac::new(route, file.clone()).result("snapshot -i")["nodes"].take();

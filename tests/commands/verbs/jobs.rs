@@ -6,13 +6,7 @@ use std::path::{Path, PathBuf};
 
 fn jobs() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/scenarios/jobs");
-    let mut files: Vec<_> = folder
-        .read_dir()
-        .unwrap()
-        .map(|file| file.unwrap().path())
-        .collect();
-    files.sort();
-    files
+    files_below(&folder)
 }
 
 /// Runs all ten on one desktop, and gives the number of calls and the bytes of text they answered.
@@ -29,7 +23,6 @@ fn run_all(mac: &Mac) -> (usize, usize) {
 }
 
 fn assert_all_done(mac: &Mac) {
-    let file = |path: &str| mac.inspect(|desktop| desktop.file(path).map(String::from));
     let in_row = |role: &str, name: &str| json!({"role": role, "in": {"role": "AXRow", "has": labelled(name)}});
     let value = |query: Json| mac.attribute(query, "AXValue");
 
@@ -38,7 +31,7 @@ fn assert_all_done(mac: &Mac) {
         "final.txt"
     );
     assert_eq!(
-        file("/Users/demo/Documents/Reports/notes.txt").unwrap(),
+        mac.file("/Users/demo/Documents/Reports/notes.txt").unwrap(),
         "Notes for this week"
     );
     assert_eq!(value(in_row("AXCheckBox", "Zoom")), 1);
@@ -46,7 +39,7 @@ fn assert_all_done(mac: &Mac) {
         value(json!({"identifier": "sent"})),
         "Lunch at noon? 🍜\n中午一起吃饭吗?"
     );
-    let signup = file("/srv/signup").unwrap();
+    let signup = mac.file("/srv/signup").unwrap();
     for entered in ["Ann Lee", "ann@example.com", "Example & Co", "Zürich"] {
         assert!(signup.contains(entered), "{signup}");
     }
@@ -64,7 +57,10 @@ fn assert_all_done(mac: &Mac) {
         "Done"
     );
     assert_eq!(text_of(mac, "New Reminder"), "Booking code QX7-204");
-    assert!(file("/Users/demo/Documents/Archive/budget.csv").is_some());
+    assert!(
+        mac.file("/Users/demo/Documents/Archive/budget.csv")
+            .is_some()
+    );
 
     let events = mac.events();
     let count = |test: &dyn Fn(&Json) -> bool| events.iter().filter(|event| test(event)).count();

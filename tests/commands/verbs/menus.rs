@@ -12,10 +12,6 @@ fn open_menus(mac: &Mac) -> usize {
     })
 }
 
-fn file(mac: &Mac, path: &str) -> Option<String> {
-    mac.inspect(|desktop| desktop.file(path).map(String::from))
-}
-
 fn alert(buttons: &[Json]) -> Json {
     let question = [json!({"role": "AXStaticText", "value": "Wirklich?"})];
     editor(json!([{"role": "AXSheet", "children": ([&question, buttons].concat())}]))
@@ -58,15 +54,15 @@ on_routes! { [fixture, hammerspoon, jxa]
 
     fn a_file_is_never_replaced_without_being_told_to(route) {
         let mac = Mac::new(route, "demo");
-        let old = file(&mac, NOTES);
+        let old = mac.file(NOTES);
         mac.result("fill Document --text New --app TextEdit --no-changes");
         mac.result("press cmd+s --app TextEdit --no-changes");
         assert_says(&mac.error(&format!("dialog file --path {NOTES} --app TextEdit"))["hints"], "--replace");
-        assert_eq!(file(&mac, NOTES), old);
+        assert_eq!(mac.file(NOTES), old);
         assert_eq!(mac.error("dialog file --path /nowhere/a.txt --app TextEdit")["code"], "NOT_FOUND");
         let saved = mac.result("dialog file --path /tmp/a.txt --app TextEdit --no-changes");
         assert_has(&saved, json!({"panel": "save", "replaced": false}));
-        assert_eq!(file(&mac, "/tmp/a.txt").unwrap(), "New");
+        assert_eq!(mac.file("/tmp/a.txt").unwrap(), "New");
     }
 
     fn an_alert_is_answered_in_any_language_or_not_at_all(route) {
@@ -96,7 +92,7 @@ on_routes! { [fixture, hammerspoon, jxa]
         });
         let mac = Mac::new(route, editor(json!([panel])));
         assert_eq!(mac.result("dialog file --path /a/b.txt --no-changes")["panel"], "open");
-        assert_eq!(file(&mac, "/opened").unwrap(), "/a/b.txt");
+        assert_eq!(mac.file("/opened").unwrap(), "/a/b.txt");
     }
 }
 

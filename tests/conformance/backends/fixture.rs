@@ -52,9 +52,7 @@ fn slow_typing_lets_another_command_in_and_stops_when_it_takes_the_front() {
     );
     thread::scope(|scope| {
         let typist = scope.spawn(|| mac.send(json!([control("Name"), {"op": "focus"}, typing])));
-        while mac.stored_text(labelled("Name")).is_empty() && !typist.is_finished() {
-            thread::yield_now();
-        }
+        wait_until(|| !mac.stored_text(labelled("Name")).is_empty() || typist.is_finished());
         mac.answer(json!({"op": "activate", "pid": VIEWER}));
         assert_eq!(
             failure(&typist.join().unwrap()),

@@ -4,7 +4,6 @@ use crate::contract::*;
 use crate::harness::*;
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::time::Duration;
 
 /// A plugin that serves keys. It notes each request in `requests`, and runs `script` for all but
 /// `hello`, with a child that holds the FIFO `alive` open for as long as it lives.
@@ -37,14 +36,7 @@ fn assert_no_process_is_left(mac: &Mac) {
         Mode::empty(),
     )
     .unwrap();
-    let ended = (0..3000).any(|_| {
-        let ended = rustix::io::read(&fifo, &mut [0; 1]) == Ok(0);
-        if !ended {
-            std::thread::sleep(Duration::from_millis(10));
-        }
-        ended
-    });
-    assert!(ended, "a process of the plugin is still running");
+    wait_until(|| rustix::io::read(&fifo, &mut [0; 1]) == Ok(0));
 }
 
 fn message(results: &[Json]) -> &str {

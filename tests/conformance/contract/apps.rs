@@ -6,13 +6,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use image::RgbaImage;
 use image::imageops::crop_imm;
 
-fn windows(mac: &Mac, pid: Option<i32>) -> Vec<Json> {
-    let listing = mac.answer(json!({"op": "windows", "pid": pid}));
-    listing["windows"].as_array().unwrap().clone()
-}
-
-fn column(rows: &[Json], key: &str) -> Json {
-    rows.iter().map(|row| row[key].clone()).collect()
+fn windows(mac: &Mac, pid: Option<i32>) -> Json {
+    mac.answer(json!({"op": "windows", "pid": pid}))["windows"].take()
 }
 
 fn activate(pid: i32, window_id: Option<u32>) -> Json {
@@ -26,6 +21,7 @@ on_routes! {
         let listing = mac.answer(json!({"op": "apps"}));
         let mut apps = listing["apps"].as_array().unwrap().clone();
         apps.sort_by_key(|app| app["pid"].as_i64());
+        let apps = Json::from(apps);
         assert_eq!(column(&apps, "name"), json!(["Editor", "Viewer", "Helper"]));
         assert_eq!(column(&apps, "active"), json!([true, false, false]));
         assert_eq!(column(&apps, "background"), json!([false, false, true]));
@@ -54,13 +50,13 @@ on_routes! {
             "frame": {"x": 1200.0, "y": 100.0, "width": 400.0, "height": 300.0},
             "on_screen": true, "focused": true,
         });
-        assert_eq!(windows(&mac, Some(VIEWER)), [photo]);
-        assert_eq!(windows(&mac, Some(NO_APP)).len(), 0);
+        assert_eq!(windows(&mac, Some(VIEWER)), json!([photo]));
+        assert_eq!(windows(&mac, Some(NO_APP)), json!([]));
     }
 
     fn each_view_of_a_window_needs_its_own_grant(route) {
         let view = |mac: &Mac| {
-            let photo = windows(mac, Some(VIEWER)).remove(0);
+            let photo = windows(mac, Some(VIEWER))[0].take();
             json!([photo["title"], photo["ax_title"]])
         };
         let mac = Mac::new(route, office());
@@ -102,7 +98,7 @@ on_routes! {
         ]));
         assert_eq!(column(&windows(&mac, None), "id"), json!([11, 21, 12]));
         mac.answer(activate(EDITOR, Some(12)));
-        let first = windows(&mac, None).remove(0);
+        let first = windows(&mac, None)[0].take();
         assert_eq!(
             json!([first["id"], first["on_screen"], first["focused"]]),
             json!([12, true, true])

@@ -3,20 +3,8 @@
 use super::*;
 use crate::harness::*;
 
-/// Bob's Delete button, which only its row's text tells from Ann's.
-fn bobs_delete() -> Json {
-    let witness = json!({"up": 1, "down": [0], "check": check("AXValue", "Bob")});
-    guard(&[0, 5, 1, 1], "Delete").with("witnesses", json!([witness]))
-}
-
 fn remove_row(mac: &Mac, name: &str) {
     mac.apply(json!({"remove": {"role": "AXRow", "has": labelled(name)}}));
-}
-
-/// The identifiers of the elements that were acted on.
-fn pressed(mac: &Mac) -> Json {
-    let events = mac.events().into_iter();
-    events.map(|event| event["identifier"].clone()).collect()
 }
 
 fn handle_of_bobs_delete(mac: &Mac) -> Json {

@@ -211,21 +211,13 @@ on_routes! {
     fn whenever_a_row_is_inserted_the_right_button_is_pressed_or_none(route) {
         let insert =
             json!({"insert": {"into": labelled("People"), "index": 0, "node": person("New", 220)}});
-        let witness = json!({"up": 1, "down": [0], "check": check("AXValue", "Bob")});
-        let ops = json!([
-            locate(guard(&[0, 5, 1, 1], "Delete").with("witnesses", json!([witness]))),
-            press()
-        ]);
+        let ops = json!([locate(bobs_delete()), press()]);
         let mut outcomes = std::collections::BTreeSet::new();
         for call in 1.. {
             let mac = Mac::new(route, office());
             mac.apply(json!({"at_call": {"n": call, "do": insert}}));
             mac.send(ops.clone());
-            let pressed = mac
-                .events()
-                .into_iter()
-                .map(|event| event["identifier"].clone());
-            outcomes.insert(Json::from_iter(pressed).to_string());
+            outcomes.insert(pressed(&mac).to_string());
             if mac.count(json!({"role": "AXRow"})) == 2 {
                 break;
             }
@@ -317,19 +309,12 @@ on_routes! { [fixture, jxa, plugin]
     }
 }
 
-fn tool_of(route: Route) -> Tool {
-    match route {
-        Route::Hammerspoon => Tool::Hs,
-        _ => Tool::Osascript,
-    }
-}
-
 on_routes! { [hammerspoon, jxa]
     fn a_reply_that_is_lost_after_the_press_counts_as_dispatched(route) {
         for effect in [Effect::Kill, Effect::Truncate(0), Effect::Truncate(30)] {
             let mac = Mac::new(route, office());
             mac.sim
-                .inject(tool_of(route), When::FirstEvent, effect.clone());
+                .inject(route.tool(), When::FirstEvent, effect.clone());
             let (_, dispatched) = failure(&mac.send(json!([control("Wrap"), press()])));
             assert!(dispatched, "{effect:?}");
             assert_eq!(mac.journal(), ["action AXPress Wrap"]);
@@ -339,7 +324,7 @@ on_routes! { [hammerspoon, jxa]
     fn stray_lines_before_the_reply_are_ignored(route) {
         let mac = Mac::new(route, office());
         mac.sim.inject(
-            tool_of(route),
+            route.tool(),
             When::Always,
             Effect::Noise(r#"{"id": "x", "results": []}"#.into()),
         );
@@ -348,7 +333,7 @@ on_routes! { [hammerspoon, jxa]
 
     fn a_missing_tool_has_sent_nothing(route) {
         let mac = Mac::new(route, office());
-        mac.sim.set_installed(tool_of(route), false).unwrap();
+        mac.sim.set_installed(route.tool(), false).unwrap();
         assert_eq!(mac.refusal(json!([control("Save"), press()])), "missing");
     }
 }

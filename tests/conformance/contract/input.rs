@@ -2,27 +2,13 @@
 
 use super::*;
 use crate::harness::*;
-use macos_agent_sim::desktop::{
-    Button, Holder, KeyEvent, Modifiers, MouseAction, MouseEvent, Point,
-};
+use macos_agent_sim::desktop::{Button, Holder, MouseAction, MouseEvent, Point};
 
 fn focused_on_name(route: Route) -> Mac {
     let mac = Mac::new(route, office());
     mac.answer(json!([control("Name"), {"op": "focus"}]));
-    mac.alter(|desktop| desktop.clear_events());
+    mac.clear_events();
     mac
-}
-
-/// Selects `com.apple.ID`.
-fn use_source(mac: &Mac, id: &str) {
-    mac.alter(|desktop| {
-        assert!(desktop.select_input_source(&format!("com.apple.{id}")));
-        desktop.clear_events();
-    });
-}
-
-fn held(mac: &Mac) -> Modifiers {
-    mac.inspect(|desktop| desktop.held_modifiers())
 }
 
 on_routes! {
@@ -55,7 +41,7 @@ on_routes! {
             json!([last["kind"], last["count"], last["mods"]]),
             json!(["click", 3, ["cmd", "shift"]])
         );
-        assert_eq!(held(&mac), Modifiers::NONE);
+        assert_eq!(mac.held_modifiers(), [""; 0]);
     }
 
     fn the_pointer_moves_to_negative_coordinates(route) {
@@ -173,7 +159,7 @@ on_routes! {
 
     fn any_text_arrives_intact_on_any_layout(route) {
         let mac = focused_on_name(route);
-        use_source(&mac, "keylayout.German");
+        mac.use_source("com.apple.keylayout.German");
         let typed = "zy & -é 東京 🙂👩‍👩‍👧 \"'\\ and well over twenty units";
         let receiver = json!({"pid": EDITOR, "focused": true});
         mac.answer(json!([
@@ -200,7 +186,7 @@ on_routes! {
 
     fn text_is_refused_under_an_input_method(route) {
         let mac = focused_on_name(route);
-        use_source(&mac, "inputmethod.SCIM.ITABC");
+        mac.use_source("com.apple.inputmethod.SCIM.ITABC");
         assert_eq!(mac.refusal(text("ni")), "input_method");
         mac.assert_untouched();
     }
@@ -209,23 +195,13 @@ on_routes! {
         let mac = Mac::new(route, showing([]));
         let names = macos_agent::backends::contract::NAMED_KEYS.map(|(name, _)| name);
         mac.answer(json!(names.map(|name| key(name, &["ctrl"])).to_vec()));
-        let keys: Vec<_> = mac
-            .events()
-            .iter()
-            .map(|event| event["key"].clone())
-            .collect();
-        assert_eq!(keys, names);
+        assert_eq!(column(&json!(mac.events()), "key"), json!(names[..]));
     }
 
     fn a_chord_is_mapped_through_the_layout(route) {
         let mac = Mac::new(route, showing([]));
-        for layout in [
-            "keylayout.ABC",
-            "keylayout.German",
-            "keylayout.Dvorak",
-            "keylayout.French",
-        ] {
-            use_source(&mac, layout);
+        for layout in ["ABC", "German", "Dvorak", "French"] {
+            mac.use_source(&format!("com.apple.keylayout.{layout}"));
             mac.answer(json!([
                 key("z", &["cmd", "shift"]),
                 key("v", &["ctrl", "alt"])
@@ -235,7 +211,7 @@ on_routes! {
                 ["key cmd+shift+z", "key ctrl+alt+v"],
                 "{layout}"
             );
-            assert_eq!(held(&mac), Modifiers::NONE);
+            assert_eq!(mac.held_modifiers(), [""; 0]);
         }
     }
 
@@ -275,23 +251,10 @@ on_routes! {
 
     fn a_stuck_modifier_spoils_no_text_and_can_be_released(route) {
         let mac = focused_on_name(route);
-        let stick = || {
-            mac.alter(|desktop| {
-                desktop.post_key(
-                    Holder::Host,
-                    KeyEvent {
-                        code: 55,
-                        down: true,
-                        ..KeyEvent::default()
-                    },
-                );
-                assert_eq!(desktop.held_modifiers(), Modifiers::COMMAND);
-            })
-        };
-        stick();
+        mac.stick_command_key();
         mac.answer(json!({"op": "release"}));
-        assert_eq!(held(&mac), Modifiers::NONE);
-        stick();
+        assert_eq!(mac.held_modifiers(), [""; 0]);
+        mac.stick_command_key();
         mac.answer(text("q"));
         assert_eq!(mac.journal(), ["text q"]);
     }

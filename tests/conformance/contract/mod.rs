@@ -13,7 +13,6 @@ mod scripts;
 mod system;
 mod viewport;
 mod watch;
-mod wire;
 
+pub use crate::harness::wire::*;
 pub use scene::*;
-pub use wire::*;

@@ -4,7 +4,6 @@ use super::*;
 use crate::harness::*;
 use macos_agent::backends::contract::Node;
 use std::collections::BTreeMap;
-use std::fs;
 
 const TEXTS: [&str; 5] = [
     "AXRole",
@@ -93,7 +92,7 @@ on_routes! {
     #[ignore = "needs the recordings"]
     fn a_full_read_equals_the_file(route) {
         for file in recordings() {
-            let recording: Json = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+            let recording = read_json(&file);
             let expected = expected(&recording["root"]);
             let whole = request(json!([read(json!({"roots": "all"}))]), 10 * PATIENCE_MS);
             let mut result = Mac::new(route, file.clone()).serve(&whole).remove(0);

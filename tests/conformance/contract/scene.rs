@@ -1,10 +1,9 @@
 //! The synthetic desktop that most contract tests use, and the places of its controls.
 
-use super::{guard, locate};
+use super::{EDITOR, check, guard, locate};
 use crate::harness::*;
 use macos_agent_sim::desktop::Machine;
 
-pub const EDITOR: i32 = 100;
 pub const VIEWER: i32 = 200;
 pub const NO_APP: i32 = 9999;
 
@@ -65,8 +64,15 @@ pub fn control(title: &str) -> Json {
     locate(guard(&[0, index as u32], title))
 }
 
-pub fn labelled(label: &str) -> Json {
-    json!({"label": label})
+/// Bob's Delete button, which only its row's text tells from Ann's.
+pub fn bobs_delete() -> Json {
+    let witness = json!({"up": 1, "down": [0], "check": check("AXValue", "Bob")});
+    guard(&[0, 5, 1, 1], "Delete").with("witnesses", json!([witness]))
+}
+
+/// The identifiers of the elements that were acted on.
+pub fn pressed(mac: &Mac) -> Json {
+    column(&json!(mac.events()), "identifier")
 }
 
 impl Mac {

@@ -30,8 +30,7 @@ fn change(mac: &Mac, controls: &[&str]) {
 }
 
 fn sources(polled: &Json) -> Json {
-    let events = polled["events"].as_array().unwrap().iter();
-    events.map(|event| event["title"].clone()).collect()
+    column(&polled["events"], "title")
 }
 
 on_routes! { [fixture, hammerspoon, plugin]

@@ -1,9 +1,12 @@
 //! Builds requests, sends them through `backends serve`, and takes the replies apart.
 
-use crate::harness::*;
+use super::{Build, Json, Mac, PATIENCE_MS, json};
 use macos_agent::backends::contract::{Node, Request, Tree};
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// The pid of the app that guards are written for.
+pub const EDITOR: i32 = 100;
 
 pub fn request(ops: Json, timeout_ms: u64) -> Json {
     let empty = Request::new(Vec::new(), Duration::from_millis(timeout_ms));
@@ -119,7 +122,7 @@ pub fn check(attribute: &str, text: &str) -> Json {
 pub fn guard(path: &[u32], title: &str) -> Json {
     let steps = Json::from_iter(path.iter().map(|index| json!({"index": index})));
     let checks = [check("AXTitle", title)];
-    json!({"pid": super::EDITOR, "path": steps, "checks": checks, "witnesses": []})
+    json!({"pid": EDITOR, "path": steps, "checks": checks, "witnesses": []})
 }
 
 pub fn locate(guard: Json) -> Json {
