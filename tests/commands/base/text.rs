@@ -28,16 +28,15 @@ const ODD: [&str; 8] = [
     "\nc:1,1\n",
 ];
 
-/// Runs `check` on all the awkward pieces joined, and then on seeded mixtures.
-fn for_texts(pieces: Vec<&'static str>, characters: &'static str, check: impl Fn(&str)) {
-    check(&pieces.concat());
-    let piece = prop_oneof![
-        prop::sample::select(pieces).prop_map(String::from),
-        characters
-    ];
-    let texts = prop::collection::vec(piece, 1..4).prop_map(|parts| parts.concat() + ".");
+fn one_of(pieces: Vec<&'static str>) -> impl Strategy<Value = String> {
+    prop::sample::select(pieces).prop_map(String::from)
+}
+
+/// Runs `check` on seeded texts, each of one to three pieces.
+fn for_mixtures(cases: u32, piece: impl Strategy<Value = String>, check: impl Fn(&str)) {
+    let texts = prop::collection::vec(piece, 1..4).prop_map(|parts| parts.concat());
     let mut runner = TestRunner::new(Config {
-        cases: 5,
+        cases,
         rng_seed: RngSeed::Fixed(7),
         max_shrink_iters: 8,
         failure_persistence: None,
@@ -76,7 +75,12 @@ fn assert_arrives(mac: &Mac, line: &str, text: &str) {
 
 fn any_text_arrives(mac: &Mac, line: &str, characters: &'static str) {
     let pieces = [&CODE_LIKE[..], &ODD].concat();
-    for_texts(pieces, characters, |text| assert_arrives(mac, line, text));
+    assert_arrives(mac, line, &pieces.concat());
+    let piece = prop_oneof![one_of(pieces), characters];
+    // The full stop keeps the text from being blank, which `ax type` refuses.
+    for_mixtures(5, piece, |text| {
+        assert_arrives(mac, line, &format!("{text}."))
+    });
 }
 
 on_routes! { [fixture, hammerspoon, jxa]
@@ -94,6 +98,10 @@ on_routes! { [fixture, hammerspoon, jxa]
         any_text_arrives(&notes(route, "refused"), line, "[^\\x00]{0,12}");
     }
 
+    fn by_the_verb(route) {
+        any_text_arrives(&notes(route, "stored"), "fill Notes --no-changes", "[^\\x00]{0,12}");
+    }
+
     fn as_raw_input(route) {
         any_text_arrives(&notes(route, "stored"), "input type", "\\PC{0,12}");
     }
@@ -103,11 +111,26 @@ on_routes! { [fixture, hammerspoon, jxa]
 #[test]
 fn through_cliclick() {
     let mac = notes(Route::Auto, "stored");
-    for text in ["c:1,1 kp:tab ", "-f#\"\\%", "a\nc:1,1"] {
+    let arrives = |text: &str| {
+        let before = mac.runs_of(Tool::Cliclick).len();
         assert_arrives(&mac, "--backend cliclick input type", text);
+        // The tool types printable ASCII, and another backend the rest.
+        let is_typable = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+        let expected = Vec::from_iter(is_typable.then_some(["-f", "-"]));
+        assert_eq!(mac.runs_of(Tool::Cliclick)[before..], expected, "{text:?}");
+    };
+    for text in ["c:1,1 kp:tab ", "-f#\"\\%", "a\nc:1,1"] {
+        arrives(text);
     }
-    let runs = mac.sim.spawns().into_iter();
-    assert_eq!(runs.filter(|run| run.tool == Tool::Cliclick).count(), 2);
+    let commands = vec!["c:1,1", "kp:tab", "kd:cmd", "t:", "w:9", "-f", "#", " "];
+    let piece = prop_oneof![
+        4 => one_of(commands),
+        4 => "[ -~]{1,4}",
+        1 => one_of(ODD.to_vec()),
+    ];
+    for_mixtures(16, piece, arrives);
+    let typed = mac.runs_of(Tool::Cliclick).len();
+    assert!(typed > 10, "only {typed} texts reached the tool");
 }
 
 #[test]
