@@ -13,6 +13,7 @@ mod mcp;
 mod preflight;
 mod quick_start;
 mod record;
+mod released;
 mod runs;
 mod screenshot;
 mod seeing;
