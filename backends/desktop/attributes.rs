@@ -155,9 +155,7 @@ impl Desktop {
             "AXSize" => node.frame.map(|frame| Value::Size(frame.size())),
             "AXWindow" => above(|node| node.is("AXWindow")),
             "AXTopLevelUIElement" => above(Node::is_window_like),
-            "AXFocused" => node
-                .is_focusable()
-                .then(|| (self.focused_in(node.pid) == Some(id)).into()),
+            "AXFocused" => node.is_focusable().then(|| self.has_focus(id).into()),
             "AXSelected" => (node.is("AXRow") && is_unrecorded()).then_some(false.into()),
             "AXShownMenuUIElement" => Some(element(
                 Some(self.menu_of(id)?).filter(|menu| self.open_menus.contains(menu)),

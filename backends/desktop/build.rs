@@ -129,12 +129,7 @@ impl Desktop {
             .value
             .as_deref()
             .map(|value| ("AXValue", value.clone()));
-        let long = spec
-            .attributes
-            .0
-            .iter()
-            .map(|(name, value)| (name.as_str(), value.clone()));
-        for (name, value) in short.chain(value).chain(long) {
+        for (name, value) in short.chain(value).chain(spec.attributes.cloned()) {
             match (name, self.expand_value(value, context)) {
                 ("AXRole", Value::Text(role)) => node.role = role,
                 ("AXFrame", Value::Rect(frame)) => node.frame = Some(frame.bounded()),

@@ -123,24 +123,49 @@ impl Desktop {
         Ok(())
     }
 
-    /// For a change that moves the targets' siblings. Targets with one parent are laid out once.
+    /// For a change that moves the targets' siblings. It gets each run of targets with one parent.
     fn each_restacking(
         &mut self,
         targets: Vec<ElementId>,
-        change: impl Fn(&mut Self, ElementId),
+        change: impl Fn(&mut Self, &[ElementId]),
     ) -> Outcome {
-        let with_parent = |id: &ElementId| Some((self.node(*id).parent?, *id));
-        let pairs: Option<Vec<_>> = targets.iter().map(with_parent).collect();
-        let pairs = pairs.ok_or_else(|| {
+        let parent_of = |id: &ElementId| self.node(*id).parent;
+        let runs: Vec<_> = targets
+            .chunk_by(|a, b| parent_of(a) == parent_of(b))
+            .collect();
+        let parents: Option<Vec<_>> = runs.iter().map(|run| parent_of(&run[0])).collect();
+        let parents = parents.ok_or_else(|| {
             ScriptError(
                 "the target is an application; use `quit`, or name an element in it".to_owned(),
             )
         })?;
-        for siblings in pairs.chunk_by(|a, b| a.0 == b.0) {
-            self.restacking(siblings[0].0, |desktop| {
-                siblings.iter().for_each(|(_, id)| change(desktop, *id))
-            });
+        for (parent, siblings) in parents.iter().zip(runs) {
+            self.restacking_fixed_rows(*parent, |desktop| change(desktop, siblings));
         }
+        self.rearrange(&parents);
+        Ok(())
+    }
+
+    /// A hidden element is a target only if no other matches.
+    fn set_all<'n>(
+        &mut self,
+        query: &Query,
+        context: &Context,
+        changes: impl Iterator<Item = (&'n str, Value)>,
+    ) -> Outcome {
+        let changes: Vec<_> = changes
+            .map(|(name, value)| (name, self.expand_value(value, Some(context))))
+            .collect();
+        let shown = self.targets(query, context, false);
+        let mut parents = Vec::new();
+        for id in shown.or_else(|_| self.targets(query, context, true))? {
+            for (name, value) in &changes {
+                self.put(id, name, value.clone());
+            }
+            parents.extend(self.node(id).parent);
+        }
+        parents.retain(|parent| self.node(*parent).layout.is_some());
+        self.rearrange(&parents);
         Ok(())
     }
 
@@ -164,30 +189,7 @@ impl Desktop {
                 let short = short
                     .into_iter()
                     .filter_map(|(name, value)| Some((name, value?)));
-                let all = short.chain(
-                    attributes
-                        .0
-                        .iter()
-                        .map(|(name, value)| (name.as_str(), value.clone())),
-                );
-                let changes: Vec<_> = all
-                    .map(|(name, value)| (name, self.expand_value(value, Some(context))))
-                    .collect();
-                for id in self
-                    .targets(target, context, false)
-                    .or_else(|_| self.targets(target, context, true))?
-                {
-                    changes
-                        .iter()
-                        .for_each(|(name, value)| self.put(id, name, value.clone()));
-                    if let Some(parent) = self
-                        .node(id)
-                        .parent
-                        .filter(|parent| self.node(*parent).layout.is_some())
-                    {
-                        self.rearrange(parent);
-                    }
-                }
+                self.set_all(target, context, short.chain(attributes.cloned()))?;
             }
             Effect::Insert { into, index, node } => {
                 for parent in self.targets(into, context, false)? {
@@ -195,7 +197,7 @@ impl Desktop {
                 }
             }
             Effect::Remove(query) => {
-                self.each_restacking(self.targets(query, context, false)?, Self::destroy)?
+                self.each_restacking(self.targets(query, context, false)?, Self::destroy_siblings)?
             }
             Effect::Replace(query) => {
                 for id in self.targets(query, context, false)? {
@@ -206,14 +208,17 @@ impl Desktop {
             }
             Effect::Show(query) | Effect::Hide(query) => {
                 let hides = matches!(effect, Effect::Hide(_));
-                self.each_restacking(self.targets(query, context, true)?, |desktop, id| {
-                    desktop.set_node_hidden(id, hides)
+                self.each_restacking(self.targets(query, context, true)?, |desktop, ids| {
+                    ids.iter()
+                        .for_each(|id| desktop.set_node_hidden(*id, hides))
                 })?;
             }
             Effect::Reorder { target, index } => {
-                self.each_restacking(self.targets(target, context, false)?, |desktop, id| {
-                    desktop.reposition(id, *index);
-                    desktop.notify(id, "AXLayoutChanged");
+                self.each_restacking(self.targets(target, context, false)?, |desktop, ids| {
+                    for &id in ids {
+                        desktop.reposition(id, *index);
+                        desktop.notify(id, "AXLayoutChanged");
+                    }
                 })?
             }
             Effect::Shuffle(query) => self.each(query, context, Self::shuffle)?,

@@ -267,6 +267,16 @@ impl Desktop {
         focus.filter(|id| self.exists(*id))
     }
 
+    pub(super) fn has_focus(&self, id: ElementId) -> bool {
+        // Finding the topmost sheet passes all of a window's children, so the cheap test goes first.
+        self.focus_holder(id).is_some() && self.focused_in(self.node(id).pid) == Some(id)
+    }
+
+    /// The window or sheet within which an element has the focus.
+    fn focus_holder(&self, id: ElementId) -> Option<ElementId> {
+        self.nearest(id, |node| node.extra().focus == Some(id))
+    }
+
     pub(super) fn key_receiver(&self, pid: Pid) -> Option<ElementId> {
         self.focused_in(pid)
             .or_else(|| Some(self.topmost_sheet(self.main_window(pid)?)))
@@ -288,7 +298,7 @@ impl Desktop {
     }
 
     pub(super) fn blur(&mut self, id: ElementId) {
-        if let Some(window) = self.nearest(id, |node| node.extra().focus == Some(id)) {
+        if let Some(window) = self.focus_holder(id) {
             self.node_mut(window).extra_mut().focus = None;
             self.notify(window, "AXFocusedUIElementChanged");
             self.end_edit(id);

@@ -1,6 +1,6 @@
 //! Gives frames to the elements that a file wrote without any, and keeps them right as rows come and go.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -52,12 +52,15 @@ pub fn text_width(node: &Node) -> f64 {
 }
 
 impl Desktop {
-    /// Lays out the window around an element whose children changed.
-    pub(super) fn rearrange(&mut self, changed: ElementId) {
+    /// Lays out the windows around the elements whose children changed, each once.
+    pub(super) fn rearrange(&mut self, changed: &[ElementId]) {
         let laid_out =
-            |id: ElementId| self.node(id).layout.is_some() && !self.node(id).is("AXApplication");
-        let top = self.lineage(changed).take_while(|id| laid_out(*id)).last();
-        self.arrange(top.unwrap_or(changed));
+            |id: &ElementId| self.node(*id).layout.is_some() && !self.node(*id).is("AXApplication");
+        let top_of = |id: &ElementId| self.lineage(*id).take_while(laid_out).last().unwrap_or(*id);
+        let mut tops: Vec<_> = changed.iter().map(top_of).collect();
+        let mut met = HashSet::new();
+        tops.retain(|top| met.insert(*top));
+        tops.into_iter().for_each(|top| self.arrange(top));
     }
 
     pub(super) fn arrange(&mut self, root: ElementId) {
@@ -69,11 +72,16 @@ impl Desktop {
         }
         let mut sizes = HashMap::new();
         for &id in order.iter().rev() {
-            sizes.insert(id, self.natural_size(id, &sizes));
+            if let Place::Flow(wanted) = self.node(id).place {
+                sizes.insert(id, self.natural_size(id, wanted, &sizes));
+            }
         }
         // How far each element has moved, which its fixed children follow.
         let mut moves: HashMap<ElementId, Point> = HashMap::new();
         for id in order {
+            if self.node(id).children.is_empty() {
+                continue;
+            }
             let moved = moves.remove(&id).unwrap_or_default();
             for (child, frame) in self.frames_of_children(id, moved, &sizes) {
                 let old = self.node(child).frame.or(frame).unwrap_or_default();
@@ -81,18 +89,17 @@ impl Desktop {
                     x: new.x - old.x,
                     y: new.y - old.y,
                 });
-                moves.insert(child, by);
+                if by != Point::default() {
+                    moves.insert(child, by);
+                }
                 self.node_mut(child).frame = frame.map(Rect::bounded);
             }
         }
     }
 
     /// What an element needs, given what its children need.
-    fn natural_size(&self, id: ElementId, sizes: &HashMap<ElementId, Size>) -> Size {
+    fn natural_size(&self, id: ElementId, wanted: Size, sizes: &HashMap<ElementId, Size>) -> Size {
         let node = self.node(id);
-        let Place::Flow(wanted) = node.place else {
-            return Size::default();
-        };
         let gap = spacing(node);
         let inner = self
             .children(id)

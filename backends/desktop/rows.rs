@@ -73,6 +73,17 @@ impl Desktop {
         parent: ElementId,
         change: impl FnOnce(&mut Self) -> T,
     ) -> T {
+        let outcome = self.restacking_fixed_rows(parent, change);
+        self.rearrange(&[parent]);
+        outcome
+    }
+
+    /// The same, leaving the layout of all else to the caller.
+    pub(super) fn restacking_fixed_rows<T>(
+        &mut self,
+        parent: ElementId,
+        change: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let before = self.fixed_rows(parent);
         let outcome = change(self);
         let after = self.fixed_rows(parent);
@@ -83,7 +94,6 @@ impl Desktop {
                 top += frame.h;
             }
         }
-        self.rearrange(parent);
         outcome
     }
 

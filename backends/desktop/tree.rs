@@ -1,6 +1,6 @@
 //! The elements, and the changes to their tree.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -281,14 +281,21 @@ impl Desktop {
     }
 
     pub(super) fn destroy(&mut self, root: ElementId) {
-        self.announce_departure(root);
-        for id in self.whole_subtree(root) {
-            self.node_mut(id).presence = Presence::Gone;
+        self.destroy_siblings(&[root]);
+    }
+
+    /// Passes their parent's children once, however many go.
+    pub(super) fn destroy_siblings(&mut self, siblings: &[ElementId]) {
+        for &root in siblings {
+            self.announce_departure(root);
+            for id in self.whole_subtree(root) {
+                self.node_mut(id).presence = Presence::Gone;
+            }
         }
-        if let Some(parent) = self.node(root).parent {
-            self.node_mut(parent)
-                .children
-                .retain(|child| *child != root);
+        if let Some(parent) = siblings.first().and_then(|id| self.node(*id).parent) {
+            let gone: HashSet<_> = siblings.iter().collect();
+            let children = &mut self.node_mut(parent).children;
+            children.retain(|child| !gone.contains(child));
         }
         self.forget_absent();
     }

@@ -116,6 +116,11 @@ impl Attributes {
             .map(|(_, value)| value)
     }
 
+    pub fn cloned(&self) -> impl Iterator<Item = (&str, Value)> {
+        let pairs = self.0.iter();
+        pairs.map(|(name, value)| (name.as_str(), value.clone()))
+    }
+
     /// The attribute's place, which is made if need be.
     pub fn slot(&mut self, name: &str) -> &mut Value {
         let index = self

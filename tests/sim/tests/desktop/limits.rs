@@ -46,6 +46,31 @@ fn huge_and_odd_content_is_written_in_a_few_words() {
     );
 }
 
+/// So many that work for each pair of them would not end.
+#[test]
+fn reads_and_effects_cope_with_tens_of_thousands_of_siblings() {
+    const COUNT: usize = 20_000;
+    let mut mac = Mac::with(json!([
+        {"role": "AXTextField", "name": "field", "repeat": COUNT},
+        {"role": "AXButton", "title": "Last"},
+    ]));
+    let fields = mac.all("#field");
+    let top = mac.frame(fields[0]).y;
+    mac.apply(json!({"focus": {"name": "field", "nth": COUNT}}))
+        .unwrap();
+    let is_focused = |id: &&ElementId| mac.peek(**id, "AXFocused").unwrap().is_on();
+    let focused: Vec<_> = fields.iter().filter(is_focused).collect();
+    assert_eq!(focused, [&fields[COUNT - 1]]);
+
+    mac.apply(json!({"set": {"target": "#field", "value": "new"}}))
+        .unwrap();
+    assert_eq!(mac.all("new"), fields);
+
+    mac.apply(json!({"remove": "#field"})).unwrap();
+    assert!(!fields.iter().any(|id| mac.exists(*id)));
+    assert_eq!(mac.frame(mac.one("Last")).y, top);
+}
+
 #[test]
 fn reactions_that_never_end_are_cut_off() {
     let again = json!([{"press": "self"}, {"press": "self"}]);
