@@ -58,12 +58,7 @@ impl Plugin {
                 format!("speaks protocol {protocol}, and this macos-agent speaks {PROTOCOL}")
             }
             // However the greeting ended, nothing of the request was sent.
-            Ok(Some(Output::Failed(failure))) | Err(failure) => {
-                return Err(Failure {
-                    dispatched: false,
-                    ..failure
-                });
-            }
+            Ok(Some(Output::Failed(failure))) | Err(failure) => return Err(failure.undispatched()),
             Ok(_) => "did not answer `hello`".into(),
         };
         Err(
@@ -73,9 +68,7 @@ impl Plugin {
     }
 
     fn run(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
-        let mut stdin = serde_json::to_vec(request)
-            .map_err(|error| Failure::new(FailureKind::Failed, error.to_string()))?;
-        stdin.push(b'\n');
+        let stdin = (reply::request_json(request)? + "\n").into_bytes();
         let launch = Launch {
             program: self.program.clone(),
             args: Vec::new(),

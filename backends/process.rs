@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 
 /// The most that a tool may print on one stream.
-pub const OUTPUT_LIMIT: u64 = 96 << 20;
+const OUTPUT_LIMIT: u64 = 96 << 20;
 const TICK: Duration = Duration::from_millis(10);
 
 /// Raised by a signal or a cancelled call; ends the running tool and every wait.
@@ -87,20 +87,16 @@ impl Drop for Group {
 /// Runs a tool to its end. A failure has `dispatched` set if the tool had started.
 pub fn run(launch: Launch, cancel: &Cancel) -> Result<Finished, Failure> {
     let (program, timeout) = (launch.program.clone(), launch.timeout);
-    let interrupted = || Failure::new(FailureKind::Interrupted, "interrupted");
     let broken = |problem: String| {
         Failure::new(FailureKind::Failed, format!("`{program}` {problem}")).dispatched()
     };
     if cancel.is_raised() {
-        return Err(interrupted());
+        return Err(Failure::interrupted());
     }
     let started = Instant::now();
     let (sender, outputs) = mpsc::channel();
     let group = start(launch, &sender).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Failure::new(
-            FailureKind::Missing,
-            format!("missing dependency `{program}` in PATH"),
-        ),
+        io::ErrorKind::NotFound => Failure::missing(&program),
         _ => Failure::new(
             FailureKind::Unavailable,
             format!("cannot start `{program}`: {error}"),
@@ -137,7 +133,7 @@ pub fn run(launch: Launch, cancel: &Cancel) -> Result<Finished, Failure> {
             None => {}
         }
         if cancel.is_raised() {
-            return Err(interrupted().dispatched());
+            return Err(Failure::interrupted().dispatched());
         }
         if started.elapsed() >= timeout {
             let message = format!("`{program}` timed out");

@@ -1,7 +1,14 @@
-//! Turns what a tool printed into results, or into a failure that names the place.
+//! JSON to and from a tool: what it printed becomes results, or a failure that names the place.
 
 use super::contract::{Failure, FailureKind, Output, Reply, Request};
 use super::process::Finished;
+use serde::Serialize;
+
+/// Writes a request, or what holds one. serde's message is left out, since it can quote typed text.
+pub fn request_json(request: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(request)
+        .map_err(|_| Failure::new(FailureKind::Failed, "the request cannot be written as JSON"))
+}
 
 /// Parses the JSON reply to `request`. The tool ran, so a failure has `dispatched` set.
 pub fn parse(program: &str, json: &[u8], request: &Request) -> Result<Vec<Output>, Failure> {

@@ -122,7 +122,7 @@ impl FileLock {
             }
             // Uneven pauses give every waiter a chance.
             if !cancel.sleep(Duration::from_micros(fastrand::u64(500..3000))) {
-                return Err(Failure::new(FailureKind::Interrupted, "interrupted"));
+                return Err(Failure::interrupted());
             }
         }
     }
@@ -215,15 +215,6 @@ impl StateFile {
         let _ = fs::remove_file(self.dir().join(&name));
         let mut builder = tempfile::Builder::new();
         builder.prefix(&name).rand_bytes(0).tempfile_in(self.dir())
-    }
-
-    pub fn remove(&self) -> Result<(), Failure> {
-        match fs::remove_file(&self.path) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(unusable(&self.path, &error))
-            }
-            _ => Ok(()),
-        }
     }
 }
 

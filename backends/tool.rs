@@ -41,10 +41,8 @@ impl Tool<'_> {
 
     /// Fails unless the tool is on `PATH`. Starts nothing.
     pub fn require_installed(&self) -> Result<(), Failure> {
-        which::which(self.program).map(drop).map_err(|_| {
-            let message = format!("missing dependency `{}` in PATH", self.program);
-            Failure::new(FailureKind::Missing, message).hint(self.install)
-        })
+        let found = which::which(self.program).map(drop);
+        found.map_err(|_| Failure::missing(self.program).hint(self.install))
     }
 
     /// The hello of a tool that cannot be asked about itself.

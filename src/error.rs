@@ -115,7 +115,7 @@ impl Error {
     }
 
     pub fn interrupted() -> Self {
-        Failure::new(FailureKind::Interrupted, "interrupted").into()
+        Failure::interrupted().into()
     }
 
     pub fn into_usage(mut self) -> Self {

@@ -27,6 +27,23 @@ impl Failure {
         }
     }
 
+    pub fn interrupted() -> Self {
+        Self::new(FailureKind::Interrupted, "interrupted")
+    }
+
+    /// The tool is not on `PATH`.
+    pub fn missing(program: &str) -> Self {
+        let message = format!("missing dependency `{program}` in PATH");
+        Self::new(FailureKind::Missing, message)
+    }
+
+    /// For the failure of a call that only went before the request.
+    #[must_use]
+    pub fn undispatched(mut self) -> Self {
+        self.dispatched = false;
+        self
+    }
+
     #[must_use]
     pub fn dispatched(mut self) -> Self {
         self.dispatched = true;

@@ -17,7 +17,6 @@ const LOGIN_WINDOW_PID: Pid = 88;
 pub enum AppKind {
     Regular,
     Accessory,
-    Background,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -241,13 +240,13 @@ impl Desktop {
     /// Hands the front to the app whose window comes next.
     fn step_back(&mut self, pid: Pid) {
         if self.front == Some(pid) {
-            let candidates = self
+            let mut candidates = self
                 .screen
                 .stack
                 .iter()
                 .map(|id| self.node(*id).pid)
                 .chain(self.apps.iter().map(|app| app.pid));
-            let next = { candidates }.find(|other| {
+            let next = candidates.find(|other| {
                 *other != pid
                     && self
                         .app(*other)
@@ -281,12 +280,12 @@ impl Desktop {
 
     /// Starts the app unless it runs, and brings it forward if `activate`. Its windows may come later.
     pub fn launch(&mut self, app: Installed, activate: bool) -> Result<Pid, OpenError> {
-        let index = self
-            .apps
-            .iter()
-            .position(|own| own.is(app))
-            .ok_or(OpenError::NoSuchApp)?;
-        Ok(self.launch_at(index, activate))
+        Ok(self.launch_at(self.index_of_app(app)?, activate))
+    }
+
+    fn index_of_app(&self, app: Installed) -> Result<usize, OpenError> {
+        let index = self.apps.iter().position(|own| own.is(app));
+        index.ok_or(OpenError::NoSuchApp)
     }
 
     fn launch_at(&mut self, index: usize, activate: bool) -> Pid {
@@ -383,11 +382,7 @@ impl Desktop {
         activate: bool,
     ) -> Result<Pid, OpenError> {
         let index = match app {
-            Some(app) => self
-                .apps
-                .iter()
-                .position(|own| own.is(app))
-                .ok_or(OpenError::NoSuchApp)?,
+            Some(app) => self.index_of_app(app)?,
             None => {
                 let claims = self
                     .apps

@@ -31,6 +31,11 @@ impl AxError {
     pub fn code(self) -> i32 {
         self as i32
     }
+
+    /// The attribute is absent, as against unreadable.
+    pub fn means_absent(self) -> bool {
+        matches!(self, Self::NoValue | Self::AttributeUnsupported)
+    }
 }
 
 /// Who makes an AX call, and the messaging timeout in force for it.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::file::NodeSpec;
 use super::layout::{Axis, Place};
 use super::script::Context;
-use super::tree::{MAX_NODES, Node};
-use super::{Desktop, ElementId, Modifiers, ScriptError, Size, Value};
+use super::tree::{Node, check_node_count};
+use super::{Desktop, ElementId, Modifiers, Rect, ScriptError, Size, Value};
 
 /// A node that is still to be made. Without a context its text is taken literally, as a recording needs.
 type Pending<'s> = (&'s NodeSpec, ElementId, Option<Arc<Context>>);
@@ -26,11 +26,7 @@ fn copies(
         (None, Some(count)) => count as usize,
         (None, None) => return Ok(vec![outer]),
     };
-    if count > MAX_NODES {
-        return Err(ScriptError(format!(
-            "a desktop holds at most {MAX_NODES} elements"
-        )));
-    }
+    check_node_count(count)?;
     let outer = outer.unwrap_or_default();
     let copy = |index: usize| {
         let item = spec
@@ -84,11 +80,7 @@ impl Desktop {
                         .rev()
                         .map(|child| (child, innermost, context.clone())),
                 );
-                if stack.len() > MAX_NODES {
-                    return Err(ScriptError(format!(
-                        "a desktop holds at most {MAX_NODES} elements"
-                    )));
-                }
+                check_node_count(stack.len())?;
             }
         }
         for id in (first_new..self.nodes.len()).map(|index| ElementId(index as u32)) {
@@ -141,7 +133,7 @@ impl Desktop {
             node.attributes.get("AXPosition"),
             node.attributes.get("AXSize"),
         ) {
-            node.frame = Some(super::Rect::new(at.x, at.y, size.w, size.h).bounded());
+            node.frame = Some(Rect::new(at.x, at.y, size.w, size.h).bounded());
         }
         if spec.role.is_some() {
             complete(&mut node);
@@ -219,9 +211,7 @@ fn plan_layout(node: &mut Node, spec: &NodeSpec) {
     node.place = match (&spec.at, &spec.size) {
         _ if node.frame.is_some() || in_a_menu || node.is("AXApplication") => Place::Fixed,
         (Some(at), _) => Place::At(at.bounded()),
-        (None, Some(size)) => {
-            Place::Flow(super::Rect::new(0.0, 0.0, size.w, size.h).bounded().size())
-        }
+        (None, Some(size)) => Place::Flow(Rect::new(0.0, 0.0, size.w, size.h).bounded().size()),
         (None, None) if is_short => Place::Flow(Size::default()),
         (None, None) => Place::Fixed,
     };

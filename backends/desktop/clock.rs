@@ -98,8 +98,8 @@ impl Desktop {
         self.clock.now_ms = self.clock.now_ms.max(now_ms);
     }
 
-    /// Shuffles the marked rows and varies delays from now on, as `"seed"` in the file does.
-    pub fn reseed(&mut self, seed: u64) {
+    /// Shuffles the marked rows and varies delays from now on.
+    pub(super) fn reseed(&mut self, seed: u64) {
         (self.clock.dice, self.clock.varies, self.dirty) = (seed, true, true);
         for id in (0..self.nodes.len() as u32).map(ElementId) {
             if self.node(id).quirks().shuffle && self.node(id).presence != Presence::Gone {

@@ -2,8 +2,8 @@
 
 use super::clock::Task;
 use super::faults::Fault;
-use super::file::changed;
-use super::query::{Query, from_test};
+use super::file::{changed, parse_part};
+use super::query::Query;
 use super::script::{Branch, Context, Effect, Effects};
 use super::{Desktop, ElementId, Event, Installed, ScriptError, Value};
 
@@ -24,7 +24,7 @@ impl Desktop {
     /// Applies one effect or a list of them, written as in a desktop file, such as
     /// `{"remove": {"role": "AXRow", "has": {"label": "Bob"}}}` or `{"freeze": {"app": "Finder"}}`.
     pub fn apply(&mut self, effects: serde_json::Value) -> Outcome {
-        self.run(&from_test(effects)?, &Context::default())
+        self.run(&parse_part(effects)?, &Context::default())
     }
 
     /// Runs an element's reaction to a trigger, and tells whether it has one.
@@ -360,7 +360,7 @@ impl Desktop {
     }
 
     /// The application element stands for the app, whose quirks are of another kind.
-    fn change_quirks(&mut self, id: ElementId, changes: &serde_json::Value) -> Result<(), String> {
+    fn change_quirks(&mut self, id: ElementId, changes: &serde_json::Value) -> Outcome {
         let (pid, is_app) = (self.node(id).pid, self.node(id).parent.is_none());
         if let Some(app) = self
             .app_mut(pid)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value as Json;
 
@@ -15,7 +15,7 @@ use super::layout::Axis;
 use super::query::Query;
 use super::script::{ClipboardSpec, Effects, Trigger};
 use super::value_json::Attributes;
-use super::{Pid, Rect, Size, Value, WindowId, is_default};
+use super::{Pid, Rect, ScriptError, Size, Value, WindowId, is_default};
 
 /// The nesting of whatever is stored as written, which must stay within what any JSON reader takes.
 const MAX_STORED_DEPTH: usize = 64;
@@ -321,12 +321,17 @@ pub fn merge(base: &mut Json, changes: &Json) {
     }
 }
 
-/// `value` with some of its keys changed. An error names the key path.
-pub fn changed<T: Serialize + for<'de> Deserialize<'de>>(
+/// Reads a node, an effect or a query, written as in a file. An error names the key path.
+pub fn parse_part<T: DeserializeOwned>(json: Json) -> Result<T, ScriptError> {
+    serde_path_to_error::deserialize(json).map_err(|error| ScriptError(error.to_string()))
+}
+
+/// `value` with some of its keys changed.
+pub fn changed<T: Serialize + DeserializeOwned>(
     value: &T,
     changes: &Json,
-) -> Result<T, String> {
-    let mut json = serde_json::to_value(value).map_err(|error| error.to_string())?;
+) -> Result<T, ScriptError> {
+    let mut json = serde_json::to_value(value).map_err(|error| ScriptError(error.to_string()))?;
     merge(&mut json, changes);
-    serde_path_to_error::deserialize(json).map_err(|error| error.to_string())
+    parse_part(json)
 }

@@ -7,9 +7,8 @@ use serde_json::json;
 
 use super::super::json_file::{self, JsonFileError, Limits};
 use super::apps::App;
-use super::file::{AppEntry, AppSpec, DesktopFile, NodeSpec, changed, merge};
-use super::query::from_test;
-use super::script::{Context, Effects};
+use super::file::{AppEntry, AppSpec, DesktopFile, NodeSpec, changed, merge, parse_part};
+use super::script::Context;
 use super::{Desktop, ElementId, Pid, Rect, ScriptError};
 
 const LIMITS: Limits = Limits {
@@ -149,9 +148,8 @@ impl Desktop {
             desktop.react(app, "launch");
         }
         for (name, file) in layers.iter().rev() {
-            let start: &Effects = &file.start;
             desktop
-                .run(start, &Context::default())
+                .run(&file.start, &Context::default())
                 .map_err(|error| failed(name, "start", error))?;
         }
         desktop.mark_clean();
@@ -161,8 +159,7 @@ impl Desktop {
     /// Fails with the key that is wrong.
     fn take_settings(&mut self, file: &mut DesktopFile) -> Result<(), (&'static str, ScriptError)> {
         if let Some(machine) = &file.machine {
-            self.machine =
-                changed(&self.machine, machine).map_err(|cause| ("machine", ScriptError(cause)))?;
+            self.machine = changed(&self.machine, machine).map_err(|error| ("machine", error))?;
         }
         if let Some(input) = &file.input {
             self.configure_input(input)
@@ -273,7 +270,7 @@ impl Desktop {
     }
 
     fn wrap_in_window(&mut self, root: &NodeSpec, app: ElementId) -> Result<(), ScriptError> {
-        let bare = from_test(
+        let bare = parse_part(
             json!({"attributes": {"AXRole": "AXWindow", "AXSubrole": "AXStandardWindow"}}),
         )?;
         let window = self.build_one(&bare, Some(app), None)?;

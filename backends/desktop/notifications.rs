@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::clock::Task;
-use super::file::AppSpec;
-use super::query::from_test;
+use super::file::{AppSpec, parse_part};
 use super::script::{Context, Effects};
 use super::{Desktop, ElementId, ScriptError};
 
@@ -56,7 +55,10 @@ fn structure(version: (u32, u32)) -> (&'static [&'static str], &'static str) {
 /// Removes the notification that reacts, and the window with the last one.
 fn dismissal() -> Json {
     let others = json!({"name": "notification"});
-    json!([{"remove": "self"}, {"if": {"exists": others, "else": {"remove": "#notification-window"}}}])
+    json!([
+        {"remove": "self"},
+        {"if": {"exists": others, "else": {"remove": "#notification-window"}}},
+    ])
 }
 
 impl Desktop {
@@ -76,7 +78,7 @@ impl Desktop {
     ) -> Result<(), ScriptError> {
         let list = self.notification_list()?;
         let (node, own) = self.notice_node(notice, context);
-        self.insert(&from_test(node)?, list, Some(0), &Context::default())?;
+        self.insert(&parse_part(node)?, list, Some(0), &Context::default())?;
         let Some(id) = self.children(list).next() else {
             return Ok(());
         };
@@ -96,7 +98,7 @@ impl Desktop {
             );
         }
         if !notice.alert {
-            let effects = from_test(json!({"if": {"exists": "self", "then": dismissal()}}))?;
+            let effects = parse_part(json!({"if": {"exists": "self", "then": dismissal()}}))?;
             self.schedule(
                 BANNER_MS,
                 Task::Run {
@@ -138,14 +140,22 @@ impl Desktop {
         );
         let role = structure(version).1;
         let press_close = json!({"AXPress": {"press": {"up": role, "name": "notification"}}});
-        children.extend(notice.buttons.iter().map(|title| json!({"role": "AXButton", "identifier": "action_button", "title": title, "on": press_close})));
+        for title in &notice.buttons {
+            children.push(json!({
+                "role": "AXButton", "identifier": "action_button", "title": title, "on": press_close,
+            }));
+        }
         let mut on = json!({"AXPress": [notice.open, dismissal()], &close: dismissal()});
         if version.0 == 15 {
             let dismiss_parent =
                 json!([{"remove": {"name": "notification", "has": "self"}}, dismissal()[1]]);
-            children.push(json!({"role": "AXButton", "description": "Close", "name": "close", "hidden": true, "at": [0, 0, 20, 20], "on": {"AXPress": dismiss_parent}}));
-            on["hover"] = json!({"show": {"name": "close", "in": "self"}});
-            on["leave"] = json!({"if": {"exists": "self", "then": {"hide": {"name": "close", "in": "self"}}}});
+            children.push(json!({
+                "role": "AXButton", "description": "Close", "name": "close", "hidden": true,
+                "at": [0, 0, 20, 20], "on": {"AXPress": dismiss_parent},
+            }));
+            let button = json!({"name": "close", "in": "self"});
+            on["hover"] = json!({"show": button});
+            on["leave"] = json!({"if": {"exists": "self", "then": {"hide": button}}});
         }
         let words =
             std::iter::once(notice.app.as_str()).chain(texts.iter().map(|(_, text)| text.as_str()));
@@ -156,9 +166,11 @@ impl Desktop {
             .join(", ");
         texts.push(("description", description));
         let uuid = format!("{:032X}", self.dice().u128(..));
+        let style = if notice.alert { "Alert" } else { "Banner" };
+        let stack = if notice.stacked { "Stack" } else { "" };
         let node = json!({
             "role": role,
-            "subrole": format!("AXNotificationCenter{}{}", if notice.alert { "Alert" } else { "Banner" }, if notice.stacked { "Stack" } else { "" }),
+            "subrole": format!("AXNotificationCenter{style}{stack}"),
             "identifier": ([&uuid[..8], &uuid[8..12], &uuid[12..16], &uuid[16..20], &uuid[20..]].join("-")),
             "name": "notification",
             "size": [WIDTH - 40.0, 0],
@@ -184,7 +196,7 @@ impl Desktop {
                     background: true,
                     ..AppSpec::default()
                 };
-                self.add_app(spec, &from_test(json!({"role": "AXApplication"}))?)?
+                self.add_app(spec, &parse_part(json!({"role": "AXApplication"}))?)?
             }
         };
         let find = |desktop: &Self| {
@@ -212,10 +224,12 @@ impl Desktop {
                 .map(|display| display.frame)
                 .unwrap_or_default();
             let window = json!({
-                "role": "AXWindow", "subrole": "AXSystemDialog", "title": "Notification Center", "name": "notification-window",
-                "frame": [display.right() - WIDTH, display.y + 24.0, WIDTH, 720], "quirks": {"layer": 23}, "children": inner["children"],
+                "role": "AXWindow", "subrole": "AXSystemDialog", "title": "Notification Center",
+                "name": "notification-window", "quirks": {"layer": 23},
+                "frame": [display.right() - WIDTH, display.y + 24.0, WIDTH, 720],
+                "children": inner["children"],
             });
-            self.insert(&from_test(window)?, app, Some(0), &Context::default())?;
+            self.insert(&parse_part(window)?, app, Some(0), &Context::default())?;
         }
         find(self).ok_or_else(|| ScriptError("Notification Center has no window".to_owned()))
     }

@@ -165,10 +165,10 @@ impl Desktop {
         let hit = press.on.filter(|id| self.exists(*id));
         // A click on a button's text or icon is the button's.
         let control = hit.map(|hit| {
-            let within = self
+            let mut within = self
                 .lineage(hit)
                 .take_while(|id| !self.node(*id).is_overlay());
-            { within }
+            within
                 .find(|id| takes_clicks(self.node(*id)))
                 .unwrap_or(hit)
         });
@@ -239,23 +239,23 @@ impl Desktop {
 
     /// The element at a point, among the windows of one app or of all.
     pub(super) fn hit(&self, at: Point, pid: Option<Pid>) -> Option<ElementId> {
-        let surfaces = self
+        let mut surfaces = self
             .surfaces()
             .into_iter()
             .filter(|id| pid.is_none_or(|pid| self.node(*id).pid == pid));
-        { surfaces }.find_map(|surface| self.hit_within(surface, at))
+        surfaces.find_map(|surface| self.hit_within(surface, at))
     }
 
     /// Recordings hold children that lie outside their parents, so the smallest element at the point wins.
     fn hit_within(&self, surface: ElementId, at: Point) -> Option<ElementId> {
         let is_at = |node: &Node| node.area().is_some_and(|frame| frame.contains(at));
-        let mut above = self
+        let above = self
             .walk(surface, |node| !node.hidden && !node.is("AXMenu"))
             .filter(|id| {
                 let node = self.node(*id);
                 (node.is_overlay() || node.quirks().covers) && is_at(node)
             });
-        let root = above.by_ref().last().unwrap_or(surface);
+        let root = above.last().unwrap_or(surface);
         if self.node(root).area().is_some() && !is_at(self.node(root)) {
             return None;
         }

@@ -7,6 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::file::{check_depth, parse_part};
 use super::script::Context;
 use super::tree::{Node, Presence};
 use super::{Desktop, ElementId, ScriptError, Value, is_default};
@@ -106,16 +107,11 @@ impl<'de> Deserialize<'de> for Query {
 
             fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Query, A::Error> {
                 let criteria = Criteria::deserialize(MapAccessDeserializer::new(map))?;
-                super::file::check_depth(Query(Box::new(criteria)))
+                check_depth(Query(Box::new(criteria)))
             }
         }
         reader.deserialize_any(ShortOrLong)
     }
-}
-
-/// Reads what a test wrote. An error names the key path.
-pub fn from_test<T: for<'de> Deserialize<'de>>(json: serde_json::Value) -> Result<T, ScriptError> {
-    serde_path_to_error::deserialize(json).map_err(|error| ScriptError(error.to_string()))
 }
 
 impl Desktop {
@@ -123,7 +119,7 @@ impl Desktop {
     /// `label` (title, description, placeholder or text value), `selected`, `in` and `has` (queries), `nth`
     /// (from 1), `random`, `element` (an id). `app` alone finds the application element.
     pub fn find(&self, query: serde_json::Value) -> Result<Vec<ElementId>, ScriptError> {
-        Ok(self.matches(&from_test(query)?, &Context::default()))
+        Ok(self.matches(&parse_part(query)?, &Context::default()))
     }
 
     pub(super) fn matches(&self, query: &Query, context: &Context) -> Vec<ElementId> {

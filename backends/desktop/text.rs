@@ -138,15 +138,14 @@ impl Node {
         self.masked(self.buffer())
     }
 
+    fn committed(&self) -> &str {
+        let committed = self.extra().editor.committed.as_deref();
+        committed.unwrap_or(self.buffer())
+    }
+
     /// The text that the app holds, masked if it is secret.
     pub fn held_text(&self) -> String {
-        self.masked(
-            self.extra()
-                .editor
-                .committed
-                .as_deref()
-                .unwrap_or(self.buffer()),
-        )
+        self.masked(self.committed())
     }
 
     pub fn text_attribute(&self, name: &str) -> Option<Value> {
@@ -170,13 +169,7 @@ impl Desktop {
     /// been stored and loaded again it is asterisks; `holds_text` still knows.
     pub fn stored_text(&self, id: ElementId) -> Option<String> {
         let node = self.node(id);
-        let text = node
-            .extra()
-            .editor
-            .committed
-            .as_deref()
-            .unwrap_or(node.buffer());
-        (node.is_field() || node.text("AXValue").is_some()).then(|| text.to_owned())
+        (node.is_field() || node.text("AXValue").is_some()).then(|| node.committed().to_owned())
     }
 
     pub fn holds_text(&self, id: ElementId, text: &str) -> bool {

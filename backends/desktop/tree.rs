@@ -14,7 +14,15 @@ use super::text::Editor;
 use super::value_json::Attributes;
 use super::{Desktop, ElementId, Pid, Point, Rect, ScriptError, Value, WindowId, is_default};
 
-pub const MAX_NODES: usize = 1_000_000;
+const MAX_NODES: usize = 1_000_000;
+
+pub fn check_node_count(count: usize) -> Result<(), ScriptError> {
+    if count > MAX_NODES {
+        let cause = format!("a desktop holds at most {MAX_NODES} elements");
+        return Err(ScriptError(cause));
+    }
+    Ok(())
+}
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Presence {
@@ -155,11 +163,7 @@ impl Desktop {
 
     /// Adds a node as its parent's last child.
     pub(super) fn add_node(&mut self, mut node: Node) -> Result<ElementId, ScriptError> {
-        if self.nodes.len() > MAX_NODES {
-            return Err(ScriptError(format!(
-                "a desktop holds at most {MAX_NODES} elements"
-            )));
-        }
+        check_node_count(self.nodes.len())?;
         self.node_mut(ElementId::SYSTEM_WIDE);
         let id = ElementId(self.nodes.len() as u32);
         node.presence = self.presence_due(&node);

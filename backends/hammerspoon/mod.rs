@@ -6,10 +6,10 @@ mod outcome;
 
 pub use outcome::Obstacle;
 
-use super::Backend;
 use super::contract::{Failure, FailureKind, Hello, Op, Output, Request};
 use super::process::{self, Cancel, Launch};
 use super::storage::{FileLock, write_atomically};
+use super::{Backend, reply};
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -86,8 +86,7 @@ fn send(
     with_modules: bool,
     cancel: &Cancel,
 ) -> Result<Option<Vec<Output>>, Obstacle> {
-    let json = serde_json::to_string(request)
-        .map_err(|_| Failure::new(FailureKind::Failed, "the request cannot be written as JSON"))?;
+    let json = reply::request_json(request)?;
     let mark = chunk::mark(&request.id);
     let stdin = chunk::build(&mark, &json, with_modules).into_bytes();
     let timeout = request.time_left();

@@ -29,26 +29,18 @@ impl From<Failure> for Obstacle {
 
 impl From<Obstacle> for Failure {
     fn from(obstacle: Obstacle) -> Self {
-        let (kind, message, hint) = match obstacle {
-            Obstacle::Other(failure) => return failure,
-            Obstacle::NotInstalled => (
-                FailureKind::Missing,
-                "missing dependency `hs` in PATH",
-                "Install Hammerspoon with `brew install --cask hammerspoon`.",
-            ),
-            Obstacle::NotRunning => (
-                FailureKind::Unavailable,
-                "Hammerspoon is not running",
-                "Start it with `open -g -a Hammerspoon`.",
-            ),
-            Obstacle::NoIpc => (
-                FailureKind::Unavailable,
-                "Hammerspoon is running without hs.ipc",
+        let unavailable = |message| Self::new(FailureKind::Unavailable, message);
+        match obstacle {
+            Obstacle::Other(failure) => failure,
+            Obstacle::NotInstalled => Self::missing("hs")
+                .hint("Install Hammerspoon with `brew install --cask hammerspoon`."),
+            Obstacle::NotRunning => unavailable("Hammerspoon is not running")
+                .hint("Start it with `open -g -a Hammerspoon`."),
+            Obstacle::NoIpc => unavailable("Hammerspoon is running without hs.ipc").hint(
                 "Add `require(\"hs.ipc\")` to ~/.hammerspoon/init.lua, then choose Reload Config \
                  in Hammerspoon's menu.",
             ),
-        };
-        Self::new(kind, message).hint(hint)
+        }
     }
 }
 

@@ -66,10 +66,7 @@ pub(super) fn vet(request: &Request, cancel: &Cancel) -> Result<(), Failure> {
         Err(failure) if failure.kind != FailureKind::Missing => failure,
         _ => return Ok(()),
     };
-    Err(Failure {
-        dispatched: false,
-        ..failure
-    })
+    Err(failure.undispatched())
 }
 
 fn osascript<'a>(request: &'a Request, cancel: &'a Cancel) -> Tool<'a> {
@@ -87,8 +84,7 @@ fn exchange(request: &Request, mode: Mode, cancel: &Cancel) -> Result<Vec<Output
         named_keys: &NAMED_KEYS,
         mode,
     };
-    let stdin = serde_json::to_vec(&input)
-        .map_err(|_| Failure::new(FailureKind::Failed, "the request cannot be written as JSON"))?;
+    let stdin = reply::request_json(&input)?.into_bytes();
     let tool = osascript(request, cancel);
     let finished = tool.run(&["-l", "JavaScript", "-e", &script::SCRIPT], stdin)?;
     // A whole reply counts even if osascript then fails, and a framework's warnings never do.
