@@ -83,6 +83,17 @@ fn an_edited_desktop_file_starts_afresh() {
 }
 
 #[test]
+fn a_built_in_desktop_keeps_the_state_that_another_release_stored() {
+    let mac = Mac::new(Route::Fixture, "basic");
+    mac.answer(json!({"op": "clipboard_set", "text": "kept"}));
+    let stored = fs::read_to_string(mac.fixture_state()).unwrap();
+    let older = stored.replace(concat!("basic-", env!("CARGO_PKG_VERSION")), "basic-0.0.1");
+    assert_ne!(older, stored);
+    fs::write(mac.fixture_state(), older).unwrap();
+    assert_eq!(mac.answer(json!({"op": "clipboard_get"})), "kept");
+}
+
+#[test]
 fn damaged_state_is_set_aside_and_nothing_is_sent() {
     let mac = Mac::new(Route::Fixture, office());
     flip(&mac);
