@@ -153,7 +153,8 @@ fn unknown(ctx: &Context, reason: &str) -> Error {
     }
 }
 
-/// What a command line means, whatever the order and the spelling of its flags.
+/// What a command line means, whatever the order and the spelling of its flags. Defaults count, so
+/// a flag that a later release adds must be left out here while it is at its default.
 fn arguments(ctx: &Context, invocation: &Invocation) -> Result<Value> {
     let matches = &invocation.matches;
     let is_group = |id: &str| matches.try_get_many::<clap::Id>(id).is_ok();
