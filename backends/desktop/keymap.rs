@@ -270,8 +270,8 @@ impl Layout {
                 .find(|(own, _)| *own == code)
                 .map(|(_, character)| *character)
         };
-        if self == Self::Russian && flags.contains(Modifiers::COMMAND) {
-            return Self::Us.character(code, flags);
+        if flags.contains(Modifiers::COMMAND) && self.for_shortcuts() != self {
+            return self.for_shortcuts().character(code, flags);
         }
         let Some(position) = POSITIONS.iter().position(|own| *own == code) else {
             return find(&KEYPAD).or((code == SPACE).then_some(' '));
@@ -283,6 +283,14 @@ impl Layout {
             (true, true) => None,
             (true, false) => find(self.with_option()),
             (false, shift) => self.rows()[usize::from(shift)].chars().nth(position),
+        }
+    }
+
+    /// The Latin layout that says where the keys of a shortcut are.
+    pub fn for_shortcuts(self) -> Self {
+        match self {
+            Self::Russian => Self::Us,
+            latin => latin,
         }
     }
 

@@ -10,7 +10,7 @@ fn with_russian_layout(route: Route) -> Mac {
     mac
 }
 
-on_routes! { [hammerspoon, jxa]
+on_routes! { [fixture, hammerspoon, jxa]
     fn a_chord_takes_the_key_that_bears_its_character_under_command(route) {
         let mac = with_russian_layout(route);
         // Without Command this layout has `]` on another key, and no `V` at all.
@@ -24,7 +24,9 @@ on_routes! { [hammerspoon, jxa]
         // The Cyrillic letter on the key of `c`.
         assert_eq!(mac.journal(), ["key ctrl+\u{441}"]);
     }
+}
 
+on_routes! { [hammerspoon, jxa]
     fn a_focus_that_lands_late_is_awaited(route) {
         let mac = Mac::new(route, office());
         mac.apply(json!({"fault": {"target": labelled("Name"), "call": "set", "late_ms": 60}}));
