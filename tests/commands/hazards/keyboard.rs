@@ -2,6 +2,7 @@
 
 use crate::harness::*;
 use crate::scene::*;
+use std::collections::BTreeMap;
 
 const PINYIN: &str = "com.apple.inputmethod.SCIM.ITABC";
 const BY_KEYS: &str = "ax type --title-contains Name --allow-keyboard-fallback";
@@ -80,7 +81,9 @@ on_routes! { [hammerspoon, jxa]
     fn the_clipboard_comes_back_whole_after_a_slow_paste(route) {
         let mac = form(route);
         let image = json!({"public.png": {"bytes": [137, 0, 255]}, "public.tiff": {"bytes": []}});
-        let items = || mac.inspect(|desktop| desktop.clipboard().items.clone());
+        // The protocol carries an item's types as a map, which has no order.
+        let by_type = |item: &Vec<_>| BTreeMap::from_iter(item.iter().cloned());
+        let items = || mac.inspect(|desktop| Vec::from_iter(desktop.clipboard().items.iter().map(by_type)));
         set_quirks(&mac, json!({"app": "Editor"}), json!({"paste_ms": 300}));
         for (text, copied) in [("a", json!([image])), ("b", json!([image, image])), ("c", json!([]))] {
             mac.apply(json!({"clipboard": copied}));
