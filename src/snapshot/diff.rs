@@ -15,6 +15,9 @@ pub struct Row {
     pub text: String,
     #[serde(default, skip_serializing_if = "is_zero")]
     digest: u64,
+    /// The read stopped after it, so nothing is known of what follows.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    ends_read: bool,
 }
 
 fn is_zero(digest: &u64) -> bool {
@@ -33,6 +36,7 @@ impl Row {
             depth: 0,
             text,
             digest: 0,
+            ends_read: false,
         }
     }
 }
@@ -44,8 +48,20 @@ impl From<&Line> for Row {
             depth: line.depth(),
             text: line.text(),
             digest: line.node().map_or(0, |node| node.digest),
+            ends_read: false,
         }
     }
+}
+
+/// Says of some rows that they are only the start of what there is.
+pub fn mark_unfinished(rows: &mut [Row]) {
+    if let Some(last) = rows.last_mut() {
+        last.ends_read = true;
+    }
+}
+
+pub fn is_unfinished(rows: &[Row]) -> bool {
+    rows.last().is_some_and(|last| last.ends_read)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -114,7 +130,8 @@ fn in_order(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     run
 }
 
-/// The changes, with `context` unchanged lines on each side of each.
+/// The changes, with `context` unchanged lines on each side of each. What lies beyond the end of an
+/// unfinished side is no change.
 pub fn compare(old: &[Row], new: &[Row], context: usize) -> Vec<Change> {
     let old_at: HashMap<Key, usize> = keys(old).zip(0..).collect();
     let paired = keys(new)
@@ -122,20 +139,21 @@ pub fn compare(old: &[Row], new: &[Row], context: usize) -> Vec<Change> {
         .filter_map(|(key, at)| Some((*old_at.get(&key)?, at)));
     let mut all: Vec<(Kind, &Row)> = Vec::with_capacity(new.len());
     let mut next = (0, 0);
-    let end = (old.len(), new.len());
-    for (was, is) in in_order(&paired.collect::<Vec<_>>())
-        .into_iter()
-        .chain([end])
-    {
+    for (was, is) in in_order(&paired.collect::<Vec<_>>()) {
         all.extend(old[next.0..was].iter().map(|row| (Kind::Removed, row)));
         all.extend(new[next.1..is].iter().map(|row| (Kind::Added, row)));
-        if let (Some(was), Some(is)) = (old.get(was), new.get(is)) {
-            match (&was.text, was.digest) == (&is.text, is.digest) {
-                true => all.push((Kind::Context, is)),
-                false => all.extend([(Kind::Removed, was), (Kind::Added, is)]),
-            }
-        }
         next = (was + 1, is + 1);
+        let (was, is) = (&old[was], &new[is]);
+        match (&was.text, was.digest) == (&is.text, is.digest) {
+            true => all.push((Kind::Context, is)),
+            false => all.extend([(Kind::Removed, was), (Kind::Added, is)]),
+        }
+    }
+    if !is_unfinished(new) {
+        all.extend(old[next.0..].iter().map(|row| (Kind::Removed, row)));
+    }
+    if !is_unfinished(old) {
+        all.extend(new[next.1..].iter().map(|row| (Kind::Added, row)));
     }
     let near_a_change = |at: usize| {
         let mut around = all
@@ -163,10 +181,16 @@ pub fn count(changes: &[Change], kind: Kind) -> usize {
 mod tests {
     use super::*;
 
-    /// Each word is a line; one that starts with a digit has that ref.
+    /// Each word is a line; one that starts with a digit has that ref. A final `…` ends the read.
     fn diff(old: &str, new: &str) -> Vec<String> {
         let row = |word: &str| Row::new(Ref::parse(&format!("@e{}", &word[..1])).ok(), word.into());
-        let rows = |words: &str| words.split(' ').map(row).collect::<Vec<_>>();
+        let rows = |words: &str| {
+            let mut rows: Vec<_> = words.trim_end_matches('…').split(' ').map(row).collect();
+            if words.ends_with('…') {
+                mark_unfinished(&mut rows);
+            }
+            rows
+        };
         let changes = compare(&rows(old), &rows(new), 1);
         changes.iter().map(Change::line).collect()
     }
@@ -176,6 +200,13 @@ mod tests {
         let changed = diff("1a 2b 3off 4d 5e", "1a 2b 3on 4d 5e");
         assert_eq!(changed, ["  2b", "- 3off", "+ 3on", "  4d"]);
         assert!(diff("1a x x", "1a x x").is_empty());
+    }
+
+    #[test]
+    fn what_one_side_did_not_read_is_no_change() {
+        assert_eq!(diff("1off 2b…", "1on 2b 3c x"), ["- 1off", "+ 1on", "  2b"]);
+        assert_eq!(diff("1a 2b 3c 4d", "1a 3c…"), ["  1a", "- 2b", "  3c"]);
+        assert_eq!(diff("1a 2b…", "1a"), ["  1a", "- 2b"]);
     }
 
     #[test]

@@ -19,6 +19,8 @@ pub struct Filter {
     pub raw: bool,
     /// The most printed levels.
     pub levels: Option<u32>,
+    /// The most printed lines.
+    pub most: Option<usize>,
 }
 
 enum Item {
@@ -32,6 +34,8 @@ pub struct Outline<'r> {
     items: Vec<Item>,
     /// Why something on screen may be missing.
     pub shortfall: Option<String>,
+    /// Whether its lines end before the tree does.
+    pub is_unfinished: bool,
 }
 
 impl<'r> Outline<'r> {
@@ -42,6 +46,7 @@ impl<'r> Outline<'r> {
             filter,
             items: Vec::new(),
             shortfall: reading.tree.cut_short().map(String::from),
+            is_unfinished: reading.tree.read.stopped.is_some(),
         };
         for root in roots {
             // What was asked for by name is shown, wherever it is scrolled to.
@@ -61,6 +66,16 @@ impl<'r> Outline<'r> {
         // The printed ancestors of the node at hand, with their labels.
         let mut open: Vec<(El, String)> = Vec::new();
         for el in root.subtree().filter(|el| sights[el.at] == Sight::Visible) {
+            if self
+                .filter
+                .most
+                .is_some_and(|most| self.items.len() >= most)
+            {
+                self.shortfall
+                    .get_or_insert_with(|| "too much is on screen".into());
+                self.is_unfinished = true;
+                return;
+            }
             while let Some((done, _)) = open.pop_if(|(up, _)| !up.holds(el)) {
                 self.add_hidden(&mut summaries, Some(done.at), false, open.len() + 1);
             }

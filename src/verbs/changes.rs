@@ -1,11 +1,12 @@
 //! What an action changed: the app is read until it has settled, and compared with how it was.
 
+use crate::backends::contract::ReadPlan;
 use crate::context::Context;
 use crate::desktop::reader::{self, Reader, Reading};
 use crate::desktop::target::Target;
 use crate::error::{Code, Result};
 use crate::output;
-use crate::refs::Ref;
+use crate::refs::{MOST_REFS, Ref};
 use crate::snapshot::diff::{self, Change, Kind, Row};
 use crate::snapshot::seen::Seen;
 use crate::snapshot::{Filter, Line, ON_SCREEN, Outline, surface};
@@ -15,6 +16,8 @@ use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
 const MOST_LINES: usize = 40;
+/// Elements without a frame all count as on screen, and an app is read several times over.
+const MOST_NODES: u32 = 20_000;
 /// When not all lines fit, what has gone matters least.
 const MOST_REMOVALS: usize = 3;
 /// The first look comes this long after the action.
@@ -37,26 +40,32 @@ pub struct Picture {
     rows: Vec<Row>,
     /// `rows` without their refs, which only the last of several looks needs.
     plain: Vec<Row>,
+    has_shortfall: bool,
 }
 
 fn outline(reading: &Reading) -> Outline<'_> {
-    Outline::new(
-        reading,
-        &surface::everything_shown(reading),
-        Filter::default(),
-    )
+    let filter = Filter {
+        most: Some(MOST_REFS),
+        ..Filter::default()
+    };
+    Outline::new(reading, &surface::everything_shown(reading), filter)
 }
 
-fn rows(lines: &[Line]) -> Vec<Row> {
-    lines
-        .iter()
-        .filter(|line| line.node().is_some())
-        .map(Row::from)
-        .collect()
+fn rows(outline: &Outline, lines: &[Line]) -> Vec<Row> {
+    let nodes = lines.iter().filter(|line| line.node().is_some());
+    let mut rows: Vec<Row> = nodes.map(Row::from).collect();
+    if outline.is_unfinished {
+        diff::mark_unfinished(&mut rows);
+    }
+    rows
 }
 
 impl Picture {
     fn glance(reading: &Reading) -> Self {
+        Self::without_refs(reading, &outline(reading))
+    }
+
+    fn without_refs(reading: &Reading, outline: &Outline) -> Self {
         let front = reading
             .apps
             .apps
@@ -75,14 +84,16 @@ impl Picture {
             outside: titles.map(Row::plain).collect(),
             front,
             rows: Vec::new(),
-            plain: rows(&outline(reading).lines_with(&HashMap::new())),
+            plain: rows(outline, &outline.lines_with(&HashMap::new())),
+            has_shortfall: outline.shortfall.is_some(),
         }
     }
 
     pub fn take(ctx: &Context, reading: &Reading) -> Result<Self> {
+        let outline = outline(reading);
         Ok(Self {
-            rows: rows(&outline(reading).lines(ctx)?),
-            ..Self::glance(reading)
+            rows: rows(&outline, &outline.lines(ctx)?),
+            ..Self::without_refs(reading, &outline)
         })
     }
 
@@ -108,7 +119,10 @@ pub struct Changes {
 
 /// Waits for the target to settle, and says how it differs from `before`.
 pub fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes> {
-    let plan = reader::front_plan(Some(ON_SCREEN));
+    let plan = ReadPlan {
+        max_nodes: MOST_NODES,
+        ..reader::front_plan(Some(ON_SCREEN))
+    };
     let reader = Reader::following(ctx, target.clone());
     let look = || {
         // Only an app that has not been looked at can still need waking.
@@ -194,7 +208,7 @@ impl Changes {
         }
         Ok(Self {
             settled,
-            complete: after.is_none_or(|after| outline(after).shortfall.is_none()),
+            complete: !now.has_shortfall && !diff::is_unfinished(old_rows),
             ..Self::of(lines)
         })
     }

@@ -28,6 +28,7 @@ use scope::scopes;
 use serde::{Deserialize, Serialize};
 
 const MOST_BASELINES: usize = 16;
+const PARTIAL_BASELINE: &str = "incomplete: the baseline was read only in part";
 
 #[derive(Args)]
 pub struct View {
@@ -79,7 +80,7 @@ impl Run for View {
     }
 
     fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let shot = self.take(ctx, true)?;
+        let mut shot = self.take(ctx, true)?;
         let flags = (
             self.interactive,
             &self.scope,
@@ -93,12 +94,20 @@ impl Run for View {
         ));
         let title = shot.head.window.as_deref().map(text::quote);
         let title = Row::plain(format!("[window] {}", title.unwrap_or_default()));
-        let rows = [title]
-            .into_iter()
-            .chain(shot.lines.0.iter().map(Row::from));
+        let mut rows = Vec::from_iter(
+            [title]
+                .into_iter()
+                .chain(shot.lines.0.iter().map(Row::from)),
+        );
+        if shot.is_unfinished {
+            diff::mark_unfinished(&mut rows);
+        }
         let (old, changes) =
             ctx.update_state(&format!("baseline-{key:x}"), |base: &mut Baseline| {
-                let rows: Vec<Row> = rows.collect();
+                if base.0.as_deref().is_some_and(diff::is_unfinished) {
+                    shot.head.complete = false;
+                    shot.head.warnings.push(PARTIAL_BASELINE.into());
+                }
                 let changes = base.0.as_ref().map(|old| diff::compare(old, &rows, 1));
                 Ok((base.0.replace(rows).is_some(), changes.unwrap_or_default()))
             })?;
@@ -209,6 +218,7 @@ impl View {
             interactive: self.interactive,
             raw: self.raw,
             levels: self.depth,
+            most: None,
         };
         let outline = Outline::new(&reading, &roots, filter);
         let mut warnings = Vec::from_iter(
@@ -252,7 +262,11 @@ impl View {
         }
         warnings.extend(ctx.notes());
         let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
-        Ok(Shot { head, lines })
+        Ok(Shot {
+            head,
+            lines,
+            is_unfinished: outline.is_unfinished,
+        })
     }
 
     fn nothing_to_show(&self, reading: &Reading, roots: &[El], has_content: bool) -> Error {

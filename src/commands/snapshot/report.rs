@@ -115,6 +115,9 @@ pub struct Shot {
     pub head: Head,
     #[serde(flatten)]
     pub lines: Lines,
+    /// The read stopped before the tree ended.
+    #[serde(skip)]
+    pub is_unfinished: bool,
 }
 
 impl Report for Shot {

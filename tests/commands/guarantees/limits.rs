@@ -84,6 +84,22 @@ on_routes! { [fixture, hammerspoon, jxa]
 }
 
 #[test]
+fn a_row_that_an_insertion_pushes_out_of_a_verbs_sight_has_not_gone() {
+    let insertion =
+        json!({"into": {"role": "AXGroup"}, "index": 0, "node": control("AXButton", "New")});
+    let add = control("AXButton", "Add").with("on", json!({"AXPress": {"insert": insertion}}));
+    let frameless =
+        json!({"attributes": {"AXRole": "AXButton", "AXTitle": "Item {i}"}, "repeat": 5100});
+    let group = json!({"role": "AXGroup", "frame": [100, 160, 600, 300], "children": [frameless]});
+    let mac = Mac::new(Route::Fixture, editor(json!([add, group])));
+    let changes = mac.result("click Add")["changes"].take();
+    assert_has(
+        &changes,
+        json!({"added": 1, "removed": 0, "complete": false}),
+    );
+}
+
+#[test]
 fn bytes_that_are_no_text_are_refused_in_arguments_and_on_stdin() {
     let mac = Mac::new(Route::Auto, "basic");
     let bytes = b"a\xff\xc0";

@@ -136,7 +136,10 @@ fn bad_input_gets_its_code_and_a_hint() {
         ("wait", "INVALID_ARGS"),
         ("wait --menu --gone", "INVALID_ARGS"),
         ("wait --idle sleep --ms 1", "INVALID_ARGS"),
-        ("wait --window-title-contains Main sleep --ms 1", "INVALID_ARGS"),
+        (
+            "wait --window-title-contains Main sleep --ms 1",
+            "INVALID_ARGS",
+        ),
     ] {
         let error = mac.error(command);
         assert_eq!(error["code"], code, "{command}");
