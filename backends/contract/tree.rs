@@ -101,7 +101,7 @@ pub enum Field {
 /// What was put off is then sampled: first the `rows` hidden rows nearest to the visible ones on each
 /// side of each table, then the outside nodes, nearest to their clip first (the horizontal plus the
 /// vertical gap; ties in walk order). A sample is a plain depth-first walk.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Viewport {
     pub rows: u32,
     /// The most nodes to read in one sample.

@@ -116,6 +116,11 @@ impl Tree {
         self.fields.contains(&field)
     }
 
+    /// Whether the walk used up its time, as the next one is likely to.
+    pub fn ran_out_of_time(&self) -> bool {
+        self.read.stopped == Some(Stop::Time)
+    }
+
     /// Why the walk ended before it had read what was asked for.
     pub fn cut_short(&self) -> Option<&'static str> {
         let is_too_deep = |el: El| el.depth() >= MAX_DEPTH && el.unread() > 0;

@@ -105,7 +105,7 @@ impl Picture {
 #[derive(Debug, Serialize)]
 pub struct Changes {
     pub changed: bool,
-    /// False if the app was still changing when the wait ended.
+    /// False if the app was not seen at rest when the wait ended.
     pub settled: bool,
     /// False if part of the window could not be read.
     pub complete: bool,
@@ -163,6 +163,10 @@ fn settle(
 ) -> Result<(Reading, bool)> {
     ctx.pause(FIRST_LOOK_MS)?;
     let mut reading = look()?;
+    // Two looks that the clock cuts short would not agree.
+    if reading.tree.ran_out_of_time() {
+        return Ok((reading, false));
+    }
     let mut previous = Picture::glance(&reading);
     ctx.pause(if previous.looks_like(before) {
         REACTION_MS

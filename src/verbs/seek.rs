@@ -28,6 +28,8 @@ struct Seek<'s> {
     hunt: Hunt,
     viewport: Viewport,
     may_widen: bool,
+    /// How long the last look took, if it used up its time on what is near the screen alone.
+    slow_look_ms: Option<u64>,
 }
 
 pub fn find(scene: &Scene, wanted: &Wanted) -> Result<Found> {
@@ -39,6 +41,7 @@ pub fn find(scene: &Scene, wanted: &Wanted) -> Result<Found> {
         hunt: Hunt::default(),
         viewport: NEAR_THE_SCREEN,
         may_widen: true,
+        slow_look_ms: None,
     };
     let waited = wait::poll(scene.ctx, UNTIL_TOLD, || match seek.check() {
         Err(error) if seek.elapsed_ms() >= seek.patience_ms => Err(error.ending_wait()),
@@ -54,13 +57,16 @@ impl Seek<'_> {
 
     fn look(&mut self) -> Result<(Reading, Result<usize, Miss>)> {
         let (ctx, wanted) = (self.scene.ctx, self.wanted);
+        let began_ms = self.elapsed_ms();
         let reading = self.scene.look_at(self.viewport).map_err(final_if_absent)?;
+        let is_slow = self.viewport == NEAR_THE_SCREEN && reading.tree.ran_out_of_time();
+        self.slow_look_ms = is_slow.then(|| self.elapsed_ms() - began_ms);
         let picked = wanted.pick(ctx, &reading)?;
         let is_doubtful = match picked {
             Ok(at) => !wanted.is_ref() && may_have_twin(reading.tree.at(at)),
             Err(ref miss) => *miss == Miss::Absent && reading.has_gaps(),
         };
-        if !is_doubtful || !self.may_widen {
+        if !is_doubtful || !self.may_widen || is_slow {
             return Ok((reading, picked));
         }
         let reading = self.scene.look_at(EVERYWHERE)?;
@@ -90,7 +96,9 @@ impl Seek<'_> {
             self.patience_ms =
                 (self.elapsed_ms() + USUAL_TIMEOUT_MS).clamp(self.patience_ms, longest);
         }
-        if self.elapsed_ms() >= wanted.patience_ms(ctx, &miss, self.patience_ms) {
+        // Another such look is begun only if it can end in time.
+        let next_end_ms = self.elapsed_ms() + self.slow_look_ms.unwrap_or(0);
+        if next_end_ms >= wanted.patience_ms(ctx, &miss, self.patience_ms) {
             // The search has failed either way.
             let _ = ctx.staging(|| self.hunt.go_home(ctx, &areas));
             return Err(wanted.explain(ctx, &reading, miss).ending_wait());

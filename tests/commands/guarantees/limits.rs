@@ -99,6 +99,24 @@ fn a_row_that_an_insertion_pushes_out_of_a_verbs_sight_has_not_gone() {
     );
 }
 
+/// The requests that read a tree, when every read needs far longer than it is given.
+fn reads_of_a_slow_app(line: &str) -> usize {
+    let items = control("AXButton", "Item {i}").with("repeat", 500);
+    let mac = Mac::new(Route::Fixture, editor(json!([checkbox("Wrap"), items])));
+    mac.apply(json!({"fault": {"target": {"role": "AXButton"}, "blocks_ms": 20}}));
+    mac.run(&format!("{line} --timeout-ms 2000 --trace"));
+    let folder = mac.home().join("out/macos-agent-trace");
+    let trace = fs::read_to_string(folder.join(&names_in(&folder)[0])).unwrap();
+    let calls = serde_json::from_str::<Json>(&trace).unwrap()["calls"].take();
+    calls.to_string().matches("\"read\"").count()
+}
+
+#[test]
+fn a_verb_does_not_repeat_a_look_that_ran_out_of_time() {
+    assert_eq!(reads_of_a_slow_app("click Absent --timeout 2500"), 1);
+    assert_eq!(reads_of_a_slow_app("check Wrap"), 2);
+}
+
 #[test]
 fn bytes_that_are_no_text_are_refused_in_arguments_and_on_stdin() {
     let mac = Mac::new(Route::Auto, "basic");
