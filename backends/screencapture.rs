@@ -68,11 +68,7 @@ fn capture(tool: Tool, window_id: u32) -> Result<Output, Failure> {
         .to_vec();
     args.push(file.as_os_str());
     let finished = tool.run(&args, Vec::new())?;
-    let not_shown = || {
-        let message = format!("window {window_id} cannot be captured");
-        Failure::new(FailureKind::NotFound, message)
-            .hint("It may be minimised or closed. Activate it, or run `windows list` again.")
-    };
+    let not_shown = || Failure::uncapturable(window_id);
     if complains(&finished, &["could not create image"]) {
         return Err(not_shown());
     }

@@ -71,6 +71,8 @@ pub struct Context<'a> {
     pub attempts: Cell<u32>,
     /// The app in which an element was chosen. A retry keeps to it, whichever is in front by then.
     pub chosen_app: Cell<Option<i32>>,
+    /// The app that was read last, unless it was in front. Advice to look again must name it.
+    pub app_behind: Cell<Option<i32>>,
     started: Instant,
     call_timeout: Duration,
     delivery: Cell<Delivery>,
@@ -107,6 +109,7 @@ impl<'a> Context<'a> {
             site,
             attempts: Cell::new(0),
             chosen_app: Cell::new(None),
+            app_behind: Cell::new(None),
             started: Instant::now(),
             call_timeout,
             delivery: Cell::default(),

@@ -217,5 +217,19 @@ fn conclude(ctx: &Context, ended: Result<Outcome>) -> Result<Outcome> {
         error.hints.retain(|given| given != hint);
         error.hints.insert(0, hint.into());
     }
+    if let Some(pid) = ctx.app_behind.get() {
+        error.hints.iter_mut().for_each(|hint| aim_at(pid, hint));
+    }
     Err(error.hints(ctx.notes()))
+}
+
+/// Without the app, a snapshot that a hint advises would show the one in front.
+fn aim_at(pid: i32, hint: &mut String) {
+    for command in [
+        "`macos-agent snapshot",
+        "`macos-agent snapshot -i",
+        "`macos-agent ax list",
+    ] {
+        *hint = hint.replace(&format!("{command}`"), &format!("{command} --pid {pid}`"));
+    }
 }

@@ -50,6 +50,12 @@ impl Failure {
         self
     }
 
+    pub fn uncapturable(window_id: u32) -> Self {
+        let message = format!("window {window_id} cannot be captured");
+        Self::new(FailureKind::NotFound, message)
+            .hint("It may be minimised or closed. Activate it, or run `windows list` again.")
+    }
+
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());

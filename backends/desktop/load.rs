@@ -86,7 +86,17 @@ fn with_base(
             ));
         }
         Some(base) if Desktop::BUILT_IN.contains(&base) => read_layers(Path::new(base), depth + 1)?,
-        Some(base) => read_layers(&folder.unwrap_or(Path::new("")).join(base), depth + 1)?,
+        Some(base) => {
+            let path = folder.unwrap_or(Path::new("")).join(base);
+            if !path.exists() {
+                let built_in = Desktop::BUILT_IN.join(", ");
+                return Err(fail(
+                    "extends",
+                    format!("{} is neither a file nor one of {built_in}", path.display()),
+                ));
+            }
+            read_layers(&path, depth + 1)?
+        }
     };
     Ok(std::iter::once((name, file)).chain(base).collect())
 }

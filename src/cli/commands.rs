@@ -137,7 +137,7 @@ groups! {
         Mcp(mcp::Mcp) = "mcp --read-only",
         /// Print a short guide for agents
         Skill(skill::Skill) = "skill > SKILL.md",
-        /// Print a shell's completion script
+        /// Print a shell's completion script, or the man page
         Completion(completion::Completion) = "completion zsh > ~/.zfunc/_macos-agent",
         /// Show the backends, or serve the plugin protocol
         Backends(Group<Backends>) = "backends list",

@@ -64,7 +64,16 @@ fn explain(complaint: &clap::Error, may_be_text: bool) -> Error {
         }
         ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand if may_be_text => {
             Error::usage("unexpected argument found (not shown: it may be part of the text)")
-                .hint("Put a text after its flag, in quotes if it holds spaces.")
+                .hint("Put a text after its flag, as in --text \"Ann Lee\".")
+        }
+        ErrorKind::InvalidSubcommand => {
+            let word = context(ContextKind::InvalidSubcommand).unwrap_or_default();
+            let meant = commands_ending_in(&word);
+            let is_useful =
+                |hint: &String| !hint.is_empty() && (meant.is_none() || !hint.starts_with("tip:"));
+            Error::usage(message)
+                .hints(meant.clone())
+                .hints(paragraphs.filter(is_useful))
         }
         // As in the original tool, a value that fails its check names no operation.
         ErrorKind::ValueValidation if is_our_check(complaint) => {
@@ -76,6 +85,16 @@ fn explain(complaint: &clap::Error, may_be_text: bool) -> Error {
         _ => Error::usage(message).hints(paragraphs.filter(|hint| !hint.is_empty())),
     };
     error.operation("cli.parse")
+}
+
+/// Advice for a word that is a command only in some group, where the parser does not look.
+fn commands_ending_in(word: &str) -> Option<String> {
+    let tree = super::tree();
+    let named = super::runnable(&tree)
+        .into_iter()
+        .filter(|command| command.get_name() == word);
+    let lines: Vec<_> = named.filter_map(clap::Command::get_bin_name).collect();
+    (!lines.is_empty()).then(|| format!("Did you mean `{}`?", lines.join("` or `")))
 }
 
 fn is_our_check(complaint: &clap::Error) -> bool {

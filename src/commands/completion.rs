@@ -17,14 +17,12 @@ enum Reader {
     Bash,
     Zsh,
     Fish,
-    /// For packagers.
-    #[value(hide = true)]
     Man,
 }
 
 #[derive(Args)]
 pub struct Completion {
-    /// The shell that will load the script
+    /// The shell that will load the script, or man for the manual page
     #[arg(value_enum)]
     shell: Reader,
 }

@@ -95,7 +95,9 @@ impl Chord {
         };
         Ok(Self {
             modifiers: Modifiers::from_names(names.into_iter().flat_map(|n| n.split('+')))?,
-            key: key(last)?,
+            key: key(last).map_err(|error| {
+                Error::usage(format!("{error}; modifiers go first, joined by +"))
+            })?,
         })
     }
 

@@ -7,6 +7,9 @@ use crate::error::{Code, Error, Result};
 use crate::text;
 use crate::wait::{self, Timing};
 
+const CHECK_THE_NAME: &str =
+    "Give the name that it has in the Applications folder, or its --bundle-id.";
+
 /// Asks the system to start an app, or to open something in it. Does not wait.
 pub fn open(query: &AppQuery, target: Option<String>) -> Op {
     let (app, bundle_id) = match query {
@@ -29,9 +32,13 @@ pub fn launch(ctx: &Context, query: &AppQuery, apps: &Apps, timeout_ms: u64) -> 
     }
     ctx.call(&[open(query, None)]).map_err(|error| {
         match ctx.delivery().may_repeat() && error.code != Code::Interrupted {
-            true => query
-                .not_running(apps)
-                .hint(format!("It could not be started: {error}")),
+            true => Error {
+                hints: vec![
+                    format!("It could not be started: {error}"),
+                    CHECK_THE_NAME.into(),
+                ],
+                ..query.not_running(apps)
+            },
             false => error,
         }
     })?;

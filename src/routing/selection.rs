@@ -95,7 +95,7 @@ fn canonical(name: &str, source: &str) -> Result<Option<String>> {
             return Err(Error::usage(format!(
                 "unknown backend {name} in {source}; the known ones are {names}"
             ))
-            .hint("A plugin is an executable named macos-agent-backend-NAME on PATH."));
+            .hint("A plugin is an executable named macos-agent-backend-NAME on PATH; check `chmod +x`."));
         }
     };
     Ok(Some(known.into()))

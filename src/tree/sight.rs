@@ -116,6 +116,12 @@ impl El<'_> {
         self.frame.filter(|frame| !frame.is_empty())
     }
 
+    /// Whether it is a window that the window server does not show.
+    pub fn is_off_screen(self) -> bool {
+        let mut known = self.tree.read.server_windows.iter();
+        known.any(|window| Some(window.id) == self.window_id && !window.on_screen)
+    }
+
     /// The part of its frame that nothing clips away.
     pub fn visible_frame(self) -> Option<Frame> {
         let frame = self.area()?;

@@ -10,6 +10,7 @@ mod guarantees;
 mod hazards;
 mod manual;
 mod mcp;
+mod newcomers;
 mod preflight;
 mod quick_start;
 mod record;

@@ -38,7 +38,10 @@ pub fn read(path: &Path) -> Result<Vec<Step>> {
     let name = path.display().to_string();
     let text = json_file::read_text(path, LIMITS)?;
     // This pass gives a syntax error its true column.
-    json_file::parse::<serde_json::Value>(&name, text.as_bytes(), LIMITS)?;
+    if json_file::parse::<serde_json::Value>(&name, text.as_bytes(), LIMITS)?.is_array() {
+        let flaw = JsonFileError::new(&name, None, "found a list, expected an object with `steps`");
+        return Err(Error::from(flaw).hint(SHAPE));
+    }
     let grown = Limits {
         max_bytes: u64::MAX,
         ..LIMITS

@@ -102,7 +102,13 @@ impl Run for Selftest {
         }
         match ctx.ask::<Apps>(Op::Apps) {
             Ok(now) if now.locked => return Err(apps::locked()),
-            Err(error) if error.category == Category::Usage => return Err(error),
+            Err(error) if error.category == Category::Usage => {
+                let hints = vec![
+                    "Run it on a Mac or, in a checkout, as `scripts/sim -- macos-agent selftest`."
+                        .into(),
+                ];
+                return Err(Error { hints, ..error });
+            }
             // A broken backend gets its row.
             _ => ctx.take_turn()?,
         }

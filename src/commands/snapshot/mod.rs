@@ -28,6 +28,8 @@ use scope::scopes;
 use serde::{Deserialize, Serialize};
 
 const MOST_BASELINES: usize = 16;
+const RETRY_DEEPER: &str = "Nothing interactive lies at this depth: retry without -d.";
+const OFF_SCREEN: &str = "this window is minimised or hidden; `window activate` shows it";
 const PARTIAL_BASELINE: &str = "incomplete: the baseline was read only in part";
 
 #[derive(Args)]
@@ -260,6 +262,12 @@ impl View {
         if self.surface == Some(Surface::Notifications) {
             notifications::mark_shown(ctx, &notifications::find_all(&reading))?;
         }
+        if reading
+            .window()
+            .is_some_and(|window| window.is_off_screen())
+        {
+            warnings.push(OFF_SCREEN.into());
+        }
         warnings.extend(ctx.notes());
         let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
         Ok(Shot {
@@ -290,5 +298,3 @@ impl View {
         Error::new(code, message).hint(hint)
     }
 }
-
-const RETRY_DEEPER: &str = "Nothing interactive lies at this depth: retry without -d.";

@@ -22,6 +22,7 @@ const POLL_MS: u64 = 100;
 #[derive(Args)]
 pub struct Wait {
     /// Pause for this long; any conditions are then ignored
+    #[arg(value_parser = milliseconds)]
     ms: Option<u64>,
     /// Until this element is in the tree
     #[arg(long, value_name = "@REF", value_parser = Ref::parse)]
@@ -55,6 +56,12 @@ pub struct Wait {
     timeout: u64,
     #[command(flatten)]
     target: TargetFlags,
+}
+
+/// A plain text as the error keeps the parser's own form for it.
+fn milliseconds(text: &str) -> Result<u64, &'static str> {
+    let advice = "a pause is a whole number of milliseconds; to wait for a text, use --text";
+    text.parse().map_err(|_| advice)
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -231,7 +238,14 @@ impl Run for Wait {
         let (index, sign) = waited
             .or_timed_out(&described.join(" or "))
             .map_err(|late| {
-                late.hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
+                let watched = |app| {
+                    format!(
+                        "It watched {}, the app in front; --app names another.",
+                        text::quote(app)
+                    )
+                };
+                late.hints(lookout.assumed_app().map(watched))
+                    .hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
             })?;
         Met {
             condition: conditions[index].name(),

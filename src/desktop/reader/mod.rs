@@ -156,6 +156,7 @@ impl<'a> Reader<'a> {
             (_, query) => query,
         };
         let app = query.resolve(self.ctx, &apps, self.target.title.as_deref(), self.acting)?;
+        self.ctx.app_behind.set((!app.active).then_some(app.pid));
         if !self.follows_front {
             self.pid.set(Some(app.pid));
         }

@@ -91,6 +91,15 @@ impl<'a> Lookout<'a> {
         obstacle.map_or(Ok(None), Err)
     }
 
+    /// The app whose tree was watched, if no flag named it.
+    pub fn assumed_app(&self) -> Option<&str> {
+        let walk = self
+            .walk
+            .as_ref()
+            .filter(|_| !self.flags.target.names_app());
+        walk.map(|walk| walk.reading.app.name.as_str())
+    }
+
     fn plan(&self) -> ReadPlan {
         let has_text = self
             .conditions
