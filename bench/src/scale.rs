@@ -11,8 +11,8 @@ use tempfile::TempDir;
 
 const SIZES: [usize; 3] = [3_000, 30_000, 300_000];
 const MEMORY_BUDGET_AT: usize = 30_000;
-/// Timed runs at each size. One long run is as steady as several short ones.
-const RUNS: [usize; 3] = [5, 3, 1];
+/// The sizes take turns, since a virtual machine's speed drifts from one second to the next.
+const ROUNDS: usize = 7;
 const COMMANDS: [&str; 4] = [
     "ax list",
     "snapshot --raw",
@@ -86,7 +86,7 @@ pub fn measure(setup: &Setup, table: &mut Table) -> Result<()> {
     }
     for line in COMMANDS {
         let mut sizes = Vec::new();
-        for ((page, nodes), count) in pages.iter().zip(SIZES).zip(RUNS) {
+        for (page, nodes) in pages.iter().zip(SIZES) {
             let home = tempfile::tempdir()?;
             let case = Case {
                 setup,
@@ -95,11 +95,15 @@ pub fn measure(setup: &Setup, table: &mut Table) -> Result<()> {
                 home,
             };
             let first_peak = case.warm_up(nodes)?;
-            let runs: Result<Vec<_>> = (0..count).map(|_| case.run("text")).collect();
-            sizes.push((first_peak, runs?));
+            sizes.push((case, first_peak, Vec::new()));
+        }
+        for _ in 0..ROUNDS {
+            for (case, _, runs) in &mut sizes {
+                runs.push(case.run("text")?);
+            }
         }
         let mut smaller: Option<&[Usage]> = None;
-        for ((first_peak, runs), nodes) in sizes.iter().zip(SIZES) {
+        for ((_, first_peak, runs), nodes) in sizes.iter().zip(SIZES) {
             let peaks = runs.iter().map(|run| run.megabytes);
             let memory = Figure::new(peaks.fold(*first_peak, f64::max), 0, "MB");
             let mut figures = vec![
