@@ -36,8 +36,14 @@ fn split(args: &[OsString]) -> Vec<(String, Option<String>)> {
 
 /// A command line with its text arguments replaced by their lengths.
 pub fn masked(args: &[OsString]) -> Vec<String> {
-    let join = |(shown, text): (String, Option<String>)| {
-        shown + &text.as_deref().map(mask).unwrap_or_default()
+    masked_unless(args, |_| false)
+}
+
+fn masked_unless(args: &[OsString], may_show: impl Fn(&str) -> bool) -> Vec<String> {
+    let join = |(shown, text): (String, Option<String>)| match text {
+        Some(text) if may_show(&text) => shown + &text,
+        Some(text) => shown + &mask(&text),
+        None => shown,
     };
     split(args).into_iter().map(join).collect()
 }
@@ -46,11 +52,8 @@ pub fn masked(args: &[OsString]) -> Vec<String> {
 /// the answer shows as a value on the screen.
 pub fn masked_beside(command: &Invocation, answer: &str) -> Vec<String> {
     let is_on_screen = |text: &str| answer.contains(&format!(" = {}", text::quote(text)));
-    let join = |(shown, text): (String, Option<String>)| match text {
-        Some(text) if command.name == "wait" || is_on_screen(&text) => shown + &text,
-        text => shown + &text.as_deref().map(mask).unwrap_or_default(),
-    };
-    split(&command.args).into_iter().skip(1).map(join).collect()
+    let args = command.args.get(1..).unwrap_or_default();
+    masked_unless(args, |text| command.name == "wait" || is_on_screen(text))
 }
 
 /// The same for a line that did not parse. Any word of it may be a text behind a misspelt flag or

@@ -252,12 +252,12 @@ impl Wanted {
                     .hint("Do what enables it first, or raise --timeout.");
             }
             (Miss::Blocked(_), ..) => {
-                let (blocker, way) = match !reading.has_open_menu() {
-                    true => (
+                let (blocker, way) = match reading.has_open_menu() {
+                    false => (
                         "a sheet",
                         "Answer the sheet first: `macos-agent snapshot` shows it.",
                     ),
-                    false => (
+                    true => (
                         "an open menu",
                         "Close the menu first: `macos-agent press escape`.",
                     ),

@@ -24,16 +24,14 @@ fn a_mistaken_command_line_is_told_what_was_meant() {
 #[test]
 fn a_flawed_file_is_named_with_its_flaw() {
     let mac = Mac::new(Route::Fixture, "demo");
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("mine.json");
-    let path = file.display();
+    let file = mac.path("mine.json");
     fs::write(&file, r#"[{"args": ["snapshot"]}]"#).unwrap();
     assert_says(
-        &mac.error(&format!("scenario run --file {path}")),
+        &mac.error("scenario run --file mine.json"),
         "expected an object with `steps`",
     );
     fs::write(&file, r#"{"extends": "demoo"}"#).unwrap();
-    let error = mac.error(&format!("snapshot --fixture {path}"));
+    let error = mac.error("snapshot --fixture mine.json");
     assert_says(&error, "mine.json");
     assert_says(&error, "extends");
 }

@@ -15,7 +15,7 @@ fn mac_with_config(config: &str) -> Mac {
 fn under_an_input_method_a_chord_follows_the_layout_beneath() {
     let mac =
         mac_with_config("require('hs.keycodes').currentMethod = function() return 'Kana' end");
-    mac.apply(json!({"input": {"current": "com.apple.keylayout.French"}}));
+    mac.use_source("com.apple.keylayout.French");
     mac.answer(json!([key("a", &["cmd"]), key("z", &["ctrl"])]));
     assert_eq!(mac.journal(), ["key cmd+a", "key ctrl+z"]);
 }

@@ -25,9 +25,8 @@ fn usual_calls(route: Route, form: usize) -> u64 {
     *CALLS[usize::from(route == Route::Jxa)][form].get_or_init(|| {
         let mut episode = Episode::new(route, 0);
         let action = episode.aim(&FORMS[form]);
-        let before = episode.mac.sim.counters().ax_calls;
-        episode.mac.result(&episode.line(&action, &[]));
-        episode.mac.sim.counters().ax_calls - before
+        let line = episode.line(&action, &[]);
+        episode.mac.ax_calls_of(|| episode.mac.result(&line)).1
     })
 }
 
@@ -81,7 +80,7 @@ impl Episode {
             line += &format!(" --idempotency-key {}", self.serial);
         }
         let rows_before = self.mac.inspect(inbox::names);
-        self.mac.alter(|desktop| desktop.clear_events());
+        self.mac.clear_events();
         *self.saboteur.lock().unwrap() = Saboteur {
             plan: plan.clone(),
             row: action.row.clone(),
@@ -191,10 +190,9 @@ impl Episode {
 
     /// The saboteur holds the process until it is reaped, so that no signal can reach another.
     fn run(&self, line: &str) -> Run {
-        let words = shlex::split(line).unwrap();
-        let mut command = self.mac.command(&[]);
+        let mut command = self.mac.command_line(line);
         let mut saboteur = self.saboteur.lock().unwrap();
-        let agent = saboteur.agent.insert(command.args(words).spawn().unwrap());
+        let agent = saboteur.agent.insert(command.spawn().unwrap());
         let (stdout, stderr) = (agent.stdout.take().unwrap(), agent.stderr.take().unwrap());
         drop(saboteur);
         let stdout = io::read_to_string(stdout).unwrap();

@@ -198,6 +198,7 @@ impl Run for Drag {
             let onto = scene.act_on(&self.what.wanted(ctx, Purpose::Point)?, |scene, from| {
                 let (to, name) = self.destination(scene, from)?;
                 let from = pointable(from.el());
+                let front = Front::from(&from);
                 let mut ops = to.locate(Needs::default());
                 let to = to.place(&ops, true);
                 ops.extend(from.locate(Needs::default()));
@@ -205,9 +206,9 @@ impl Run for Drag {
                     gesture: Gesture::Drag { to },
                     at: from.place(&ops, true),
                     modifiers: Vec::new(),
-                    receiver: Front::from(&from).receiver(),
+                    receiver: front.receiver(),
                 }));
-                let dragged = Front::from(&from).with(ctx, || ctx.call(&ops));
+                let dragged = front.with(ctx, || ctx.call(&ops));
                 scene.allowing_doubt(dragged).map(|_| name)
             })?;
             let via = Some("pointer".into());

@@ -105,10 +105,8 @@ fn reads_of_a_slow_app(line: &str) -> usize {
     let mac = Mac::new(Route::Fixture, editor(json!([checkbox("Wrap"), items])));
     mac.apply(json!({"fault": {"target": {"role": "AXButton"}, "blocks_ms": 20}}));
     mac.run(&format!("{line} --timeout-ms 2000 --trace"));
-    let folder = mac.home().join("out/macos-agent-trace");
-    let trace = fs::read_to_string(folder.join(&names_in(&folder)[0])).unwrap();
-    let calls = serde_json::from_str::<Json>(&trace).unwrap()["calls"].take();
-    calls.to_string().matches("\"read\"").count()
+    let trace = read_json(&files_below(&mac.home().join("out/macos-agent-trace"))[0]);
+    trace["calls"].to_string().matches("\"read\"").count()
 }
 
 #[test]

@@ -6,7 +6,7 @@ use macos_agent_sim::desktop::PLAIN_TEXT;
 
 fn with_russian_layout(route: Route) -> Mac {
     let mac = Mac::new(route, showing([]));
-    mac.apply(json!({"input": {"current": "com.apple.keylayout.Russian"}}));
+    mac.use_source("com.apple.keylayout.Russian");
     mac
 }
 
