@@ -1,5 +1,7 @@
 import js from "@eslint/js";
 
+const readonly = (names) => Object.fromEntries(names.split(" ").map((name) => [name, "readonly"]));
+
 export default [
   { ignores: ["target/", "dist/"] },
   js.configs.recommended,
@@ -44,5 +46,16 @@ export default [
       globals: { $: "readonly", ObjC: "readonly", Ref: "readonly" },
     },
     rules: { "no-unused-vars": ["error", { vars: "local" }] },
+  },
+  {
+    files: ["tests/live/**/*.mjs"],
+    languageOptions: {
+      globals: readonly("AbortController Buffer URL clearTimeout console process setTimeout"),
+    },
+  },
+  {
+    // This runs in the page of a live job.
+    files: ["tests/live/witness.js"],
+    languageOptions: { sourceType: "script", globals: readonly("document window") },
   },
 ];
