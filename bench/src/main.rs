@@ -4,7 +4,6 @@ mod calls;
 mod jobs;
 mod mac;
 mod scale;
-mod start_up;
 mod table;
 mod tokens;
 mod usage;
@@ -18,8 +17,7 @@ use table::Table;
 type Part = fn(&Setup, &mut Table) -> Result<()>;
 
 /// Memory comes before the tokenizer is loaded, since a child's peak starts at its parent's size.
-const PARTS: [(&str, Part); 5] = [
-    ("start-up", start_up::measure),
+const PARTS: [(&str, Part); 4] = [
     ("scale", scale::measure),
     ("calls", calls::measure),
     ("jobs", jobs::measure),

@@ -11,7 +11,7 @@ pub use rejection::Rejected;
 use crate::dispatch::Run;
 use crate::output::{ErrorFormat, Format};
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser};
 use commands::{Command, Leaf};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -126,23 +126,11 @@ pub enum Parsed {
     Help(String),
 }
 
-/// The root with only the commands that some argument names. Clap copies the global flags into each
-/// command that it is given, which would be most of the work of starting up.
-fn pruned_to(args: &[OsString]) -> clap::Command {
-    let root = || clap::Command::new("macos-agent").disable_help_subcommand(true);
-    let all = Command::augment_subcommands(root());
-    let is_named = |command: &&clap::Command| args.iter().any(|arg| arg == command.get_name());
-    Global::augment_args(root().subcommands(all.get_subcommands().filter(is_named).cloned()))
-}
-
 /// `args` begins with the program's name.
 pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
-    let parse_with = |root: clap::Command| {
-        let matches = root.try_get_matches_from(&args)?;
-        Ok::<_, clap::Error>((Cli::from_arg_matches(&matches)?, matches))
-    };
-    // Help and errors speak of the other commands too.
-    let parsed = parse_with(pruned_to(&args)).or_else(|_| parse_with(Cli::command()));
+    let parsed = Cli::command()
+        .try_get_matches_from(&args)
+        .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let (cli, mut matches) = match parsed {
         Ok(parsed) => parsed,
         Err(error) => {
