@@ -26,6 +26,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: scripts/check format shell js clippy mcp
+      - run: sudo apt-get update && sudo apt-get install --yes lua-check
+      - run: luacheck --quiet .
 
   selftest:
     runs-on: macos-latest

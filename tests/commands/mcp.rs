@@ -1,7 +1,7 @@
 //! `mcp`, spoken to over its stdin and stdout, and `skill`.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use rustix::process::{Pid, Signal, kill_process};
 use std::io::{BufRead, BufReader, Write};

@@ -1,7 +1,7 @@
 //! The mistakes of a first hour each get a step that leads on.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use std::fs;
 
 #[test]

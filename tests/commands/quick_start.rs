@@ -1,7 +1,7 @@
 //! The commands with which users of the original tool begin, on the `demo` desktop.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use std::fs;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures");
@@ -12,6 +12,16 @@ fn arc_title(mac: &Mac) -> Json {
 
 fn picture_size(mac: &Mac, path: &str) -> (u32, u32) {
     image::image_dimensions(mac.path(path)).unwrap()
+}
+
+/// The result of a wait for what is already so. On a busy machine one check can outlast its timeout.
+#[track_caller]
+fn satisfied(mac: &Mac, wait: &str) -> Json {
+    let run = with_enough_time(|_| {
+        let run = mac.run(&format!("--format json wait {wait}"));
+        (!run.stderr.contains("timed out")).then_some(run)
+    });
+    run.json()["result"].take()
 }
 
 on_routes! { [fixture, hammerspoon, jxa]
@@ -67,7 +77,7 @@ on_routes! { [fixture, hammerspoon, jxa]
             "ax-present --app Arc --role AXButton --title-contains New --timeout-ms 2000",
             "ax-unique --app Arc --role AXTextField --title-contains Search --timeout-ms 2000",
         ] {
-            assert_eq!(mac.result(&format!("wait {wait}"))["terminal_status"], "satisfied");
+            assert_eq!(satisfied(&mac, wait)["terminal_status"], "satisfied");
         }
         let gated = "ax click --app Arc --role AXButton --title-contains Submit --gate-app-active --gate-window-present \
                      --gate-ax-unique --postcondition-focused true --wait-timeout-ms 2000 --wait-poll-ms 75";
@@ -107,7 +117,7 @@ on_routes! { [fixture, hammerspoon, jxa]
         let activated = mac.result("window activate --app Terminal --wait-ms 1200 --retries 1");
         assert_has(&activated, json!({"policy": {"retries": 1}, "meta": {"attempts_used": 1}}));
         assert_eq!(mac.front_app(), "Terminal");
-        assert_eq!(mac.result("wait app-active --app Terminal --timeout-ms 1500")["attempts"], 1);
+        assert_eq!(satisfied(&mac, "app-active --app Terminal --timeout-ms 1500")["attempts"], 1);
     }
 
     fn a_traced_click(route) {

@@ -1,7 +1,7 @@
 //! `selftest`.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use std::fs;
 
 const SECRET: &str = "hunter2-on-the-clipboard";

@@ -41,6 +41,9 @@ pub fn main(checks: &'static [RealCheck], rehearsals: &[Rehearsal]) -> ExitCode 
         .iter()
         .map(|check| trial(check, config.clone()))
         .collect();
+    // libtest-mimic does not read this variable.
+    let threads = env::var("RUST_TEST_THREADS").ok();
+    arguments.test_threads = arguments.test_threads.or_else(|| threads?.parse().ok());
     match config {
         // There is one keyboard.
         Some(_) => arguments.test_threads = Some(1),

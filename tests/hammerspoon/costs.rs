@@ -1,7 +1,7 @@
 //! What walks and guards cost in AX calls.
 
+use super::requests::*;
 use crate::harness::*;
-use crate::requests::*;
 
 fn rows(count: usize) -> impl Iterator<Item = Json> {
     (0..count).map(|number| {

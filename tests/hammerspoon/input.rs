@@ -1,8 +1,8 @@
 //! Posted events, where the user's config can play what the desktop does not model.
 
+use super::requests::*;
 use crate::harness::wire::{click, key, point};
 use crate::harness::*;
-use crate::requests::*;
 
 fn mac_with_config(config: &str) -> Mac {
     let mac = mac_with_button();

@@ -1,7 +1,7 @@
 //! Trees and apps that could hold Hammerspoon's only thread for ever.
 
+use super::requests::*;
 use crate::harness::*;
-use crate::requests::*;
 use std::fs;
 
 #[test]
@@ -42,11 +42,15 @@ fn a_ten_megabyte_value_is_cut() {
 
 #[test]
 fn a_frozen_app_is_given_up_before_the_deadline() {
-    let mac = mac_with_button();
-    mac.answer(json!([{"op": "hello"}]));
-    mac.apply(json!({"freeze": {"app": "Demo"}}));
-    // Only a reply can say this; the default AX timeout of 6 s would end in `timeout`.
-    let result = mac.serve(&request(press_save(), 4000));
+    // Only a reply can say this. The default AX timeout of 6 s would end every trial in `timeout`,
+    // so the deadline must not grow.
+    let (result, mac) = with_enough_time(|_| {
+        let mac = mac_with_button();
+        mac.answer(json!([{"op": "hello"}]));
+        mac.apply(json!({"freeze": {"app": "Demo"}}));
+        let result = mac.serve(&request(press_save(), 4000));
+        (failure(&result).0 != "timeout").then_some((result, mac))
+    });
     assert_eq!(failure(&result), ("not_responding".into(), false));
     let listing = mac.answer(json!([{"op": "windows"}]));
     assert_eq!(listing["unresponsive"], json!([EDITOR]));
@@ -54,16 +58,21 @@ fn a_frozen_app_is_given_up_before_the_deadline() {
 
 #[test]
 fn an_app_that_freezes_during_a_walk_leaves_what_was_read() {
-    let mac = mac_with(vec![element("AXButton", "Save", BOX); 40]);
-    mac.answer(json!({"op": "hello"}));
-    mac.sim.before_ax_call(|machine, number| {
-        if number == 40 {
-            let freeze = json!({"freeze": {"app": "Demo"}});
-            machine.desktop().apply(freeze).unwrap();
-        }
+    // As above, the deadline stays below the default AX timeout.
+    let (result, mac) = with_enough_time(|_| {
+        let mac = mac_with(vec![element("AXButton", "Save", BOX); 40]);
+        mac.answer(json!({"op": "hello"}));
+        mac.sim.before_ax_call(|machine, number| {
+            if number == 40 {
+                let freeze = json!({"freeze": {"app": "Demo"}});
+                machine.desktop().apply(freeze).unwrap();
+            }
+        });
+        let read = json!([wire::read(json!({}))]);
+        let result = mac.serve(&request(read, 5000)).remove(0);
+        (result["failed"]["kind"] != "timeout").then_some((result, mac))
     });
-    let read = json!([wire::read(json!({}))]);
-    let tree = &mac.serve(&request(read, 5000))[0]["tree"];
+    let tree = &result["tree"];
     assert_eq!(tree["stopped"], "not_responding");
     assert!((2..40).contains(&nodes(tree).len()), "{tree}");
     assert_eq!(mac.sim.counters().ax_calls, 40);

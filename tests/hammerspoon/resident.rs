@@ -1,7 +1,7 @@
 //! What stays in Hammerspoon between calls: the modules, handles and observers.
 
+use super::requests::*;
 use crate::harness::*;
-use crate::requests::*;
 
 fn handle_of(tree: &Json, title: &str) -> Json {
     let node = nodes(tree).iter().find(|node| node["title"] == title);

@@ -1,7 +1,7 @@
 //! Each way in which a call can go wrong says truly whether anything may have been sent.
 
+use super::requests::*;
 use crate::harness::*;
-use crate::requests::*;
 
 const PRESSED: [&str; 1] = ["action AXPress Save"];
 

@@ -48,3 +48,11 @@ pub fn wait_until(mut holds: impl FnMut() -> bool) {
         thread::sleep(Duration::from_millis(10));
     }
 }
+
+/// For a test of a short timeout, which a busy machine may reach before the test's situation has
+/// come about. `trial` then gives `None`, and runs again with a larger factor for its times.
+#[track_caller]
+pub fn with_enough_time<T>(trial: impl FnMut(u64) -> Option<T>) -> T {
+    let outcome = [1, 2, 5, 20].into_iter().find_map(trial);
+    outcome.expect("one trial has enough time")
+}

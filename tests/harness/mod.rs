@@ -13,8 +13,8 @@ mod run;
 mod truth;
 pub mod wire;
 
-pub use binaries::{PRODUCT, example_plugin};
-pub use checks::{assert_has, assert_holds, assert_says, column, wait_until};
+pub use binaries::PRODUCT;
+pub use checks::{assert_has, assert_holds, assert_says, column, wait_until, with_enough_time};
 pub use desktops::{Build, Source, app, desktop, element, labelled, recording, recordings, window};
 pub use files::{files_below, read_json};
 pub use mac::{Mac, PATIENCE_MS, Route};

@@ -1,6 +1,6 @@
 //! The commands that the soak chooses among.
 
-use crate::inbox::OPTIONS;
+use super::inbox::OPTIONS;
 
 /// Starts each typed text, so that a second start shows even after half of a first.
 pub const TEXT_MARK: char = '#';

@@ -1,11 +1,11 @@
 //! A run of random actions on one fresh desktop. Its seed decides every choice.
 
-use crate::actions::{Action, FORMS, Form};
-use crate::faults::{Fault, Planned, SHORT_TIMEOUT_MS, Saboteur};
+use super::actions::{Action, FORMS, Form};
+use super::faults::{Fault, Planned, SHORT_TIMEOUT_MS, Saboteur};
+use super::inbox;
+use super::judge::{Attempt, Case};
+use super::tally::Tally;
 use crate::harness::*;
-use crate::inbox;
-use crate::judge::{Attempt, Case};
-use crate::tally::Tally;
 use fastrand::Rng;
 use std::collections::HashMap;
 use std::process::Stdio;

@@ -1,7 +1,7 @@
 //! What goes wrong during an action. Each fault strikes just before one AX call.
 
+use super::inbox;
 use crate::harness::*;
-use crate::inbox;
 use macos_agent_sim::Machine;
 use macos_agent_sim::desktop::{Desktop, ElementId};
 use rustix::process::{Pid, Signal, kill_process};

@@ -1,9 +1,9 @@
 //! Holds what a command said against what the desktop's journal shows.
 
-use crate::actions::{Action, Control, TEXT_MARK};
-use crate::faults::{Saboteur, Struck};
+use super::actions::{Action, Control, TEXT_MARK};
+use super::faults::{Saboteur, Struck};
+use super::inbox::TWIN;
 use crate::harness::*;
-use crate::inbox::TWIN;
 use macos_agent_sim::desktop::Event;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,7 +1,7 @@
 //! The soak's figures.
 
+use super::judge::{Case, VIOLATIONS, Violation};
 use crate::harness::*;
-use crate::judge::{Case, VIOLATIONS, Violation};
 use std::collections::BTreeMap;
 use std::fmt;
 

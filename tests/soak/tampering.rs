@@ -1,10 +1,10 @@
 //! Shows that the soak can fail: a relay before `osascript` takes one safeguard away at a time.
 
-use crate::actions::{Control, FORMS};
-use crate::episode::Episode;
-use crate::faults::Fault;
+use super::actions::{Control, FORMS};
+use super::episode::Episode;
+use super::faults::Fault;
+use super::judge::Violation;
 use crate::harness::*;
-use crate::judge::Violation;
 use std::fs;
 use std::os::unix::fs::symlink;
 

@@ -1,7 +1,7 @@
 //! Exit codes, operations and the fragments of messages that scripts match on.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 /// Each case is a command line, its `operation` (empty for none) and a fragment of its error.
 #[track_caller]

@@ -1,7 +1,7 @@
 //! Processes and AX calls, as the simulator counts them once the Lua modules are loaded.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 /// The result, the processes and the AX calls of a command line.
 fn cost(mac: &Mac, line: &str) -> (Json, usize, u64) {

@@ -1,7 +1,7 @@
 //! What each command does to the desktop, which is the same on every route.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 on_routes! {
     fn activation_brings_the_app_or_the_very_window_forward(route) {

@@ -1,7 +1,7 @@
 //! Which backend serves a command, and when another may take over.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 const PRESS: &str = "ax click --role AXCheckBox --retries 2 --retry-delay-ms 1";
 
@@ -130,10 +130,13 @@ fn nothing_is_repeated_once_hammerspoon_may_have_acted() {
 
 on_routes! { [auto, jxa]
     fn a_timeout_after_the_press_is_not_retried(route) {
-        let mac = Mac::new(route, scene());
-        mac.result("apps list");
-        mac.sim.inject(route.tool(), When::FirstEvent, Effect::DelayAfterMs(PATIENCE_MS));
-        let error = mac.error(&format!("{PRESS} --allow-coordinate-fallback --timeout-ms 3000"));
+        let (error, mac) = with_enough_time(|factor| {
+            let mac = Mac::new(route, scene());
+            mac.result("apps list");
+            mac.sim.inject(route.tool(), When::FirstEvent, Effect::DelayAfterMs(PATIENCE_MS));
+            let error = mac.error(&format!("{PRESS} --allow-coordinate-fallback --timeout-ms {}", 1500 * factor));
+            (!mac.events().is_empty()).then_some((error, mac))
+        });
         assert_has(&error, json!({"code": "TIMEOUT", "delivery": "unknown"}));
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);
     }

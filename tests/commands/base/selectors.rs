@@ -1,7 +1,7 @@
 //! Which elements the selector flags pick.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 on_routes! {
     fn filters_and_limits_pick_the_same_nodes(route) {

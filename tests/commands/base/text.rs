@@ -1,7 +1,7 @@
 //! Any text comes out of the field as it went in, and none of it runs as code.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 

@@ -1,7 +1,7 @@
 //! The fields and text forms that scripts depend on. They do not vary with the route.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 fn basic() -> Mac {
     Mac::new(Route::Fixture, "basic")

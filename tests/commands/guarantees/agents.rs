@@ -1,7 +1,7 @@
 //! Eight processes on one desktop.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs::File;

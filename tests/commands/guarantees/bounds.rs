@@ -1,7 +1,7 @@
 //! The state folder does not grow without end.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 use std::fs::{self, File};
 use std::time::SystemTime;
 

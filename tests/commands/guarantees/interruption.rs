@@ -1,7 +1,7 @@
 //! What a signal or a timeout leaves behind.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::{self, File};
 use std::io;

@@ -2,7 +2,7 @@
 //! the time and the memory that the same desktops take.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;

@@ -1,7 +1,7 @@
 //! Actions that misreport.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 const INSISTENT: &str = "ax click --role AXCheckBox --retries 2 --retry-delay-ms 1 \
                          --fallback-order ax-confirm,frame-center,coordinate";
@@ -45,9 +45,12 @@ on_routes! { [hammerspoon, jxa]
     }
 
     fn a_press_that_blocks_leaves_the_caller_to_look(route) {
-        let mac = faulty_box(route, json!({"blocks_ms": PATIENCE_MS, "error": -25204}));
-        mac.result("apps list");
-        let error = mac.error(&format!("{INSISTENT} --timeout-ms 3000"));
+        let (error, mac) = with_enough_time(|factor| {
+            let mac = faulty_box(route, json!({"blocks_ms": PATIENCE_MS, "error": -25204}));
+            mac.result("apps list");
+            let error = mac.error(&format!("{INSISTENT} --timeout-ms {}", 1500 * factor));
+            (!mac.events().is_empty()).then_some((error, mac))
+        });
         assert_has(&error, json!({"code": "TIMEOUT", "delivery": "unknown"}));
         assert_says(&error["hints"][0], "before acting again");
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);

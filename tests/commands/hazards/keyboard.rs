@@ -1,7 +1,7 @@
 //! The keyboard and the clipboard.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use std::collections::BTreeMap;
 
 const PINYIN: &str = "com.apple.inputmethod.SCIM.ITABC";

@@ -1,7 +1,7 @@
 //! Coordinates, permissions and the state of the machine.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 const ACTS: [&str; 6] = [
     "ax click --app Editor --role AXCheckBox --allow-coordinate-fallback",

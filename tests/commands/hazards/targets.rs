@@ -1,7 +1,7 @@
 //! Finding the intended target.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use std::collections::BTreeSet;
 
 /// An app whose one window has the id `pid` and a checkbox named like the window.

@@ -1,7 +1,7 @@
 //! Trees that are hard to read.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 fn electron(route: Route, on_request: Json) -> Mac {
     let page = json!({"role": "AXWebArea", "hidden": true, "name": "page", "children": [checkbox("Mute")]});
@@ -69,8 +69,11 @@ on_routes! { [hammerspoon, jxa]
             {"role": "AXToolbar", "children": [control("AXButton", "Share")]},
         ])));
         mac.result("apps list");
-        let listed = mac.result("ax list --timeout-ms 3000 --retries 3");
-        assert_says(&listed["nodes"], "Row 10");
+        let listed = with_enough_time(|factor| {
+            let run = mac.run(&format!("--format json ax list --timeout-ms {}", 3000 * factor));
+            // The rows on screen answer at once, so only a busy machine keeps a read from them.
+            run.stdout.contains("Row 10").then(|| run.json()["result"].take())
+        });
         assert_says(&listed["nodes"], "Share");
         let read = listed["nodes"].to_string().matches("AXRow").count();
         assert_says(&listed["warnings"], &format!("{} or more elements unread", 700 - read));

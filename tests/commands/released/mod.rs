@@ -5,8 +5,8 @@
 //! the synthetic `desktop.json`, once as a fixture and once on the simulator, and by ticking the
 //! checkbox of `basic`. Nothing that is checked depends on the times in the files.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::{Path, PathBuf};

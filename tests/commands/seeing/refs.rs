@@ -1,7 +1,7 @@
 //! A ref reaches its own element or is stale.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 use std::collections::BTreeMap;
 
 /// The product never reads `AXSerial`, so it tells the test which button a ref really reached.

@@ -1,7 +1,7 @@
 //! What a snapshot prints, and what a diff does.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 
 fn form() -> Json {
     editor(json!([

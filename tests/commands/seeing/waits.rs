@@ -1,7 +1,7 @@
 //! `wait` for elements, windows, texts, menus, notifications and calm.
 
 use super::*;
-use crate::scene::*;
+use crate::commands::scene::*;
 
 fn soon(mac: &Mac, effects: Json) {
     mac.apply(json!({"after": {"ms": 300, "do": effects}}));

@@ -1,7 +1,7 @@
 //! What each verb does to its element, and what it says changed.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 fn changed_lines(result: &Json) -> Vec<String> {
     let lines = result["changes"]["lines"].as_array().unwrap().iter();

@@ -1,8 +1,8 @@
 //! Which element a label means, and when it means none.
 
+use crate::commands::scene::*;
+use crate::commands::seeing::scrolling;
 use crate::harness::*;
-use crate::scene::*;
-use crate::seeing::scrolling;
 
 on_routes! { [fixture, hammerspoon, jxa]
     fn a_label_that_matches_nothing_or_several_acts_on_nothing(route) {

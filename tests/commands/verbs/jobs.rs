@@ -1,7 +1,7 @@
 //! The ten jobs of `fixtures/scenarios/jobs`, judged by the state that they leave.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 use std::path::{Path, PathBuf};
 
 fn jobs() -> Vec<PathBuf> {

@@ -1,7 +1,7 @@
 //! Menus, pop-up buttons and dialogs.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 const NOTES: &str = "/Users/demo/Documents/Reports/notes.txt";
 

@@ -1,7 +1,7 @@
 //! Apps, windows, the clipboard and settings.
 
+use crate::commands::scene::*;
 use crate::harness::*;
-use crate::scene::*;
 
 on_routes! { [fixture, hammerspoon, jxa]
     fn apps_are_launched_quit_and_given_things_to_open(route) {

@@ -1,6 +1,6 @@
 //! How the fixture backend keeps its desktop between commands.
 
-use crate::contract::*;
+use crate::conformance::contract::*;
 use crate::harness::*;
 use std::{fs, thread};
 

@@ -1,9 +1,11 @@
 //! Plugins that misbehave, and the example plugin.
 
-use crate::contract::*;
+use crate::conformance::contract::*;
 use crate::harness::*;
 use std::fs;
 use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// A plugin that serves keys. It notes each request in `requests`, and runs `script` for all but
 /// `hello`, with a child that holds the FIFO `alive` open for as long as it lives.
@@ -81,8 +83,11 @@ fn a_plugin_that_misbehaves_is_named_and_may_have_acted() {
 
 #[test]
 fn a_plugin_that_hangs_is_ended_at_the_deadline() {
-    let mac = plugin("trap '' TERM INT; wait");
-    let results = mac.serve(&request(json!([key("a", &[])]), 3000));
+    let (results, mac) = with_enough_time(|factor| {
+        let mac = plugin("trap '' TERM INT; touch hanging; wait");
+        let results = mac.serve(&request(json!([key("a", &[])]), 1500 * factor));
+        mac.path("hanging").exists().then_some((results, mac))
+    });
     assert_eq!(failure(&results), ("timeout".into(), true));
     assert_no_process_is_left(&mac);
 }
@@ -141,6 +146,24 @@ fn a_plugin_runs_only_when_it_is_named() {
         assert!(refused.failure(2).contains("fixture, eager"), "{refused:?}");
     }
     assert_eq!(requests(&mac), 0);
+}
+
+/// A whole `cargo test` has built it already, but one that names a test target builds no example.
+fn example_plugin() -> PathBuf {
+    const NAME: &str = "macos-agent-backend-macism";
+    let dir = Path::new(PRODUCT).parent().unwrap();
+    let profile = match dir.file_name().unwrap().to_str().unwrap() {
+        "debug" => "dev",
+        other => other,
+    };
+    let mut build = Command::new(env!("CARGO"));
+    build
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args(["build", "--offline", "--workspace", "--profile", profile])
+        .args(["--example", NAME, "--target-dir"])
+        .arg(dir.parent().unwrap());
+    Run::of(&mut build).text();
+    dir.join("examples").join(NAME)
 }
 
 #[test]

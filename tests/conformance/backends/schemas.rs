@@ -1,6 +1,6 @@
 //! Keeps `docs/schemas/` and `docs/plugins.md` in step with the contract's types.
 
-use crate::contract::{changed, office};
+use crate::conformance::contract::{changed, office};
 use crate::harness::*;
 use macos_agent::backends::contract::{Reply, Request};
 use schemars::schema_for;
@@ -23,7 +23,7 @@ fn the_published_schemas_are_current() {
         }
         assert!(
             fs::read_to_string(&file).unwrap() == current,
-            "{name} is out of date: run `UPDATE_SCHEMAS=1 cargo test --test conformance schemas`"
+            "{name} is out of date: run `UPDATE_SCHEMAS=1 cargo test --test integration schemas`"
         );
     }
 }

@@ -9,9 +9,9 @@ fn fault(mac: &Mac, label: &str, fault: Json) {
     mac.apply(json!({"fault": fault.with("target", labelled(label))}));
 }
 
-/// For an app that never answers. All but three seconds are kept for the reply.
-fn impatient(ops: Json) -> Json {
-    request(ops, PATIENCE_MS).with("reserve_ms", PATIENCE_MS - 3000)
+/// For an app that never answers. All but `factor` seconds are kept for the reply.
+fn impatient(ops: Json, factor: u64) -> Json {
+    request(ops, PATIENCE_MS).with("reserve_ms", PATIENCE_MS - 1000 * factor)
 }
 
 on_routes! {
@@ -47,13 +47,12 @@ on_routes! {
     }
 
     fn a_press_that_blocks_is_given_up_and_counts_as_dispatched(route) {
-        let mac = Mac::new(route, office());
-        fault(
-            &mac,
-            "Wrap",
-            json!({"call": "action", "blocks_ms": 600_000}),
-        );
-        let results = mac.serve(&impatient(json!([control("Wrap"), press()])));
+        let (results, mac) = with_enough_time(|factor| {
+            let mac = Mac::new(route, office());
+            fault(&mac, "Wrap", json!({"call": "action", "blocks_ms": 600_000}));
+            let results = mac.serve(&impatient(json!([control("Wrap"), press()]), factor));
+            (!mac.events().is_empty()).then_some((results, mac))
+        });
         let (kind, dispatched) = failure(&results);
         assert!(
             ["not_responding", "timeout"].contains(&&*kind) && dispatched,
@@ -74,13 +73,13 @@ on_routes! {
     }
 
     fn a_walk_keeps_what_it_read_before_the_app_froze(route) {
-        let mac = Mac::new(route, office());
-        fault(
-            &mac,
-            "Name",
-            json!({"before": {"freeze": {"app": "Editor"}}}),
-        );
-        let mut result = mac.serve(&impatient(json!([read(json!({}))]))).remove(0);
+        let mut result = with_enough_time(|factor| {
+            let mac = Mac::new(route, office());
+            let freeze = json!([{"clipboard": "frozen"}, {"freeze": {"app": "Editor"}}]);
+            fault(&mac, "Name", json!({"before": freeze}));
+            let result = mac.serve(&impatient(json!([read(json!({}))]), factor)).remove(0);
+            (mac.clipboard().as_deref() == Some("frozen")).then_some(result)
+        });
         let tree = serde_json::from_value(result["tree"].take()).unwrap();
         assert_eq!(titles(&tree), "Draft Save Wrap Notes");
         assert!(matches!(

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::Mac;
-use crate::mac::{app, node};
+use crate::mac::{Mac, app, node};
 
 #[test]
 fn calls_are_counted_as_on_a_mac() {

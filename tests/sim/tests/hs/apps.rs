@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::Mac;
-use crate::mac::{VIEWER, app, node};
+use crate::mac::{Mac, VIEWER, app, node};
 
 #[test]
 fn finding_an_app_is_loose() {

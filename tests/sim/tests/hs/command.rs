@@ -5,7 +5,7 @@ use std::io::Write;
 use macos_agent_sim::Tool;
 use serde_json::json;
 
-use crate::{Mac, Run};
+use crate::mac::{Mac, Run};
 
 #[test]
 fn results_go_through_tostring_and_errors_to_stderr() {

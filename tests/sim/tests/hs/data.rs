@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::Mac;
+use crate::mac::Mac;
 
 #[test]
 fn native_functions_check_their_arguments() {

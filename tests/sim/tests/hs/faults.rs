@@ -3,7 +3,7 @@
 use macos_agent_sim::{Effect, Options, Tool, When};
 use serde_json::json;
 
-use crate::{Mac, Run};
+use crate::mac::{Mac, Run};
 
 const PRESS: &str = "box:performAction('AXPress') return 'done'";
 
@@ -22,7 +22,7 @@ fn a_timeout_can_follow_the_act() {
     let mac = faulty(When::FirstEvent, Effect::DelayAfterMs(600_000));
     mac.gives(&[("'no event yet'", "no event yet")]);
     press_impatiently(&mac).ends(69, "error communicating with Hammerspoon: receive timeout");
-    assert!(mac.is_checked());
+    mac.wait_until(Mac::is_checked);
     mac.gives(&[(PRESS, "done")]);
 }
 

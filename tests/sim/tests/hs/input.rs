@@ -1,6 +1,6 @@
 //! Posted events, the key map and the clipboard.
 
-use crate::Mac;
+use crate::mac::Mac;
 
 #[test]
 fn key_names_and_codes_are_hammerspoons() {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::Mac;
+use crate::mac::Mac;
 
 const WATCH: &str = "ax.observer.new(100):addWatcher(app, 'AXValueChanged'):start()";
 const COUNT: &str = "function(_, element, name) seen = element == box and name end";

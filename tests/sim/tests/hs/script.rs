@@ -7,8 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::Run;
-use crate::mac::apps;
+use crate::mac::{Run, apps};
 
 fn sim(directory: &TempDir, args: &[&str]) -> Run {
     let binaries = Path::new(env!("CARGO_BIN_EXE_macos-agent-sim"))

@@ -5,7 +5,7 @@ use std::fs;
 use macos_agent_sim::desktop::{Button, Modifiers};
 use serde_json::json;
 
-use crate::input::GERMAN;
+use super::input::GERMAN;
 use crate::mac::Mac;
 
 #[test]

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::input::GERMAN;
+use super::input::GERMAN;
 use crate::mac::{EDITOR, Mac, VIEWER};
 
 #[test]

@@ -3,7 +3,7 @@
 use macos_agent_sim::desktop::Consent;
 use serde_json::{Value, json};
 
-use crate::input::GERMAN;
+use super::input::GERMAN;
 use crate::mac::{Mac, Run};
 
 fn eval(mac: &Mac, script: &str) -> Value {

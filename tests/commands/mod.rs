@@ -1,7 +1,5 @@
 //! The commands, run as a user runs them, on every route that can serve them.
 
-#[path = "../harness/mod.rs"]
-mod harness;
 mod scene;
 
 mod base;

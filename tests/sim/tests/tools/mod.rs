@@ -6,7 +6,6 @@ mod bridge;
 mod cliclick;
 mod dialog;
 mod input;
-mod mac;
 mod osascript;
 mod screencapture;
 mod small_tools;

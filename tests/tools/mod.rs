@@ -2,17 +2,14 @@
 //!
 //! What every backend must do alike is in the conformance suite.
 
-#[path = "../harness/mod.rs"]
-mod harness;
-
 mod cliclick;
 mod jxa;
 mod jxa_limits;
 mod screencapture;
 mod small_tools;
 
-use harness::wire::{key, point, pointer, press, text};
-use harness::*;
+use crate::harness::wire::{key, point, pointer, press, text};
+use crate::harness::*;
 use macos_agent::backends::contract::now_ms;
 
 const NOTES: i32 = wire::EDITOR;

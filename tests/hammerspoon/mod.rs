@@ -1,8 +1,5 @@
 //! What only the Hammerspoon backend has: its Lua codec, resident state, costs and limits.
 
-#[path = "../harness/mod.rs"]
-mod harness;
-
 mod codec;
 mod costs;
 mod input;

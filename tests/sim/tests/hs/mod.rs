@@ -6,13 +6,10 @@ mod command;
 mod data;
 mod faults;
 mod input;
-#[allow(dead_code, reason = "the other stand-ins' tests use the rest")]
-#[path = "../tools/mac.rs"]
-mod mac;
 mod run_loop;
 mod script;
 
-use mac::{Mac, Run};
+use crate::mac::{Mac, Run};
 
 /// Gives a chunk Editor's elements, without one AX call more than it takes to find them.
 const ELEMENTS: &str = r#"

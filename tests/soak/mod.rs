@@ -1,8 +1,5 @@
 //! Random actions under random faults, judged from the desktop's own journal. See docs/guarantees.md.
 
-#[path = "../harness/mod.rs"]
-mod harness;
-
 mod actions;
 mod episode;
 mod faults;
@@ -55,7 +52,7 @@ fn a_short_soak_breaks_no_guarantee() {
 #[test]
 fn a_position_means_what_the_retry_reads_when_the_first_read_was_killed() {
     let by_position = |form: &&Form| form.1.starts_with("ax click") && form.is_positional();
-    let mut episode = Episode::new(harness::Route::Jxa, 1);
+    let mut episode = Episode::new(crate::harness::Route::Jxa, 1);
     let action = episode.aim(FORMS.iter().find(by_position).unwrap());
     let plan = [(Fault::KillTool, 20), (Fault::ReuseRows, 24)];
     let plan = plan.map(|(fault, before_call)| Planned {

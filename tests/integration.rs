@@ -1,0 +1,10 @@
+//! The tests that run the product. They are one executable, so that their waits overlap and it is
+//! linked once.
+
+mod harness;
+
+mod commands;
+mod conformance;
+mod hammerspoon;
+mod soak;
+mod tools;
