@@ -4,7 +4,7 @@ use super::ax::custom_action_name;
 use super::file::Writes;
 use super::geometry::bounded;
 use super::layout::Place;
-use super::{AxError, Desktop, ElementId, Event, Rect, Value};
+use super::{AxError, Desktop, ElementId, Event, Input, Rect, Value};
 
 /// `on` as the same kind of value as `old`, since some recordings hold their numbers as strings.
 fn state_like(old: Option<&Value>, on: bool) -> Value {
@@ -89,7 +89,9 @@ impl Desktop {
     pub(super) fn settable(&self, id: ElementId, name: &str) -> Result<bool, AxError> {
         let node = self.node(id);
         let is_window = node.is("AXWindow");
+        let guest_settable = node.extra().guest_settable.as_ref();
         let settable = match name {
+            _ if node.is_guest() => guest_settable.is_some_and(|names| names.contains(&name)),
             _ if node.extra().on.contains_key(format!("set:{name}").as_str()) => true,
             "AXValue" | "AXSelectedText" if node.is_field() => {
                 node.is_enabled() && node.quirks().writes != Writes::Refused
@@ -123,7 +125,7 @@ impl Desktop {
         let node = self.node(id);
         let suits = match name {
             "AXValue" | "AXSelectedText" if node.is_field() => value.as_text().is_some(),
-            "AXValue" if node.has_number() => value.as_number().is_some(),
+            "AXValue" if node.has_number() && !node.is_guest() => value.as_number().is_some(),
             "AXValue" => !matches!(value, Value::Rect(_)),
             "AXSelectedTextRange" => matches!(value, Value::Range { .. }),
             "AXSelectedRows" | "AXSelectedChildren" => matches!(value, Value::List(_)),
@@ -149,7 +151,7 @@ impl Desktop {
             ignored,
             ..event
         });
-        if ignored {
+        if ignored || self.hand_on(id, || Input::Write(id, name.to_owned(), value.clone())) {
             return;
         }
         let (node, on) = (self.node(id), value.is_on());
@@ -186,15 +188,18 @@ impl Desktop {
     /// An action that has reached its app.
     pub(super) fn act(&mut self, id: ElementId, action: &str, ignored: bool) {
         let is_dismissal = action == "AXCancel";
-        let ignored = ignored || !(self.node(id).is_enabled() || is_dismissal);
+        let scrolls_guest = action == "AXScrollToVisible" && self.node(id).is_guest();
+        let ignored = ignored || !(self.node(id).is_enabled() || is_dismissal || scrolls_guest);
         let event = self.event("action", Some(id));
         self.record(Event {
             name: Some(action.to_owned()),
             ignored,
             ..event
         });
+        if ignored || self.hand_on(id, || Input::Action(id, action.to_owned())) {
+            return;
+        }
         match action {
-            _ if ignored => return,
             "AXPress" | "AXPick" => return self.press(id),
             "AXShowMenu" => self.show_context_menu(id, None),
             "AXCancel" => self.close_menus(),

@@ -5,7 +5,7 @@ use super::faults::Fault;
 use super::file::{changed, parse_part};
 use super::query::Query;
 use super::script::{Branch, Context, Effect, Effects};
-use super::{Desktop, ElementId, Event, Installed, ScriptError, Value};
+use super::{Desktop, ElementId, Event, Input, Installed, ScriptError, Value};
 
 const MAX_DEPTH: usize = 32;
 const MAX_STEPS: usize = 100_000;
@@ -51,6 +51,10 @@ impl Desktop {
     }
 
     pub(super) fn react_with(&mut self, trigger: &str, context: &Context) -> bool {
+        if let Some(source) = context.source.filter(|_| self.hosted.is_some()) {
+            let input = Input::Trigger(source, trigger.to_owned(), context.item.clone());
+            self.tell_guest(source, input);
+        }
         let effects = context
             .source
             .and_then(|id| self.node(id).extra().on.get(trigger).cloned());

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::clock::Task;
 use super::keymap::{Chord, key_name};
 use super::text::Edit;
-use super::{Desktop, ElementId, Event, Holder, Modifiers, Pid};
+use super::{Desktop, ElementId, Event, Holder, Input, Modifiers, Pid};
 
 const MAX_UNITS: usize = 20;
 /// What an input method makes of whatever was typed into it.
@@ -69,6 +69,7 @@ impl Desktop {
             return;
         };
         let (flags, source) = (event.flags.unwrap_or_default(), self.input_source_of(pid));
+        self.tell_guest(app, Input::BeforeKey);
         let receiver = self.key_receiver(pid).unwrap_or(app);
         let is_command = flags.without(Modifiers::SHIFT | Modifiers::OPTION) != Modifiers::NONE;
         let own_text = event.text.as_deref().filter(|units| !units.is_empty());
@@ -107,8 +108,9 @@ impl Desktop {
 
     fn receive_text(&mut self, receiver: ElementId, text: &str, composes: bool) {
         let node = self.node(receiver);
-        let takes_text = node.is_field() && node.is_enabled() && self.open_menus.is_empty();
-        let composes = composes && takes_text && !node.is_secure();
+        let listens = node.is_guest() || (node.is_field() && node.is_enabled());
+        let takes_text = listens && self.open_menus.is_empty();
+        let composes = composes && takes_text && node.is_field() && !node.is_secure();
         let is_composed = composes && text.starts_with(|first: char| first.is_ascii_alphabetic());
         let event = self.text_event("text", Some(receiver), Some(text));
         self.record(Event {
@@ -150,6 +152,12 @@ impl Desktop {
             return;
         }
         let node = self.node(receiver);
+        if node.is_guest() {
+            return match self.shortcut_owner(receiver, &chord) {
+                Some(owner) => self.press(owner),
+                None => self.tell_guest(receiver, Input::Key(chord)),
+            };
+        }
         let (is_field, is_area) = (node.is_field(), node.is("AXTextArea"));
         match name.as_str() {
             "return" | "shift+return" | "alt+return" if is_area => {
@@ -259,7 +267,7 @@ impl Desktop {
     }
 
     /// The element that has an app's keyboard focus.
-    pub(super) fn focused_in(&self, pid: Pid) -> Option<ElementId> {
+    pub fn focused_in(&self, pid: Pid) -> Option<ElementId> {
         let focus = self
             .node(self.topmost_sheet(self.main_window(pid)?))
             .extra()
@@ -283,7 +291,7 @@ impl Desktop {
     }
 
     /// Focuses an element within its own window, which need not be the one that takes the keys.
-    pub(super) fn focus(&mut self, id: ElementId) {
+    pub fn focus(&mut self, id: ElementId) {
         let Some(window) = self.nearest(id, |node| node.is_window_like()) else {
             return;
         };

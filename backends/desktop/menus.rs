@@ -44,7 +44,7 @@ impl Desktop {
         node.frame.is_none() || (node.area().is_some() && node.parent.is_some_and(waits_for_press))
     }
 
-    pub(super) fn open_menu(&mut self, menu: ElementId, at: Option<Point>) {
+    pub fn open_menu(&mut self, menu: ElementId, at: Option<Point>) {
         if self.open_menus.contains(&menu) {
             return;
         }

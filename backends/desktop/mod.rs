@@ -15,6 +15,7 @@ mod effects;
 mod faults;
 mod file;
 mod geometry;
+mod guest;
 mod input_source;
 mod journal;
 mod keyboard;
@@ -48,10 +49,11 @@ pub use apps::{AppInfo, AppKind, Installed, OpenError, Pid};
 pub use ax::{Answer, AxError, Caller, LastCall};
 pub use clipboard::{Clipboard, ClipboardItem, PLAIN_TEXT};
 pub use geometry::{Point, Rect, Size};
+pub use guest::{Guest, GuestElement, Input};
 pub use input_source::InputSource;
 pub use journal::Event;
 pub use keyboard::KeyEvent;
-pub use keymap::{Layout, Modifiers, named_key_code};
+pub use keymap::{Chord, Layout, Modifiers, named_key_code};
 pub use machine::{Consent, Display, Grants, Holder, Machine};
 pub use observers::{Notification, ObserverId};
 pub use pointer::{Button, MouseAction, MouseEvent};
@@ -87,6 +89,8 @@ pub struct Desktop {
     defaults: BTreeMap<String, BTreeMap<String, Json>>,
     files: BTreeMap<String, String>,
     tools: Json,
+    #[serde(skip)]
+    hosted: Option<guest::Hosted>,
     #[serde(skip)]
     last_call: Option<LastCall>,
     #[serde(skip)]

@@ -141,7 +141,7 @@ impl Desktop {
         !self.observers.all.is_empty()
     }
 
-    pub(super) fn notify(&mut self, element: ElementId, name: &str) {
+    pub fn notify(&mut self, element: ElementId, name: &str) {
         if !self.is_observed() {
             return;
         }

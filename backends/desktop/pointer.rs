@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::Task;
 use super::tree::Node;
-use super::{Desktop, ElementId, Event, Holder, Modifiers, Pid, Point, Rect};
+use super::{Desktop, ElementId, Event, Holder, Input, Modifiers, Pid, Point, Rect};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -77,6 +77,9 @@ impl Desktop {
             self.hit(at, None),
         );
         (self.pointer.at, self.keyboard.held) = (at, flags);
+        // Whatever took the press gets all events until the release, and an open menu gets them first.
+        let taker = self.pointer.pressed.map_or(on, |press| press.on);
+        let taker = taker.filter(|id| self.open_menus.is_empty() && !self.is_behind_sheet(*id));
         match (event.action, &mut self.pointer.pressed) {
             (MouseAction::Move, _) | (MouseAction::Drag(_), None) => self.hover(on),
             (MouseAction::Drag(_), Some(press)) => press.dragged |= press.at != at,
@@ -105,6 +108,10 @@ impl Desktop {
                 }
             }
         }
+        if let Some(id) = taker {
+            let flags = Some(flags);
+            self.hand_on(id, || Input::Mouse(MouseEvent { at, flags, ..event }));
+        }
     }
 
     fn hover(&mut self, on: Option<ElementId>) {
@@ -123,7 +130,7 @@ impl Desktop {
             .into_iter()
             .for_each(|id| _ = self.react(id, "hover"));
         if let Some(submenu) = on
-            .filter(|id| self.node(*id).is("AXMenuItem"))
+            .filter(|id| self.node(*id).is("AXMenuItem") && !self.node(*id).is_guest())
             .and_then(|item| self.menu_of(item))
         {
             self.open_menu(submenu, None);
@@ -172,8 +179,9 @@ impl Desktop {
                 .find(|id| takes_clicks(self.node(*id)))
                 .unwrap_or(hit)
         });
-        let in_menu = control
-            .is_some_and(|id| self.node(id).is("AXMenuItem") || self.node(id).is("AXMenuBarItem"));
+        let is_guest = hit.is_some_and(|id| self.node(id).is_guest());
+        let in_menu = !is_guest
+            && control.is_some_and(|id| self.node(id).is_any(&["AXMenuItem", "AXMenuBarItem"]));
         let dismisses = !self.open_menus.is_empty() && !in_menu;
         let ignored = dismisses
             || control.is_none_or(|id| !self.node(id).is_enabled() || self.is_behind_sheet(id));
@@ -193,7 +201,7 @@ impl Desktop {
             self.bring_forward_by_click(control);
         }
         match press.button {
-            _ if ignored => {}
+            _ if ignored || is_guest => {}
             Button::Left if !press.flags.contains(Modifiers::CONTROL) => {
                 self.primary_click(hit, control, press)
             }
@@ -243,7 +251,11 @@ impl Desktop {
             .surfaces()
             .into_iter()
             .filter(|id| pid.is_none_or(|pid| self.node(*id).pid == pid));
-        surfaces.find_map(|surface| self.hit_within(surface, at))
+        let hit = surfaces.find_map(|surface| self.hit_within(surface, at))?;
+        let inside = self.guest_in(hit);
+        inside
+            .and_then(|(guest, view)| guest.element_at(view, at))
+            .or(Some(hit))
     }
 
     /// Recordings hold children that lie outside their parents, so the smallest element at the point wins.
@@ -261,7 +273,7 @@ impl Desktop {
         }
         let enters = |node: &Node| {
             let clips = node.is("AXScrollArea") && node.area().is_some() && !is_at(node);
-            !(node.hidden || node.is_overlay() || node.is("AXColumn") || clips)
+            !(node.hidden || node.is_overlay() || node.is("AXColumn") || node.is_guest() || clips)
         };
         let size = |id: &ElementId| self.node(*id).area().map_or(0.0, |frame| frame.w * frame.h);
         self.walk(root, enters)

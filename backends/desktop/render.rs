@@ -1,6 +1,7 @@
 //! Pictures, at the display's true scale, black while it sleeps. The caller checks the grant and the lock.
 
 use font8x8::{BASIC_FONTS, LATIN_FONTS, UnicodeFonts};
+use image::imageops::{self, FilterType};
 use image::{Rgba, RgbaImage};
 
 use super::layout::TITLE_BAR;
@@ -45,6 +46,16 @@ impl Canvas {
         for row in rows {
             let start = (row * width as usize + left) * 4;
             bytes[start..start + line.len()].copy_from_slice(&line);
+        }
+    }
+
+    /// Stretches a picture over `rect`.
+    fn show(&mut self, picture: &RgbaImage, rect: Rect) {
+        let rect = rect.shifted(-self.view.x, -self.view.y);
+        let [x, y, w, h] = [rect.x, rect.y, rect.w, rect.h].map(|side| (side * self.scale).round());
+        if w * h <= MAX_PIXELS {
+            let picture = imageops::resize(picture, w as u32, h as u32, FilterType::Triangle);
+            imageops::replace(&mut self.image, &picture, x as i64, y as i64);
         }
     }
 
@@ -249,6 +260,12 @@ impl Desktop {
                 canvas.clip = clip;
                 if let Some(frame) = node.area().filter(|frame| frame.overlaps(clip)) {
                     canvas.draw(node, frame, focus == Some(id));
+                }
+                if let Some((guest, view)) = self.guest_in(id) {
+                    guest
+                        .picture()
+                        .inspect(|picture| canvas.show(picture, view));
+                    continue;
                 }
                 let clips = id == layer || node.is("AXScrollArea");
                 let clip = node

@@ -1,7 +1,7 @@
 //! Scroll areas.
 
 use super::geometry::bounded;
-use super::{Desktop, ElementId, Event, Holder, Rect, Value};
+use super::{Desktop, ElementId, Event, Holder, Input, Rect, Value};
 
 const POINTS_PER_LINE: f64 = 10.0;
 
@@ -34,7 +34,9 @@ impl Desktop {
             dy: Some(dy),
             ..described
         });
-        if let Some(hit) = hit.filter(|hit| !self.is_frozen(*hit) && !self.is_behind_sheet(*hit)) {
+        if let Some(hit) = hit.filter(|hit| !self.is_frozen(*hit) && !self.is_behind_sheet(*hit))
+            && !self.hand_on(hit, || Input::Wheel(-dx, -dy))
+        {
             self.scroll_around(hit, -dx, -dy);
         }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::clock::Task;
 use super::file::Writes;
 use super::tree::Node;
-use super::{Desktop, ElementId, Event, Pid, Value};
+use super::{Chord, Desktop, ElementId, Event, Input, Modifiers, Pid, Value};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Editor {
@@ -64,6 +64,21 @@ pub enum Edit {
     Copy,
     Cut,
     Paste,
+}
+
+impl Edit {
+    fn as_key(self) -> Input {
+        let key = match self {
+            Self::SelectAll => "a",
+            Self::Copy => "c",
+            Self::Cut => "x",
+            Self::Paste => "v",
+        };
+        Input::Key(Chord {
+            flags: Modifiers::COMMAND,
+            key: key.to_owned(),
+        })
+    }
 }
 
 fn units(text: &str) -> usize {
@@ -237,6 +252,9 @@ impl Desktop {
 
     /// Replaces the selection, as typing does.
     pub(super) fn type_text(&mut self, id: ElementId, text: &str) {
+        if self.hand_on(id, || Input::Text(text.to_owned())) {
+            return;
+        }
         let node = self.node_mut(id);
         let waits = node.quirks().writes == Writes::Uncommitted && !node.is_secure();
         if waits {
@@ -317,13 +335,15 @@ impl Desktop {
     }
 
     pub(super) fn edit(&mut self, pid: Pid, command: Edit) {
-        let Some(id) = self.focused_in(pid).filter(|id| self.node(*id).is_field()) else {
+        let edits = |id: &ElementId| self.node(*id).is_field() || self.node(*id).is_guest();
+        let Some(id) = self.focused_in(pid).filter(edits) else {
             return;
         };
         let node = self.node(id);
         match command {
-            Edit::SelectAll => self.set_selection(id, Some(0..node.buffer().len())),
             Edit::Paste => self.schedule(self.app_quirks(pid).paste_ms, Task::Paste(id)),
+            _ if node.is_guest() => self.tell_guest(id, command.as_key()),
+            Edit::SelectAll => self.set_selection(id, Some(0..node.buffer().len())),
             _ if node.is_secure() || node.selection().is_empty() => {}
             Edit::Copy | Edit::Cut => {
                 let selected = node.buffer()[node.selection()].to_owned();
@@ -342,7 +362,9 @@ impl Desktop {
             ignored: text.is_none(),
             ..event
         });
-        if let Some(text) = text {
+        if !self.hand_on(id, || Edit::Paste.as_key())
+            && let Some(text) = text
+        {
             self.type_text(id, &text);
         }
     }

@@ -83,6 +83,9 @@ pub struct Extra {
     pub quirks: Quirks,
     #[serde(skip_serializing_if = "is_default")]
     pub editor: Editor,
+    /// For an element of a guest, the attributes that may be written.
+    #[serde(skip)]
+    pub guest_settable: Option<Vec<&'static str>>,
 }
 
 impl Node {

@@ -11,6 +11,7 @@ pub mod desktop;
 #[path = "../../../backends/json_file.rs"]
 pub mod json_file;
 
+pub mod browser;
 pub mod cliclick;
 mod defaults;
 mod failure;

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::Serialize;
 
+use crate::browser::Browser;
 use crate::desktop::{Answer, AxError, Desktop, Event};
 use crate::hs::Hammerspoon;
 use crate::{Effect, Fault, Invocation, Options, Process, Tool, When, lock};
@@ -29,6 +30,7 @@ struct Shared {
     scripts: AtomicU64,
     shut_down: AtomicBool,
     hammerspoon: Hammerspoon,
+    browser: OnceLock<Arc<Browser>>,
 }
 
 /// One start of a tool, as `ps` would show it.
@@ -60,6 +62,7 @@ impl Machine {
             scripts: AtomicU64::default(),
             shut_down: AtomicBool::default(),
             hammerspoon: Hammerspoon::new(),
+            browser: OnceLock::new(),
         }))
     }
 
@@ -68,7 +71,21 @@ impl Machine {
         let mut desktop = lock(&self.0.desktop);
         let now = SystemTime::now().duration_since(UNIX_EPOCH);
         desktop.advance(now.unwrap_or_default().as_millis() as u64);
+        if let Some(browser) = self.browser() {
+            browser.catch_up(&mut desktop);
+        }
         desktop
+    }
+
+    /// Starts a headless Chromium on a file or a URL, as the front app. A machine has one at most.
+    pub fn open_browser(&self, page: &str) -> Result<(), String> {
+        let browser = Browser::open(&mut self.desktop(), page, &self.options().browser)?;
+        self.0.browser.get_or_init(|| browser);
+        Ok(())
+    }
+
+    pub fn browser(&self) -> Option<&Browser> {
+        self.0.browser.get().map(Arc::as_ref)
     }
 
     /// The options as they are now.
@@ -214,6 +231,7 @@ impl Machine {
     pub(crate) fn shut_down(&self) {
         self.0.shut_down.store(true, SeqCst);
         self.quit_hammerspoon();
+        self.browser().inspect(|browser| browser.quit());
         for tool in Tool::ALL {
             self.kill(tool);
         }

@@ -8,18 +8,21 @@ use std::path::PathBuf;
 use std::process::{Child, ExitCode, ExitStatus};
 use std::{env, fs, io};
 
+use macos_agent_sim::browser::Browser;
 use macos_agent_sim::desktop::Desktop;
 use macos_agent_sim::{Options, Simulator, Tool, stand_in};
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
-const USAGE: &str =
-    "usage: scripts/sim [--desktop NAME|FILE] [--without TOOL]... [--report FILE] -- COMMAND...";
+const USAGE: &str = "usage: scripts/sim [--desktop NAME|FILE] [--browser FILE|URL] [--without TOOL]... [--report FILE] -- COMMAND...";
+/// The exit status when the browser is missing, does not load its page, or crashes.
+const NO_BROWSER: u8 = 69;
 const PRODUCT: &str = "macos-agent";
 
 struct Arguments {
     desktop: OsString,
+    browser: Option<String>,
     without: Vec<Tool>,
     report: Option<PathBuf>,
     program: OsString,
@@ -52,14 +55,15 @@ fn main() -> ExitCode {
 }
 
 fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Arguments, String> {
-    let (mut desktop, mut without, mut report) = ("demo".into(), Vec::new(), None);
+    let (mut desktop, mut browser, mut without, mut report) = (None, None, Vec::new(), None);
     while let Some(arg) = args.next() {
         let mut value = || {
             args.next()
                 .ok_or(format!("{} needs a value", arg.display()))
         };
         match arg.to_str() {
-            Some("--desktop") => desktop = value()?,
+            Some("--desktop") => desktop = Some(value()?),
+            Some("--browser") => browser = Some(value()?.to_string_lossy().into_owned()),
             Some("--without") => without.push(value()?.to_string_lossy().parse()?),
             Some("--report") => report = Some(value()?.into()),
             Some("--") => break,
@@ -68,7 +72,8 @@ fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Arguments, String> 
     }
     let program = args.next().ok_or("no command to run")?;
     Ok(Arguments {
-        desktop,
+        desktop: desktop.unwrap_or(if browser.is_some() { "basic" } else { "demo" }.into()),
+        browser,
         without,
         report,
         program,
@@ -87,6 +92,11 @@ fn run(arguments: Arguments) -> Result<ExitStatus, Failure> {
     let forwarded = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
     let signals = Signals::new(forwarded.iter().chain(&[SIGCHLD])).map_err(cannot_start)?;
     let simulator = start(desktop, options).map_err(cannot_start)?;
+    if let Some(page) = &arguments.browser {
+        simulator
+            .open_browser(page)
+            .map_err(|cause| Failure(NO_BROWSER, cause))?;
+    }
     let child = simulator
         .command(&arguments.program)
         .args(&arguments.args)
@@ -107,7 +117,13 @@ fn run(arguments: Arguments) -> Result<ExitStatus, Failure> {
         fs::write(path, format!("{report}\n"))
             .map_err(|error| Failure(1, format!("cannot write {}: {error}", path.display())))?;
     }
-    Ok(status)
+    match simulator.browser().and_then(Browser::failure) {
+        Some(cause) => Err(Failure(
+            NO_BROWSER,
+            format!("{cause} while the command ran, so its results are void. Run it again"),
+        )),
+        None => Ok(status),
+    }
 }
 
 /// Starts the simulator, with the product that was built beside this executable among its stand-ins.

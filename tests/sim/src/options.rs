@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{Fault, Tool, cliclick, hs, im_select, osascript, screencapture};
+use crate::{Fault, Tool, browser, cliclick, hs, im_select, osascript, screencapture};
 
 /// The `tools` section of a desktop file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -11,6 +11,8 @@ pub struct Options {
     /// Tools that are not installed. Read at the start only.
     pub without: Vec<Tool>,
     pub faults: Vec<Fault>,
+    /// Read at the start only.
+    pub browser: browser::Options,
     pub hs: hs::Options,
     pub osascript: osascript::Options,
     pub cliclick: cliclick::Options,

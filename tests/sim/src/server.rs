@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 
-use crate::wire::Frame;
+use crate::wire::{COUNTERS_COMMAND, Frame, Start};
 use crate::{Invocation, Machine, NOT_MODELLED, Process, STACK_BYTES, faults};
 
 /// Serves until the machine is shut down and one more connection wakes it.
@@ -22,14 +22,30 @@ pub fn serve(listener: &UnixListener, machine: &Machine) {
     }
 }
 
+/// Answers `sim-counters` and `sim-page`.
+fn inspect(start: &Start, machine: &Machine) -> Result<serde_json::Value, String> {
+    match (machine.browser(), start.argv.as_slice()) {
+        _ if start.name == COUNTERS_COMMAND => Ok(serde_json::json!(machine.counters())),
+        (Some(browser), [_, expression]) => browser.evaluate(&String::from_utf8_lossy(expression)),
+        (Some(_), _) => Err("give one JavaScript expression, such as `document.title`".to_owned()),
+        (None, _) => Err("there is no page; start scripts/sim with --browser".to_owned()),
+    }
+}
+
 fn attend(client: UnixStream, machine: &Machine) -> io::Result<()> {
     let Frame::Start(start) = Frame::read(&client)? else {
         return Err(io::ErrorKind::InvalidData.into());
     };
     let Ok(tool) = start.name.parse() else {
-        let counters = serde_json::to_string(&machine.counters())?;
-        Frame::Stdout(format!("{counters}\n").into()).write(&client)?;
-        return Frame::Exit(0).write(&client);
+        let (output, status) = match inspect(&start, machine) {
+            Ok(value) => (Frame::Stdout(format!("{value}\n").into()), 0),
+            Err(cause) => (
+                Frame::Stderr(format!("{}: {cause}\n", start.name).into()),
+                1,
+            ),
+        };
+        output.write(&client)?;
+        return Frame::Exit(status).write(&client);
     };
     let process = Arc::new(Process::connected(client.try_clone()?));
     let mut invocation = Invocation::new(tool, start, process.clone());

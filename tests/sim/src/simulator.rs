@@ -11,7 +11,7 @@ use std::{env, fs, io, thread};
 use tempfile::TempDir;
 
 use crate::desktop::Desktop;
-use crate::wire::{COUNTERS_COMMAND, SOCKET_NAME, SOCKET_VARIABLE};
+use crate::wire::{COUNTERS_COMMAND, PAGE_COMMAND, SOCKET_NAME, SOCKET_VARIABLE};
 use crate::{Machine, Options, Tool, server};
 
 /// A running simulator. It dereferences to its [`Machine`]; dropping it kills every tool.
@@ -39,7 +39,9 @@ impl Simulator {
             bin_dir,
             _home: home,
         };
-        symlink(&simulator.binary, simulator.bin_dir.join(COUNTERS_COMMAND))?;
+        for command in [COUNTERS_COMMAND, PAGE_COMMAND] {
+            symlink(&simulator.binary, simulator.bin_dir.join(command))?;
+        }
         for tool in Tool::ALL {
             simulator.set_installed(tool, !absent.contains(&tool))?;
         }
@@ -95,7 +97,7 @@ impl Drop for Simulator {
     }
 }
 
-fn private_directory() -> io::Result<TempDir> {
+pub(crate) fn private_directory() -> io::Result<TempDir> {
     // A socket's path is limited to about 100 bytes.
     let usable =
         Some(env::temp_dir()).filter(|dir| dir.as_os_str().len() < 70 && dir.is_absolute());

@@ -10,14 +10,14 @@ use std::{env, thread};
 use signal_hook::consts::{SIGINT, SIGKILL};
 use signal_hook::iterator::Signals;
 
-use crate::wire::{COUNTERS_COMMAND, Frame, SOCKET_NAME, SOCKET_VARIABLE, Start};
+use crate::wire::{COUNTERS_COMMAND, Frame, PAGE_COMMAND, SOCKET_NAME, SOCKET_VARIABLE, Start};
 use crate::{NOT_MODELLED, Tool};
 
 /// Acts as the stand-in that `argv[0]` names, or returns `None` if it names none.
 pub fn run() -> Option<ExitCode> {
     let program = PathBuf::from(env::args_os().next()?);
     let name = program.file_name()?.to_str()?;
-    if name != COUNTERS_COMMAND {
+    if ![COUNTERS_COMMAND, PAGE_COMMAND].contains(&name) {
         name.parse::<Tool>().ok()?;
     }
     let status = relay(&program, name).unwrap_or_else(|error| {

@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 pub const SOCKET_VARIABLE: &str = "MACOS_AGENT_SIM_SOCKET";
 /// The socket's file name, beside the stand-ins.
 pub const SOCKET_NAME: &str = ".socket";
-/// The one stand-in that is no macOS tool.
+/// The two stand-ins that are no macOS tools.
 pub const COUNTERS_COMMAND: &str = "sim-counters";
+pub const PAGE_COMMAND: &str = "sim-page";
 
 /// How a stand-in was started.
 #[derive(Debug, Serialize, Deserialize)]
