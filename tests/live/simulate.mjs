@@ -72,7 +72,7 @@ export async function simulate({ job, seed, route }, { origin, binaries, interru
   const log = openSync(logFile, "a");
   try {
     const play = [process.execPath, PLAY, job.name, String(seed), resultFile];
-    const child = spawn(SIM, ["--browser", origin + job.page, "--offline", "--", ...play], {
+    const child = spawn(SIM, ["--browser", origin + job.page, "--", ...play], {
       env: environment(route, binaries, folder),
       stdio: ["ignore", log, log],
       detached: true,
