@@ -41,7 +41,10 @@ on_routes! {
         assert_eq!(result["steps"][3]["skipped"], true);
         assert_eq!((mac.journal(), mac.spawns()), (vec![], 0));
     }
+}
 
+// It ends before any backend is asked. One route with tools shows that none is started.
+on_routes! { [fixture, jxa]
     fn a_typo_in_the_last_step_does_nothing_at_all(route) {
         let mac = Mac::new(route, form());
         let flaws = [
@@ -62,7 +65,9 @@ on_routes! {
         assert_eq!((mac.journal(), mac.spawns()), (vec![], 0));
         assert!(!mac.path("ledger").exists());
     }
+}
 
+on_routes! {
     fn a_failure_stops_the_run_and_loses_no_result(route) {
         let mac = Mac::new(route, form());
         write_job(&mac, &[SEND, MISS, SEND]);

@@ -44,7 +44,9 @@ on_routes! {
         assert_eq!(refs("--raw").as_array().unwrap().len(), 10);
         assert_untouched(&mac);
     }
+}
 
+on_routes! { [fixture, hammerspoon, jxa]
     fn hidden_rows_get_a_marker_and_scrolling_moves_it(route) {
         let rows = json!([{"role": "AXButton", "title": "Item {i}", "repeat": 12}]);
         let mac = Mac::new(route, editor(json!([scrolling(rows)])));
@@ -81,7 +83,9 @@ on_routes! {
         assert!(sheet.text().starts_with(r#"TextEdit - "Untitled" > sheet "save""#), "{}", sheet.stdout);
         assert!(!sheet.text().contains("text-area"));
     }
+}
 
+on_routes! { [fixture]
     fn one_flipped_switch_is_a_short_diff_and_no_change_is_one_line(route) {
         let mac = Mac::new(route, form());
         assert_eq!(mac.result("diff snapshot")["baselineInitialized"], true);

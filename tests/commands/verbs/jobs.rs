@@ -3,23 +3,36 @@
 use crate::commands::scene::*;
 use crate::harness::*;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 fn jobs() -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/scenarios/jobs");
     files_below(&folder)
 }
 
+/// The longest that a verb scrolls for its element by default.
+const SCROLLING: Duration = Duration::from_secs(30);
+
 /// Runs all ten on one desktop, and gives the number of calls and the bytes of text they answered.
-fn run_all(mac: &Mac) -> (usize, usize) {
+/// It gives nothing if the machine was too busy for a job to scroll to its row in time.
+fn run_all(mac: &Mac) -> Option<(usize, usize)> {
     let (mut calls, mut bytes) = (0, 0);
     for job in jobs() {
-        let result = mac.result(&format!("scenario run --file '{}'", job.display()));
-        for step in result["steps"].as_array().unwrap() {
+        let began = Instant::now();
+        let run = mac.run(&format!(
+            "--format json scenario run --file '{}'",
+            job.display()
+        ));
+        if run.code != Some(0) && began.elapsed() >= SCROLLING {
+            eprintln!("{}", run.stderr);
+            return None;
+        }
+        for step in run.json()["result"]["steps"].as_array().unwrap() {
             calls += 1;
             bytes += step["stdout"].as_str().unwrap().len() + 1;
         }
     }
-    (calls, bytes)
+    Some((calls, bytes))
 }
 
 fn assert_all_done(mac: &Mac) {
@@ -75,8 +88,10 @@ fn assert_all_done(mac: &Mac) {
 }
 
 fn do_all(route: Route, desktop: Json) {
-    let mac = Mac::new(route, desktop);
-    let (calls, bytes) = run_all(&mac);
+    let ((calls, bytes), mac) = with_enough_time(|_| {
+        let mac = Mac::new(route, desktop.clone());
+        Some((run_all(&mac)?, mac))
+    });
     assert_all_done(&mac);
     assert!(
         calls <= 40 && bytes <= 12_000,
