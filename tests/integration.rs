@@ -3,6 +3,7 @@
 
 mod harness;
 
+mod browser;
 mod commands;
 mod conformance;
 mod hammerspoon;

@@ -13,7 +13,7 @@ mod run;
 mod truth;
 pub mod wire;
 
-pub use binaries::PRODUCT;
+pub use binaries::{PRODUCT, simulator};
 pub use checks::{assert_has, assert_holds, assert_says, column, wait_until, with_enough_time};
 pub use desktops::{Build, Source, app, desktop, element, labelled, recording, recordings, window};
 pub use files::{files_below, read_json};

@@ -45,6 +45,7 @@ fn name_holder(node: &AxNode, role: &str) -> &'static str {
         _ if matches!(role, "AXStaticText" | "AXListMarker") || node.is_text() => "AXValue",
         _ if role == "AXLink" || is_container => "AXDescription",
         NameFrom::Placeholder => "AXPlaceholderValue",
+        // A cell leaves its text to its children.
         NameFrom::Contents if role == "AXCell" => "AXChildren",
         NameFrom::Contents | NameFrom::OtherText => "AXTitle",
         NameFrom::Hidden => "AXDescription",

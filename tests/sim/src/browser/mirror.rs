@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::page::DomId;
 use super::tree::{Element, Tree};
 use crate::desktop::{Desktop, ElementId, GuestElement, Point, ScriptError, Value};
 
@@ -61,7 +62,7 @@ impl Mirror {
         self.tree.focus.map(|index| self.ids[index]).or(self.root())
     }
 
-    pub fn hit(&self, node: Option<super::page::DomId>, at: Point) -> Option<ElementId> {
+    pub fn hit(&self, node: Option<DomId>, at: Point) -> Option<ElementId> {
         let index = node.and_then(|node| self.tree.hit(node, at));
         index.map(|index| self.ids[index]).or(self.root())
     }

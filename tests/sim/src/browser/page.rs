@@ -193,7 +193,7 @@ impl Page {
                 .unwrap_or_default()
         };
         let (x, y) = (at.x + scrolled("pageX"), at.y + scrolled("pageY"));
-        let request = json!({"x": x as i64, "y": y as i64, "includeUserAgentShadowDOM": true});
+        let request = json!({"x": x as i64, "y": y as i64});
         self.tools.call("DOM.getNodeForLocation", request).ok()?["backendNodeId"].as_i64()
     }
 

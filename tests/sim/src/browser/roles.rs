@@ -4,7 +4,7 @@ use super::layout::DomNode;
 use super::node::AxNode;
 
 /// Whatever is not listed is an `AXGroup`.
-const ROLES: [(&str, &str); 30] = [
+const ROLES: [(&str, &str); 31] = [
     ("AXButton", "button"),
     ("AXCell", "cell gridcell columnheader rowheader"),
     ("AXCheckBox", "checkbox switch"),
@@ -36,6 +36,7 @@ const ROLES: [(&str, &str); 30] = [
     ("AXRadioButton", "radio tab"),
     ("AXRadioGroup", "radiogroup"),
     ("AXRow", "row treeitem"),
+    ("AXScrollBar", "scrollbar"),
     ("AXSlider", "slider"),
     ("AXSplitter", "separator doc-pagebreak"),
     ("AXStaticText", "StaticText option"),
@@ -107,7 +108,6 @@ pub fn mac_role(node: &AxNode, dom: &DomNode) -> (&'static str, Option<&'static 
     );
     match role {
         "RootWebArea" => ("AXWebArea", None),
-        "scrollbar" => ("AXScrollBar", None),
         "button" if node.get("pressed").is_string() => ("AXCheckBox", Some("AXToggleButton")),
         "button" if node.get("hasPopup").is_string() => ("AXPopUpButton", None),
         _ if is_select(node, dom) => ("AXPopUpButton", None),

@@ -9,7 +9,7 @@ use super::node::{AxNode, NameFrom};
 use super::page::{DomId, Page, Selection, Target};
 use super::roles::{among, is_leaf, is_select, mac_role};
 use super::tables;
-use crate::desktop::{ElementId, Rect, Value};
+use crate::desktop::{ElementId, Point, Rect, Value};
 
 #[derive(Debug, Clone, Default)]
 pub struct Element {
@@ -259,20 +259,26 @@ impl Tree {
     }
 
     /// The innermost element at a point of the screen, given the DOM node that a click there would reach.
-    pub fn hit(&self, node: DomId, at: crate::desktop::Point) -> Option<usize> {
+    pub fn hit(&self, node: DomId, at: Point) -> Option<usize> {
         let mut around = std::iter::successors(Some(node), |node| self.layout.0.get(node)?.parent);
         let element = around.find_map(|node| self.by_dom_id.get(&node)).copied()?;
-        // DevTools names the element around a text.
-        let is_its_text = |child: &Element| {
+        // DevTools names the element around a text, and a built-in control in place of its parts.
+        let is_part = |child: &Element| {
             let dom = child
                 .target
                 .as_ref()
-                .and_then(|target| self.layout.0.get(&target.node));
-            child.parent == Some(element)
-                && child.frame.contains(at)
-                && dom.is_some_and(|dom| dom.parent == Some(node) && dom.tag == "#text")
+                .map(|target| self.layout.0.get(&target.node));
+            dom.is_some_and(|dom| {
+                dom.is_none_or(|dom| dom.parent == Some(node) && dom.tag == "#text")
+            })
         };
-        self.elements.iter().position(is_its_text).or(Some(element))
+        let part_of = |outer: &usize| {
+            let is_hit = |child: &Element| child.parent == Some(*outer) && child.frame.contains(at);
+            self.elements
+                .iter()
+                .position(|child| is_hit(child) && is_part(child))
+        };
+        std::iter::successors(Some(element), part_of).last()
     }
 }
 

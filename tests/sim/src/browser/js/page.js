@@ -1,7 +1,8 @@
 // What Blink does for an accessibility client, in a world of its own that the page cannot see.
 // A method that concerns a node is called with that node as `this`.
 globalThis.sim ??= (() => {
-  const FIELDS = "textarea, input:not([type=button], [type=checkbox], [type=color], [type=file], [type=image], [type=radio], [type=range], [type=reset], [type=submit])";
+  const FIELDS =
+    "textarea, input:not([type=button], [type=checkbox], [type=color], [type=file], [type=image], [type=radio], [type=range], [type=reset], [type=submit])";
   const BUBBLING = { bubbles: true, cancelable: true, composed: true, view: window };
   let focusMoves = 0;
   let contextMenu = null;
@@ -10,7 +11,8 @@ globalThis.sim ??= (() => {
   addEventListener("contextmenu", (event) => (contextMenu = event), true);
 
   /** @param {Node} node @returns {HTMLElement} */
-  const elementOf = (node) => (node instanceof Element ? node : (node.parentElement ?? document.documentElement));
+  const elementOf = (node) =>
+    node instanceof Element ? node : (node.parentElement ?? document.documentElement);
 
   /** @param {Element} element @param {string[]} types @param {number} button */
   function point(element, types, button) {
@@ -45,7 +47,8 @@ globalThis.sim ??= (() => {
     const field = document.activeElement;
     if (typeof field?.selectionStart === "number") {
       const { selectionStart: start, selectionEnd: end } = field;
-      const text = field.type === "password" ? "•".repeat(end - start) : field.value.slice(start, end);
+      const text =
+        field.type === "password" ? "•".repeat(end - start) : field.value.slice(start, end);
       return { start, length: end - start, text };
     }
     if (!field?.isContentEditable || !getSelection().rangeCount) return null;
@@ -78,7 +81,8 @@ globalThis.sim ??= (() => {
       element.focus({ preventScroll: true });
       if (element.matches(FIELDS)) return;
       const list = element.localName === "option" && element.closest("select");
-      if (!list) return point(element, ["pointerdown", "mousedown", "pointerup", "mouseup", "click"], 0);
+      if (!list)
+        return point(element, ["pointerdown", "mousedown", "pointerup", "mouseup", "click"], 0);
       list.focus({ preventScroll: true });
       element.selected = !list.multiple || !element.selected;
       changed(list);
@@ -131,13 +135,16 @@ globalThis.sim ??= (() => {
       const field = elementOf(this);
       field.focus();
       if (typeof field.selectionStart === "number") field.setSelectionRange(start, end);
-      else if (field.isContentEditable) getSelection().setBaseAndExtent(...position(field, start), ...position(field, end));
+      else if (field.isContentEditable)
+        getSelection().setBaseAndExtent(...position(field, start), ...position(field, end));
     },
 
     /** The lines of a `<select>`'s menu. @returns {{title: string, index: number | null, chosen: boolean}[]} */
     options() {
       this.focus({ preventScroll: true });
-      const shown = [...this.querySelectorAll("option, optgroup")].filter((item) => getComputedStyle(item).display !== "none");
+      const shown = [...this.querySelectorAll("option, optgroup")].filter(
+        (item) => getComputedStyle(item).display !== "none",
+      );
       return shown.map((item) => ({
         title: item.label,
         index: item.matches("option:enabled") ? item.index : null,
