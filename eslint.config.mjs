@@ -54,6 +54,17 @@ export default [
     },
   },
   {
+    // This runs in the page of the simulator's browser.
+    files: ["tests/sim/src/browser/js/*.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: readonly(
+        "Element Event MouseEvent NodeFilter PointerEvent Range addEventListener document getComputedStyle " +
+          "getSelection navigator requestAnimationFrame setTimeout window",
+      ),
+    },
+  },
+  {
     // This runs in the page of a live job.
     files: ["tests/live/witness.js"],
     languageOptions: { sourceType: "script", globals: readonly("document window") },

@@ -26,7 +26,7 @@
     // A native switch has already flipped when it announces a change.
     const hasFlipped = event.type === "change" && control.matches(SWITCH);
     const wasChecked = hasFlipped ? !control.checked : isChecked(control);
-    touches.push({ control, wasChecked, at: Date.now() });
+    touches.push({ control, wasChecked, names: names(control), at: Date.now() });
   }
 
   /** The names that the page's author gave the control. */
@@ -42,13 +42,15 @@
   function describe(control, recent) {
     const isField = control.matches(FIELD) && !control.matches(SWITCH);
     const checked = isChecked(control);
+    const own = recent.filter((touch) => touch.control === control);
     return {
-      names: names(control),
+      // A name can tell the state, and so change with it.
+      names: [...names(control), ...own.flatMap((touch) => touch.names)],
       text: textOf(control),
       value: isField ? (control.value ?? textOf(control)) : undefined,
       rich: isField && control.value === undefined,
       checked,
-      flipped: recent.some((touch) => touch.control === control && touch.wasChecked !== checked),
+      flipped: own.some((touch) => touch.wasChecked !== checked),
       selected: ariaState(control, "aria-selected"),
       options: control.selectedOptions && Array.from(control.selectedOptions, (o) => o.label),
     };

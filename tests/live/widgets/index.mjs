@@ -1,1 +1,11 @@
-export default [];
+// Jobs in widget libraries from npm.
+
+import bootstrap from "./bootstrap.mjs";
+import editors from "./editors.mjs";
+import grid from "./grid.mjs";
+import { job } from "./job.mjs";
+import jqueryUi from "./jquery-ui.mjs";
+import pickers from "./pickers.mjs";
+import todo from "./todo.mjs";
+
+export default [...todo, ...grid, ...editors, ...bootstrap, ...jqueryUi, ...pickers].map(job);
