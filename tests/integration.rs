@@ -6,6 +6,7 @@ mod harness;
 mod browser;
 mod commands;
 mod conformance;
+mod goldens;
 mod hammerspoon;
 mod soak;
 mod tools;

@@ -7,14 +7,14 @@ use rustix::process::{Pid, Signal, kill_process};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 
-struct Client {
+pub struct Client {
     server: Child,
     replies: BufReader<ChildStdout>,
     last_id: u64,
 }
 
 impl Client {
-    fn start(mac: &Mac, flags: &[&str]) -> Self {
+    pub fn start(mac: &Mac, flags: &[&str]) -> Self {
         let mut server = mac
             .command(&[&["mcp"], flags].concat())
             .stdin(Stdio::piped())
@@ -59,7 +59,7 @@ impl Client {
             .expect("the server lives")
     }
 
-    fn request(&mut self, method: &str, params: Json) -> Json {
+    pub fn request(&mut self, method: &str, params: Json) -> Json {
         let id = self.send(method, params);
         self.reply(id)
     }
@@ -96,7 +96,7 @@ impl Client {
         self.request("tools/list", json!({}))["result"]["tools"].take()
     }
 
-    fn hang_up(self) -> Run {
+    pub fn hang_up(self) -> Run {
         Run::wait_for(self.server)
     }
 }

@@ -7,7 +7,7 @@ mod bundle;
 mod guarantees;
 mod hazards;
 mod manual;
-mod mcp;
+pub mod mcp;
 mod newcomers;
 mod preflight;
 mod quick_start;

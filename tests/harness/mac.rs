@@ -4,11 +4,10 @@ use super::{Json, PRODUCT, Run, Source, binaries};
 use macos_agent_sim::desktop::Desktop;
 use macos_agent_sim::{Options, Simulator, Tool};
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
-use std::{env, fs, thread};
+use std::{env, fs};
 use tempfile::TempDir;
 
 /// Long enough that a busy machine fails no test. A test of a timeout sets its own.
@@ -185,13 +184,8 @@ impl Mac {
     }
 
     pub fn run_with_stdin(&self, args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
-        let mut child = self.command(args).stdin(Stdio::piped()).spawn().unwrap();
-        let (mut pipe, input) = (child.stdin.take().unwrap(), stdin.as_ref());
-        thread::scope(|scope| {
-            // The product may end without reading it.
-            scope.spawn(move || drop(pipe.write_all(input)));
-            Run::wait_for(child)
-        })
+        let mut command = assert_cmd::Command::from_std(self.command(args));
+        command.write_stdin(stdin.as_ref()).output().unwrap().into()
     }
 
     /// The `result` of a command line that must succeed.
