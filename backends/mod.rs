@@ -1,26 +1,18 @@
 //! The backends: each carries the contract's primitives out through one tool. Nothing here imports
 //! from the core.
 
-pub mod cliclick;
 pub mod contract;
-pub mod defaults;
-pub mod desktop;
 pub mod fixture;
 pub mod hammerspoon;
 pub mod host;
-pub mod im_select;
-pub mod json_file;
 pub mod jxa;
-pub mod open;
 pub mod plugin;
-pub mod process;
 pub mod reply;
-pub mod screencapture;
-pub mod storage;
-mod tool;
+pub mod system;
+pub mod tools;
 
 use contract::{Failure, Output, Request};
-use process::Cancel;
+use system::process::Cancel;
 
 pub trait Backend: Send + Sync {
     /// The name that `--backend` takes and results report.

@@ -1,9 +1,9 @@
 //! Backends that others write: an executable `macos-agent-backend-NAME` on `PATH`, which reads one
-//! request on stdin and prints one reply. `docs/plugins.md` is the manual.
+//! request on stdin and prints one reply. `docs/dev/plugins.md` is the manual.
 
-use super::contract::{Failure, FailureKind, Hello, Op, Output, PROTOCOL, Request};
-use super::process::{self, Cancel, Launch};
-use super::{Backend, reply};
+use crate::backends::contract::{Failure, FailureKind, Hello, Op, Output, PROTOCOL, Request};
+use crate::backends::system::process::{self, Cancel, Launch};
+use crate::backends::{Backend, reply};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::{env, fs};

@@ -1,7 +1,7 @@
 //! JSON to and from a tool: what it printed becomes results, or a failure that names the place.
 
-use super::contract::{Failure, FailureKind, Output, Reply, Request};
-use super::process::Finished;
+use crate::backends::contract::{Failure, FailureKind, Output, Reply, Request};
+use crate::backends::system::process::Finished;
 use serde::Serialize;
 
 /// Writes a request, or what holds one. serde's message is left out, since it can quote typed text.

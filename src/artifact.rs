@@ -1,6 +1,6 @@
 //! Files that a command makes for the user: private, and replaced whole or not at all.
 
-use crate::backends::storage::write_atomically;
+use crate::backends::system::storage::write_atomically;
 use crate::error::{Error, Result};
 use serde::Serialize;
 use std::fs;

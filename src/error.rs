@@ -1,7 +1,7 @@
 //! The one error type, and what is known of a mutation when a command ends.
 
 use crate::backends::contract::{Failure, FailureKind};
-use crate::backends::json_file::JsonFileError;
+use crate::backends::system::json_file::JsonFileError;
 use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -4,34 +4,26 @@
 #[path = "../backends/mod.rs"]
 pub mod backends;
 
+mod act;
 mod artifact;
 mod cli;
 mod commands;
-mod context;
-mod desktop;
 mod dispatch;
 mod environment;
 mod error;
-mod idempotency;
+mod find;
 mod output;
-mod picture;
-mod refs;
-mod routing;
-mod secrets;
-mod selector;
-mod snapshot;
-mod state;
+mod read;
+mod session;
 mod text;
-mod trace;
 mod tree;
-mod verbs;
-mod wait;
+mod view;
 
-use backends::process::Cancel;
-use cli::Parsed;
-use dispatch::Host;
-use error::Error;
-use output::ErrorFormat;
+use crate::backends::system::process::Cancel;
+use crate::cli::Parsed;
+use crate::dispatch::{Host, trace};
+use crate::error::Error;
+use crate::output::ErrorFormat;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::io::{self, Write};
 use std::process::ExitCode;

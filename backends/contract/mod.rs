@@ -2,14 +2,14 @@
 //!
 //! A request is a list of primitives. They run in order, and the first failure ends the list.
 
-mod desktop;
+mod apps;
 mod failure;
 mod guard;
 mod input;
 mod op;
 mod tree;
 
-pub use desktop::*;
+pub use apps::*;
 pub use failure::*;
 pub use guard::*;
 pub use input::*;

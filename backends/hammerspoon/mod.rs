@@ -6,10 +6,10 @@ mod outcome;
 
 pub use outcome::Obstacle;
 
-use super::contract::{Failure, FailureKind, Hello, Op, Output, Request};
-use super::process::{self, Cancel, Launch};
-use super::storage::{FileLock, write_atomically};
-use super::{Backend, reply};
+use crate::backends::contract::{Failure, FailureKind, Hello, Op, Output, Request};
+use crate::backends::system::process::{self, Cancel, Launch};
+use crate::backends::system::storage::{FileLock, write_atomically};
+use crate::backends::{Backend, reply};
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;

@@ -1,8 +1,8 @@
 //! What the output and the exit status of `hs` mean, and whether the chunk may have run.
 
 use crate::backends::contract::{Failure, FailureKind, Output, Request};
-use crate::backends::process::Finished;
 use crate::backends::reply;
+use crate::backends::system::process::Finished;
 
 /// The stub's whole answer when the modules are not resident. Nothing has run.
 const NOT_LOADED: &[u8] = b"not loaded";

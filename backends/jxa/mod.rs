@@ -2,10 +2,12 @@
 
 mod script;
 
-use super::contract::{Capability, Failure, FailureKind, NAMED_KEYS, Op, Output, Request};
-use super::process::Cancel;
-use super::tool::{PART_OF_MACOS, Tool};
-use super::{Backend, host, reply};
+use crate::backends::contract::{
+    Capability, Failure, FailureKind, NAMED_KEYS, Op, Output, Request,
+};
+use crate::backends::system::process::Cancel;
+use crate::backends::tools::{PART_OF_MACOS, Tool};
+use crate::backends::{Backend, host, reply};
 use serde::Serialize;
 use std::time::Duration;
 

@@ -74,27 +74,27 @@ groups! {
         /// Show what changed since the last such call
         Diff(Group<Diff>) = "diff snapshot -i",
         /// Press an element, and show what changed
-        Click(verbs::pointer::Click) = "click Delete --in \"Ann Lee\"",
+        Click(pointer::Click) = "click Delete --in \"Ann Lee\"",
         /// Open an element's context menu
-        RightClick(verbs::pointer::RightClick) = "right-click invoice.pdf --app Finder",
+        RightClick(pointer::RightClick) = "right-click invoice.pdf --app Finder",
         /// Move the pointer onto an element
-        Hover(verbs::pointer::Hover) = "hover @e5",
+        Hover(pointer::Hover) = "hover @e5",
         /// Drag one element onto another
-        Drag(verbs::pointer::Drag) = "drag budget.csv --to Archive --app Finder",
+        Drag(pointer::Drag) = "drag budget.csv --to Archive --app Finder",
         /// Replace a field's text, and verify it
-        Fill(verbs::keyboard::Fill) = "fill Search --text lofi --submit",
+        Fill(keyboard::Fill) = "fill Search --text lofi --submit",
         /// Press keys in an app
-        Press(verbs::keyboard::Press) = "press cmd+s --app TextEdit",
+        Press(keyboard::Press) = "press cmd+s --app TextEdit",
         /// Turn a switch on, unless it is on
-        Check(verbs::check::Check<true>) = "check Zoom --app \"System Settings\"",
+        Check(check::Check<true>) = "check Zoom --app \"System Settings\"",
         /// Turn a switch off, unless it is off
-        Uncheck(verbs::check::Check<false>) = "uncheck @e7",
+        Uncheck(check::Check<false>) = "uncheck @e7",
         /// Choose an option of a pop-up button, a list or a tab group
-        Select(verbs::select::Select) = "select \"Require password\" --option Never",
+        Select(select::Select) = "select \"Require password\" --option Never",
         /// Scroll a list or a page
-        Scroll(verbs::scroll::Scroll) = "scroll down --until Battery",
+        Scroll(scroll::Scroll) = "scroll down --until Battery",
         /// Print the full text of an element or a window
-        Read(verbs::read::Read) = "read Note --app Notes",
+        Read(read::Read) = "read Note --app Notes",
         /// List or choose menu items
         Menu(Group<Menu>) = "menu click \"File > Export > PDF\"",
         /// Answer a Save or Open panel, or an alert
@@ -102,7 +102,7 @@ groups! {
         /// List or dismiss notifications
         Notifications(Group<Notifications>) = "notifications list",
         /// Open a URL, a file or a folder
-        Open(verbs::open::Open) = "open https://example.com",
+        Open(open::Open) = "open https://example.com",
         /// Read or write the clipboard's text
         Clipboard(Group<Clipboard>) = "clipboard get",
         /// Change system settings that help automation
@@ -134,11 +134,11 @@ groups! {
         /// Write or check a profile of screen points
         Profile(Group<Profile>) = "profile init --path profile.json",
         /// Serve these commands to an MCP client over stdin and stdout
-        Mcp(mcp::Mcp) = "mcp --read-only",
+        Mcp(super::mcp::Mcp) = "mcp --read-only",
         /// Print a short guide for agents
         Skill(skill::Skill) = "skill > SKILL.md",
         /// Print a shell's completion script, or the man page
-        Completion(completion::Completion) = "completion zsh > ~/.zfunc/_macos-agent",
+        Completion(super::completion::Completion) = "completion zsh > ~/.zfunc/_macos-agent",
         /// Show the backends, or serve the plugin protocol
         Backends(Group<Backends>) = "backends list",
         /// Reset, inspect or record a fixture desktop
@@ -150,69 +150,69 @@ groups! {
     }
     Menu {
         /// List the items of a menu, of the open context menu or of the menu bar
-        List(verbs::menu::List) = "menu list \"File > Export\"",
+        List(menu::List) = "menu list \"File > Export\"",
         /// Choose an item of the menu bar, a status item or the open context menu
-        Click(verbs::menu::Click) = "menu click \"File > Export > PDF\"",
+        Click(menu::Click) = "menu click \"File > Export > PDF\"",
     }
     Dialog {
         /// Save or open a path through the panel that is showing
-        File(verbs::file_panel::File) = "dialog file --path ~/Documents/notes.txt --replace",
+        File(file_panel::File) = "dialog file --path ~/Documents/notes.txt --replace",
         /// Press the button that accepts the sheet or alert
-        Accept(verbs::dialog::Answer<true>) = "dialog accept",
+        Accept(dialog::Answer<true>) = "dialog accept",
         /// Press the button that cancels it
-        Dismiss(verbs::dialog::Answer<false>) = "dialog dismiss",
+        Dismiss(dialog::Answer<false>) = "dialog dismiss",
     }
     Notifications {
         /// List the notifications on screen
-        List(verbs::notifications::List) = "notifications list --app Mail",
+        List(notifications::List) = "notifications list --app Mail",
         /// Close one
-        Dismiss(verbs::notifications::Dismiss) = "notifications dismiss Stand-up",
+        Dismiss(notifications::Dismiss) = "notifications dismiss Stand-up",
     }
     Clipboard {
         /// Print the clipboard's text
-        Get(verbs::clipboard::Get) = "clipboard get",
+        Get(clipboard::Get) = "clipboard get",
         /// Put text on the clipboard
-        Set(verbs::clipboard::Set) = "clipboard set --text hello",
+        Set(clipboard::Set) = "clipboard set --text hello",
     }
     Settings {
         /// Turn window animations off, or restore them, for apps started afterwards
-        Animations(verbs::settings::Animations) = "settings animations off",
+        Animations(settings::Animations) = "settings animations off",
     }
     Apps {
         /// Start an app and wait for its window
-        Launch(verbs::apps::Launch) = "apps launch TextEdit",
+        Launch(apps::Launch) = "apps launch TextEdit",
         /// Ask an app to quit, and wait until it has
-        Quit(verbs::apps::Quit) = "apps quit TextEdit",
+        Quit(apps::Quit) = "apps quit TextEdit",
         /// List the running apps
-        List(listing::ListApps) = "apps list --format json",
+        List(window::list::ListApps) = "apps list --format json",
     }
     Windows {
         /// List windows with their ids, titles and frames
-        List(listing::ListWindows) = "windows list --app Finder --on-screen-only",
+        List(window::list::ListWindows) = "windows list --app Finder --on-screen-only",
     }
     Window {
         /// Bring an app or one of its windows to the front, starting the app if need be
-        Activate(window_activate::Activate) = "window activate --app Terminal --wait-ms 1500",
+        Activate(window::activate::Activate) = "window activate --app Terminal --wait-ms 1500",
         /// Move a window
-        Move(verbs::window::Move) = "window move --app Finder --x 0 --y 25",
+        Move(window::arrange::Move) = "window move --app Finder --x 0 --y 25",
         /// Resize a window
-        Resize(verbs::window::Resize) = "window resize --app Finder --width 800 --height 600",
+        Resize(window::arrange::Resize) = "window resize --app Finder --width 800 --height 600",
         /// Put a window in the Dock
-        Minimize(verbs::window::Minimize) = "window minimize --active-window",
+        Minimize(window::arrange::Minimize) = "window minimize --active-window",
         /// Close a window
-        Close(verbs::window::Close) = "window close --window-id 101",
+        Close(window::arrange::Close) = "window close --window-id 101",
     }
     Wait {
         /// Pause for a fixed time
-        Sleep(base_wait::Sleep) = "wait sleep --ms 200",
+        Sleep(wait::base::Sleep) = "wait sleep --ms 200",
         /// Wait until an app is in front
-        AppActive(base_wait::AppActive) = "wait app-active --app Terminal --timeout-ms 3000",
+        AppActive(wait::base::AppActive) = "wait app-active --app Terminal --timeout-ms 3000",
         /// Wait until a window exists
-        WindowPresent(base_wait::WindowPresent) = "wait window-present --app Finder",
+        WindowPresent(wait::base::WindowPresent) = "wait window-present --app Finder",
         /// Wait until a selector matches
-        AxPresent(base_wait::AxMatch<false>) = "wait ax-present --role AXButton --title-contains Save",
+        AxPresent(wait::base::AxMatch<false>) = "wait ax-present --role AXButton --title-contains Save",
         /// Wait until a selector matches exactly one element
-        AxUnique(base_wait::AxMatch<true>) = "wait ax-unique --role AXTextField",
+        AxUnique(wait::base::AxMatch<true>) = "wait ax-unique --role AXTextField",
     }
     Ax {
         /// List the elements that match some filters
@@ -280,7 +280,7 @@ groups! {
     }
     Scenario {
         /// Check every step of a scenario file, then run them in order until one fails
-        Run(scenario::RunScenario) = "scenario run --file job.json --fixture demo --transcript",
+        Run(super::scenario::RunScenario) = "scenario run --file job.json --fixture demo --transcript",
     }
     Profile {
         /// Write a profile for a 1440p display, to adjust to yours

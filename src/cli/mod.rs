@@ -1,13 +1,16 @@
 //! The command line: from arguments to a typed command.
 
 mod commands;
+pub mod completion;
+pub mod mcp;
 #[cfg(test)]
 mod reference;
 mod rejection;
-pub mod values;
+pub mod scenario;
 
 pub use rejection::Rejected;
 
+use crate::commands::values;
 use crate::dispatch::Run;
 use crate::output::{ErrorFormat, Format};
 use clap::error::ErrorKind;

@@ -1,6 +1,6 @@
 //! Turns the parser's complaints into our errors, without repeating text that may be a secret.
 
-use super::values::SECRET_FLAGS;
+use crate::commands::values::SECRET_FLAGS;
 use crate::error::Error;
 use crate::output::ErrorFormat;
 use clap::error::{ContextKind, ErrorKind};

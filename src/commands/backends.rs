@@ -1,14 +1,14 @@
 //! `backends list`.
 
+use super::survey::Survey;
 use crate::backends::contract::Capability;
 use crate::backends::plugin;
-use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Report, cell, word};
-use crate::routing::router::ROUTES;
-use crate::routing::selection::TOOLS;
-use crate::routing::survey::Survey;
+use crate::session::Context;
+use crate::session::device::TOOLS;
+use crate::session::router::ROUTES;
 use clap::Args;
 use serde::Serialize;
 

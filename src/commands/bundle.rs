@@ -1,19 +1,20 @@
 //! `debug bundle`: what a window looks like, saved for looking into a failure.
 
 use super::ax::list::Listed;
-use super::listing::WindowRows;
+use super::window::list::WindowRows;
 use crate::artifact;
-use crate::context::Context;
-use crate::desktop::apps::AppQuery;
-use crate::desktop::reader::{Reader, Reading};
-use crate::desktop::target::Target;
-use crate::desktop::windows::{Listing, Window, WindowFlags, WindowQuery};
 use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Category, Code, Result};
 use crate::output::{self, Outcome, Pairs, Report};
-use crate::picture::{Encoding, Picture};
-use crate::selector::{Filters, Matcher, Strategy};
+use crate::read::apps::AppQuery;
+use crate::read::reader::Reader;
+use crate::read::target::Target;
+use crate::read::windows::{Listing, Window, WindowFlags, WindowQuery};
+use crate::session::Context;
+use crate::tree::reading::Reading;
+use crate::tree::selector::{Filters, Matcher, Strategy};
+use crate::view::picture::{Encoding, Picture};
 use clap::Args;
 use serde::Serialize;
 use std::fs;

@@ -1,10 +1,10 @@
 //! `fixture reset` and `fixture journal`.
 
 use crate::backends::fixture::Fixture;
-use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
+use crate::session::Context;
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;

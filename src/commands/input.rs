@@ -1,14 +1,15 @@
 //! `input click`, `input type` and `input hotkey`: raw events, for whichever app is in front.
 
+use super::values::{self, TextFlags};
+use crate::act::keys::{self, Chord, Modifiers};
+use crate::act::typing;
 use crate::backends::contract::{Apps, Button, Gesture, Modifier, Op, Place, Point, Pointer};
 use crate::backends::contract::{Receiver, Typing};
-use crate::cli::values::{self, TextFlags};
-use crate::context::{Action, Context};
-use crate::desktop::keys::{self, Chord, Modifiers};
-use crate::desktop::{apps, typing};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{Outcome, Pairs, Report, word};
+use crate::read::apps;
+use crate::session::{Action, Context};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 

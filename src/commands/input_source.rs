@@ -1,12 +1,12 @@
 //! `input-source current` and `input-source switch`.
 
+use super::values;
 use crate::backends::contract::Op;
-use crate::cli::values;
-use crate::context::{Action, Context};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
-use crate::wait::{self, Timing};
+use crate::session::wait::{self, Timing};
+use crate::session::{Action, Context};
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;

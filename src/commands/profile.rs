@@ -1,13 +1,13 @@
 //! `profile init` and `profile validate`: the screen points that the real-app checks click.
 
+use super::values;
 use crate::artifact;
-use crate::backends::json_file::{self, Limits};
-use crate::cli::values;
-use crate::context::Context;
+use crate::backends::system::json_file::{self, Limits};
 use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
+use crate::session::Context;
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;

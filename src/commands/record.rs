@@ -2,15 +2,15 @@
 
 use crate::artifact;
 use crate::backends::contract::{ReadPlan, Roots};
-use crate::context::Context;
-use crate::desktop::reader::{self, Reader, Reading};
-use crate::desktop::target::TargetFlags;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
-use crate::selector;
-use crate::tree::El;
+use crate::read::reader::{self, Reader};
+use crate::read::target::TargetFlags;
+use crate::session::Context;
+use crate::tree::reading::Reading;
 use crate::tree::role::EVERYTHING;
+use crate::tree::{El, selector};
 use clap::Args;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};

@@ -1,11 +1,11 @@
 //! `backends serve`: the plugin protocol, answered by one of our own backends.
 
 use crate::backends::contract::{Output, Reply, Request};
-use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Report};
-use crate::routing::router::capability_for;
+use crate::session::Context;
+use crate::session::router::capability_for;
 use clap::Args;
 
 #[derive(Args)]
@@ -26,7 +26,7 @@ impl Run for Serve {
                 Error::usage(format!(
                     "stdin holds no request: line {line}, column {column}"
                 ))
-                .hint("The request's schema is docs/schemas/request.json.")
+                .hint("The request's schema is docs/dev/schemas/request.json.")
             })?;
         if ctx.policy.dry_run && request.mutates() {
             return Err(Error::usage("--dry-run forbids a request that acts"));

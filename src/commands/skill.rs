@@ -1,9 +1,9 @@
 //! `skill`: a short guide for agents.
 
-use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::{Outcome, Report};
+use crate::session::Context;
 use clap::Args;
 use serde::Serialize;
 

@@ -1,8 +1,10 @@
 //! An element apart from its tree: all that acting on it needs, with the guard that finds it again.
 
 use super::El;
-use crate::backends::contract::{CHECK_LENGTH, Check, Field, Guard, Handle, Needs, Op, Place};
-use crate::backends::contract::{Step, Witness};
+use crate::backends::contract::Witness;
+use crate::backends::contract::{
+    CHECK_LENGTH, Check, Field, Guard, Handle, Needs, Op, Place, Step,
+};
 use crate::text;
 use serde::{Deserialize, Serialize};
 

@@ -2,10 +2,15 @@
 
 mod caption;
 pub mod element;
+pub mod identity;
 pub mod label;
+pub mod matching;
+pub mod reading;
 pub mod role;
-pub mod sight;
+pub mod selector;
+pub mod surface;
 pub mod surroundings;
+pub mod visibility;
 
 use crate::backends::contract::{self, Field, Node, Step, Stop};
 use crate::error::{Error, Result};

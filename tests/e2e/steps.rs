@@ -3,7 +3,7 @@
 use super::{Config, Result};
 use crate::harness::{Json, PRODUCT, json};
 use macos_agent::backends::contract::now_ms;
-use macos_agent::backends::storage::create_private_dir;
+use macos_agent::backends::system::storage::create_private_dir;
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::{self, File};
 use std::io::{self, Write};

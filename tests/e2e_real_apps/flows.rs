@@ -2,7 +2,7 @@
 
 use crate::e2e::{Product, Result, Steps, require};
 use crate::harness::Json;
-use macos_agent::backends::json_file::{self, Limits};
+use macos_agent::backends::system::json_file::{self, Limits};
 
 const SEARCH: &str = "lofi";
 

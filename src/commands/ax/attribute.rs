@@ -1,17 +1,18 @@
 //! `ax attr get`, `ax attr set` and `ax action perform`: one primitive on one element.
 
+use crate::act::press;
 use crate::backends::contract::{Needs, Op};
-use crate::cli::values;
-use crate::context::{Action, Context};
-use crate::desktop::press;
-use crate::desktop::reader::Reader;
-use crate::desktop::target::TargetFlags;
+use crate::commands::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
+use crate::find::ref_table;
+use crate::find::selector::{Search, Selected};
 use crate::output::{self, Outcome, Pairs, Report, word};
-use crate::selector::SelectorFlags;
-use crate::selector::search::{Search, Selected};
+use crate::read::reader::Reader;
+use crate::read::target::TargetFlags;
+use crate::session::{Action, Context};
 use crate::tree::element::Element;
+use crate::tree::selector::SelectorFlags;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
@@ -172,7 +173,7 @@ impl Run for Set {
     fn run(&self, ctx: &Context) -> Result<Outcome> {
         let (name, value) = (&self.subject.name, self.value()?);
         let selected = self.subject.act(ctx, |element| {
-            crate::refs::note_edit(ctx, element);
+            ref_table::note_edit(ctx, element);
             let writing = press::set(element, name, value.clone());
             let mut answers = ctx.act(&writing, &[press::get(name), Op::Recheck])?;
             let read_back = answers.take().unwrap_or(false)

@@ -2,16 +2,16 @@
 
 use super::gates::{GateCheck, GateFlags, Passed};
 use super::postconditions::{Postcondition, PostconditionFlags};
+use crate::act::press::{self, Route, Stage};
 use crate::backends::contract::FailureKind;
-use crate::context::{Action, Context};
-use crate::desktop::press::{self, Route, Stage};
-use crate::desktop::reader::Reader;
-use crate::desktop::target::TargetFlags;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
+use crate::find::selector::{Search, Selected};
 use crate::output::{Outcome, Pairs, Report, word};
-use crate::selector::SelectorFlags;
-use crate::selector::search::{Search, Selected};
+use crate::read::reader::Reader;
+use crate::read::target::TargetFlags;
+use crate::session::{Action, Context};
+use crate::tree::selector::SelectorFlags;
 use clap::Args;
 use serde::Serialize;
 

@@ -1,11 +1,11 @@
 //! What must hold before `ax click` and `ax type` act. The gates and the selector share one read.
 
-use crate::commands::base_wait::{self, DEFAULT};
-use crate::context::Context;
-use crate::desktop::target::TargetFlags;
+use crate::commands::wait::base::{self, DEFAULT};
 use crate::error::{Error, Result};
-use crate::selector::search::{Look, Search};
-use crate::wait::{self, Timing};
+use crate::find::selector::{Look, Search};
+use crate::read::target::TargetFlags;
+use crate::session::Context;
+use crate::session::wait::{self, Timing};
 use clap::Args;
 use serde::Serialize;
 
@@ -96,11 +96,9 @@ impl GateFlags {
             (self.gate_app_active, "app-active", |l| l.reading.app.active),
             (self.gate_window_present, "window-present", has_window),
             (self.gate_ax_present, "ax-present", |l| {
-                base_wait::shows(l, false)
+                base::shows(l, false)
             }),
-            (self.gate_ax_unique, "ax-unique", |l| {
-                base_wait::shows(l, true)
-            }),
+            (self.gate_ax_unique, "ax-unique", |l| base::shows(l, true)),
         ];
         let timing = self.timing(self.gate_timeout_ms, self.gate_poll_ms);
         let (mut look, mut checks) = (None::<Look>, Vec::new());
@@ -121,7 +119,7 @@ impl GateFlags {
             let is_ax = gate.starts_with("ax-");
             if waited.value.is_none() {
                 let hints = match is_ax {
-                    true => base_wait::last_seen(look.as_ref()),
+                    true => base::last_seen(look.as_ref()),
                     false => vec!["Run `macos-agent window activate` for the app first.".into()],
                 };
                 let late = waited.timed_out(&format!("the pre-action gate `{gate}`"));

@@ -1,14 +1,15 @@
 //! `ax list`.
 
 use crate::backends::contract::{Field, Frame, ReadPlan, Stop};
-use crate::context::Context;
-use crate::desktop::reader::{MAX_DEPTH, Reader, Reading};
-use crate::desktop::target::TargetFlags;
 use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::{self, Outcome, Pairs, Report};
-use crate::selector::{self, Filters, Matcher, Strategy};
-use crate::tree::El;
+use crate::read::reader::Reader;
+use crate::read::target::TargetFlags;
+use crate::session::Context;
+use crate::tree::reading::Reading;
+use crate::tree::selector::{self, Filters, Matcher, Strategy};
+use crate::tree::{El, MAX_DEPTH};
 use clap::Args;
 use serde::Serialize;
 

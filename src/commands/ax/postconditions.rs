@@ -1,18 +1,16 @@
 //! What must hold after `ax click` and `ax type`. It is first checked in the call that acts.
 
 use super::gates::{GateFlags, Passed};
+use crate::act::press::get;
 use crate::backends::contract::{Failure, FailureKind, Needs, Node, Op};
-use crate::cli::values;
-use crate::commands::base_wait::DEFAULT;
-use crate::context::Context;
-use crate::desktop::press::get;
+use crate::commands::values;
+use crate::commands::wait::base::DEFAULT;
 use crate::error::{Code, Error, Result};
+use crate::find::selector::Search;
 use crate::output::json_line;
-use crate::routing::Answers;
-use crate::selector::search::Search;
+use crate::session::{Answers, Context, wait};
 use crate::text;
 use crate::tree::element::{Element, Nature};
-use crate::wait;
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;

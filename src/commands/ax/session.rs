@@ -2,14 +2,14 @@
 
 use super::watch;
 use crate::backends::contract::{App, Apps, Op, now_ms};
-use crate::cli::values;
-use crate::context::{Action, Context};
-use crate::desktop::apps::AppQuery;
-use crate::desktop::sessions::{SESSIONS, Session, Sessions};
-use crate::desktop::target::Target;
+use crate::commands::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
+use crate::read::apps::AppQuery;
+use crate::read::named_targets::{SESSIONS, Session, Sessions};
+use crate::read::target::Target;
+use crate::session::{Action, Context};
 use crate::text;
 use clap::Args;
 use serde::Serialize;

@@ -2,18 +2,18 @@
 
 use super::gates::{GateCheck, GateFlags, Passed};
 use super::postconditions::{Postcondition, PostconditionFlags};
+use crate::act::typing::{self, Arrival, Entered, Entry, Via};
 use crate::backends::contract::FailureKind;
-use crate::cli::values::TextFlags;
-use crate::context::{Action, Context};
-use crate::desktop::reader::Reader;
-use crate::desktop::target::TargetFlags;
-use crate::desktop::typing::{self, Arrival, Entered, Entry, Via};
+use crate::commands::values::TextFlags;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Delivery, Error, Result};
+use crate::find::selector::{Search, Selected};
 use crate::output::{Outcome, Pairs, Report};
-use crate::selector::SelectorFlags;
-use crate::selector::search::{Search, Selected};
+use crate::read::reader::Reader;
+use crate::read::target::TargetFlags;
+use crate::session::{Action, Context};
 use crate::tree::element::Element;
+use crate::tree::selector::SelectorFlags;
 use clap::Args;
 use serde::Serialize;
 

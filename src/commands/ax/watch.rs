@@ -3,12 +3,12 @@
 
 use super::session;
 use crate::backends::contract::{FailureKind, Op, WatchEvent, WatchEvents, now_ms};
-use crate::cli::values;
-use crate::context::{Action, Context};
-use crate::desktop::sessions::{SESSIONS, Sessions, Watch};
+use crate::commands::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
+use crate::read::named_targets::{SESSIONS, Sessions, Watch};
+use crate::session::{Action, Context};
 use crate::text;
 use clap::Args;
 use serde::Serialize;

@@ -3,12 +3,12 @@
 use super::{Check, ESSENTIAL};
 use crate::backends::contract::{Apps, Capability, FailureKind, Hello};
 use crate::backends::hammerspoon::Obstacle;
-use crate::context::Context;
-use crate::desktop::apps;
+use crate::commands::survey::{Grant, Survey};
 use crate::error::{Error, Result};
 use crate::output::word;
-use crate::routing::router::ROUTES;
-use crate::routing::survey::{Grant, Survey};
+use crate::read::apps;
+use crate::session::Context;
+use crate::session::router::ROUTES;
 
 const ON_FIXTURE: &str = "not needed on a fixture desktop";
 

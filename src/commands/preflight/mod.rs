@@ -4,12 +4,12 @@ mod checks;
 mod permissions;
 mod probes;
 
+use super::survey::Survey;
 use crate::backends::contract::{Apps, Capability, Op};
-use crate::context::Context;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Category, Error, Result};
 use crate::output::{self, Outcome, Report, cell, word};
-use crate::routing::survey::Survey;
+use crate::session::Context;
 use clap::Args;
 use permissions::Permissions;
 use serde::Serialize;

@@ -2,8 +2,8 @@
 
 use super::{Check, ESSENTIAL, Status};
 use crate::backends::contract::{Capability, FailureKind};
+use crate::commands::survey::{Grant, Survey, holder};
 use crate::error::{Error, Result};
-use crate::routing::survey::{Grant, Survey, holder};
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]

@@ -2,10 +2,10 @@
 
 use super::{Check, checks};
 use crate::backends::contract::{Apps, Capability, FailureKind, Field, Op, ReadPlan, Tree};
-use crate::context::Context;
-use crate::desktop::{apps, reader};
+use crate::commands::survey::Survey;
 use crate::error::{Error, Result};
-use crate::routing::survey::Survey;
+use crate::read::{apps, reader};
+use crate::session::Context;
 use crate::text;
 use serde_json::Value;
 

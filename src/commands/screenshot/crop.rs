@@ -1,16 +1,16 @@
 //! The part of a window that a selector names.
 
 use crate::backends::contract::{Frame, ReadPlan};
-use crate::context::Context;
-use crate::desktop::reader::{self, Reader};
-use crate::desktop::target::Target;
-use crate::desktop::windows::Window;
 use crate::error::{Code, Error, Result};
-use crate::picture;
-use crate::refs::Known;
-use crate::selector::search::{Explain, Search};
-use crate::selector::{self, NodeId, SelectorFlags};
+use crate::find::refs::Known;
+use crate::find::selector::{Explain, Search};
+use crate::read::reader::{self, Reader};
+use crate::read::target::Target;
+use crate::read::windows::Window;
+use crate::session::Context;
 use crate::tree::El;
+use crate::tree::selector::{self, NodeId, SelectorFlags};
+use crate::view::picture;
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -1,13 +1,13 @@
 //! `--annotate`: the refs that `snapshot -i` gives for a window, drawn on its picture.
 
 use crate::backends::contract::Frame;
-use crate::context::Context;
-use crate::desktop::reader::{self, Reader};
-use crate::desktop::windows::Window;
 use crate::error::Result;
-use crate::picture::{Picture, annotate};
-use crate::snapshot::{Filter, Line, NodeLine, ON_SCREEN, Outline, surface};
-use crate::tree::El;
+use crate::read::reader::{self, Reader};
+use crate::read::windows::Window;
+use crate::session::Context;
+use crate::tree::{El, surface};
+use crate::view::picture::{Picture, annotate};
+use crate::view::{Filter, Line, NodeLine, ON_SCREEN, Outline};
 use serde::Serialize;
 
 #[derive(Serialize)]

@@ -2,15 +2,14 @@
 
 use super::recording::{Call, Recorder};
 use super::scratch::{Scratch, Window};
+use crate::act::activate::Front;
 use crate::backends::contract::{Apps, Op};
-use crate::backends::process::Cancel;
-use crate::context::Context;
-use crate::desktop::activate::Front;
-use crate::desktop::apps;
+use crate::backends::system::process::Cancel;
 use crate::error::{Code, Error, Result};
-use crate::routing::router::{capability_for, most_telling};
-use crate::routing::{Answer, Answers};
-use crate::wait::{self, Timing, millis};
+use crate::read::apps;
+use crate::session::router::{capability_for, most_telling};
+use crate::session::wait::{self, Timing, millis};
+use crate::session::{Answer, Answers, Context};
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 

@@ -3,11 +3,12 @@
 use super::bench::Bench;
 use super::machine_checks::{clipboard, defaults, input_source, open};
 use super::scratch::{self, DEFAULT_BUTTON, OTHER_BUTTON, Window};
+use crate::act::keys::Chord;
+use crate::act::press;
 use crate::backends::contract::*;
-use crate::desktop::keys::Chord;
-use crate::desktop::{press, windows};
 use crate::error::{Error, Result};
-use crate::picture::Picture;
+use crate::read::windows;
+use crate::view::picture::Picture;
 use serde_json::Value;
 
 pub enum Verdict {

@@ -2,11 +2,11 @@
 
 use super::{Table, checks, scratch};
 use crate::backends::contract::{Op, Output, Tree};
+use crate::dispatch::secrets;
 use crate::error::Error;
 use crate::output::{self, SCHEMA_VERSION};
-use crate::routing::Answers;
-use crate::routing::router::op_name;
-use crate::secrets;
+use crate::session::Answers;
+use crate::session::router::op_name;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::cell::RefCell;

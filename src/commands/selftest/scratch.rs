@@ -1,11 +1,11 @@
 //! The scratch window: a dialog of an `osascript` process that lives as long as [`Scratch`].
 
 use super::bench::Bench;
+use crate::act::activate::Front;
 use crate::backends::contract::{self, App, AppGuess, Apps, Frame, Op, ReadPlan};
-use crate::backends::process::{self, Cancel, Finished, Launch};
-use crate::desktop::activate::Front;
-use crate::desktop::reader;
+use crate::backends::system::process::{self, Cancel, Finished, Launch};
 use crate::error::{Code, Error, Result};
+use crate::read::reader;
 use crate::tree::element::Element;
 use crate::tree::role::EVERYTHING;
 use crate::tree::{El, Tree};

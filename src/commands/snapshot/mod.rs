@@ -1,30 +1,32 @@
 //! `snapshot` and `diff snapshot`.
 
 mod report;
-mod scope;
 
 use crate::backends::contract::{ReadPlan, Roots};
-use crate::context::Context;
-use crate::desktop::apps::AppQuery;
-use crate::desktop::reader::{self, Reader, Reading};
-use crate::desktop::target::{Target, TargetFlags};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
+use crate::find::notifications;
+use crate::find::ref_table::MOST_REFS;
+use crate::find::refs::{Known, NEAR_THE_SCREEN};
+use crate::find::scope::scopes;
 use crate::output::{Outcome, Report, word};
-use crate::refs::{self, Known, NEAR_THE_SCREEN};
-use crate::snapshot::diff::{self, Row};
-use crate::snapshot::seen::Seen;
-use crate::snapshot::surface::{self, Surface};
-use crate::snapshot::{EVERYWHERE, Filter, Line, ON_SCREEN, Outline};
-use crate::state::{Stored, digest};
+use crate::read::apps::AppQuery;
+use crate::read::freshness;
+use crate::read::last_observed::Seen;
+use crate::read::reader::{self, Reader};
+use crate::read::target::{Target, TargetFlags};
+use crate::session::Context;
+use crate::session::state::{Stored, digest};
+use crate::session::wait::{self, Timing};
 use crate::text;
 use crate::tree::El;
-use crate::verbs::notifications;
-use crate::verbs::what::{self, What};
-use crate::wait::{self, Timing};
+use crate::tree::matching::{self, What};
+use crate::tree::reading::Reading;
+use crate::tree::surface::{self, Surface};
+use crate::view::diff::{self, Row};
+use crate::view::{EVERYWHERE, Filter, Line, ON_SCREEN, Outline};
 use clap::Args;
 use report::{Diffed, Head, Lines, Shot};
-use scope::scopes;
 use serde::{Deserialize, Serialize};
 
 const MOST_BASELINES: usize = 16;
@@ -158,7 +160,7 @@ impl View {
             return reader.read_as_it_is(&plan);
         }
         let mut last = reader.read(&plan)?;
-        let patience = refs::freshness_left_ms(ctx);
+        let patience = freshness::freshness_left_ms(ctx);
         if patience > 0 {
             let seen = Seen::load(ctx, last.app.pid)?;
             let mut is_first = true;
@@ -170,7 +172,7 @@ impl View {
             })?;
         }
         if let Some(What::Label(label)) = &self.scope {
-            let is_absent = !last.elements().any(|el| what::is_named(label)(&el));
+            let is_absent = !last.elements().any(|el| matching::is_named(label)(&el));
             if is_absent && !self.raw && last.has_gaps() {
                 let viewport = Some(EVERYWHERE);
                 last = reader.read(&ReadPlan { viewport, ..plan })?;
@@ -253,7 +255,7 @@ impl View {
         {
             warnings.push(format!(
                 "only {} elements have refs; narrow with -s",
-                refs::MOST_REFS
+                MOST_REFS
             ));
         }
         if self.plan().roots != Roots::Others {

@@ -1,11 +1,11 @@
 //! A snapshot and a diff, as text and as JSON.
 
-use crate::desktop::reader::Reading;
 use crate::output::{self, Report};
-use crate::snapshot::diff::Change;
-use crate::snapshot::{Line, surface};
 use crate::text;
-use crate::tree::El;
+use crate::tree::reading::Reading;
+use crate::tree::{El, surface};
+use crate::view::Line;
+use crate::view::diff::Change;
 use serde::Serialize;
 use serde::ser::SerializeMap;
 

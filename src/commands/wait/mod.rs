@@ -1,19 +1,19 @@
 //! `wait MS`, and `wait` for any of several conditions.
 
-mod lookout;
+pub mod base;
 
-use crate::cli::values;
-use crate::context::Context;
-use crate::desktop::target::TargetFlags;
+use super::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
+use crate::find::conditions::Lookout;
+use crate::find::notifications::Notification;
+use crate::find::refs::Ref;
 use crate::output::{Outcome, Report};
-use crate::refs::Ref;
+use crate::read::target::TargetFlags;
+use crate::session::Context;
+use crate::session::wait::{self, Timing};
 use crate::text;
-use crate::verbs::notifications::Notification;
-use crate::wait::{self, Timing};
 use clap::Args;
-use lookout::Lookout;
 use serde::Serialize;
 
 const DEFAULT_TIMEOUT_MS: u64 = 30_000;
@@ -23,39 +23,39 @@ const POLL_MS: u64 = 100;
 pub struct Wait {
     /// Pause for this long; any conditions are then ignored
     #[arg(value_parser = milliseconds)]
-    ms: Option<u64>,
+    pub ms: Option<u64>,
     /// Until this element is in the tree
     #[arg(long, value_name = "@REF", value_parser = Ref::parse)]
-    element: Vec<Ref>,
+    pub element: Vec<Ref>,
     /// Until a window's title holds this
     #[arg(long, value_name = "TITLE", value_parser = values::not_blank)]
-    window: Vec<String>,
+    pub window: Vec<String>,
     /// Until a title, description or value holds this, on screen or not; case is ignored
     #[arg(long, value_parser = values::not_blank, allow_hyphen_values = true)]
-    text: Vec<String>,
+    pub text: Vec<String>,
     /// Until a menu is open
     #[arg(long)]
-    menu: bool,
+    pub menu: bool,
     /// Until no menu is open
     #[arg(long)]
-    menu_closed: bool,
+    pub menu_closed: bool,
     /// Until a notification arrives; --text and --app then say which
     #[arg(long)]
-    notification: bool,
+    pub notification: bool,
     /// Until the app has stopped changing
     #[arg(long)]
-    idle: bool,
+    pub idle: bool,
     /// Wait for an element, window or text to go instead
     #[arg(long)]
-    gone: bool,
+    pub gone: bool,
     /// Ignore what the last snapshot or action saw; a notification that came since then counts
     #[arg(long, conflicts_with = "gone")]
-    new: bool,
+    pub new: bool,
     /// How long to wait in all
     #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS)]
-    timeout: u64,
+    pub timeout: u64,
     #[command(flatten)]
-    target: TargetFlags,
+    pub target: TargetFlags,
 }
 
 /// A plain text as the error keeps the parser's own form for it.
@@ -65,7 +65,7 @@ fn milliseconds(text: &str) -> Result<u64, &'static str> {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum Condition {
+pub enum Condition {
     Element(Ref),
     Window(String),
     Text(String),
@@ -76,7 +76,7 @@ enum Condition {
 }
 
 impl Condition {
-    fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         match self {
             Self::Element(_) => "element",
             Self::Window(_) => "window",
@@ -88,11 +88,11 @@ impl Condition {
         }
     }
 
-    fn can_go(&self) -> bool {
+    pub fn can_go(&self) -> bool {
         matches!(self, Self::Element(_) | Self::Window(_) | Self::Text(_))
     }
 
-    fn describe(&self, gone: bool) -> String {
+    pub fn describe(&self, gone: bool) -> String {
         let what = match self {
             Self::Element(reference) => format!(" {reference}"),
             Self::Window(text) | Self::Text(text) => format!(" {}", text::quote(text)),
@@ -107,30 +107,30 @@ impl Condition {
 }
 
 #[derive(Serialize)]
-struct Window {
-    id: String,
-    window_id: u32,
-    title: String,
-    app_name: String,
+pub struct Window {
+    pub id: String,
+    pub window_id: u32,
+    pub title: String,
+    pub app_name: String,
 }
 
 /// What the condition that held has to say.
 #[derive(Default, Serialize)]
-struct Sign {
+pub struct Sign {
     #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
-    reference: Option<Ref>,
+    pub reference: Option<Ref>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    role: Option<String>,
+    pub role: Option<String>,
     /// The text that was waited for.
     #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<String>,
+    pub text: Option<String>,
     /// The text that holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    label: Option<String>,
+    pub label: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    window: Option<Window>,
+    pub window: Option<Window>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    notification: Option<Notification>,
+    pub notification: Option<Notification>,
 }
 
 #[derive(Serialize)]

@@ -6,9 +6,9 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-#[path = "../../../backends/desktop/mod.rs"]
+#[path = "../../../backends/fixture/model/mod.rs"]
 pub mod desktop;
-#[path = "../../../backends/json_file.rs"]
+#[path = "../../../backends/system/json_file.rs"]
 pub mod json_file;
 
 pub mod browser;

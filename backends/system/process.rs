@@ -1,0 +1,225 @@
+//! The one way to run a tool: bounded in time and output, and leaving no process behind.
+
+use crate::backends::contract::{Failure, FailureKind};
+use rustix::process::{Pid, Signal, kill_process_group};
+use std::ffi::OsString;
+use std::io::{self, PipeReader, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::ExitStatus;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+
+/// The most that a tool may print on one stream.
+const OUTPUT_LIMIT: u64 = 96 << 20;
+const TICK: Duration = Duration::from_millis(10);
+
+/// Raised by a signal or a cancelled call; ends the running tool and every wait.
+#[derive(Debug, Clone, Default)]
+pub struct Cancel(pub Arc<AtomicBool>);
+
+impl Cancel {
+    pub fn raise(&self) {
+        self.0.store(true, Ordering::SeqCst);
+    }
+
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Ordering::SeqCst)
+    }
+
+    /// Sleeps, and says whether it slept to the end.
+    pub fn sleep(&self, duration: Duration) -> bool {
+        let start = Instant::now();
+        while !self.is_raised() {
+            match duration.checked_sub(start.elapsed()) {
+                Some(left) if !left.is_zero() => std::thread::sleep(left.min(TICK)),
+                _ => return true,
+            }
+        }
+        false
+    }
+}
+
+/// A tool to start. It is looked up on `PATH`.
+#[derive(Debug, Clone, Default)]
+pub struct Launch {
+    pub program: String,
+    pub args: Vec<OsString>,
+    pub stdin: Vec<u8>,
+    pub timeout: Duration,
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: ExitStatus,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// Kills the tool's whole process group and reaps the tool, however the run ends.
+struct Group(duct::Handle);
+
+impl Group {
+    fn kill(&self) {
+        for pid in self.0.pids() {
+            if let Some(pid) = i32::try_from(pid).ok().and_then(Pid::from_raw) {
+                // It fails only when the group is already empty.
+                let _ = kill_process_group(pid, Signal::KILL);
+            }
+        }
+    }
+}
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        self.kill();
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Runs a tool to its end. A failure has `dispatched` set if the tool had started.
+pub fn run(launch: Launch, cancel: &Cancel) -> Result<Finished, Failure> {
+    let (program, timeout) = (launch.program.clone(), launch.timeout);
+    let broken = |problem: String| {
+        Failure::new(FailureKind::Failed, format!("`{program}` {problem}")).dispatched()
+    };
+    if cancel.is_raised() {
+        return Err(Failure::interrupted());
+    }
+    let started = Instant::now();
+    let (sender, outputs) = mpsc::channel();
+    let group = start(launch, &sender).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => Failure::missing(&program),
+        _ => Failure::new(
+            FailureKind::Unavailable,
+            format!("cannot start `{program}`: {error}"),
+        ),
+    })?;
+    let (mut stdout, mut stderr) = (None, None);
+    loop {
+        let drained = stdout.is_some() && stderr.is_some();
+        if !drained && let Ok((stream, bytes)) = outputs.recv_timeout(TICK) {
+            if bytes.len() as u64 > OUTPUT_LIMIT {
+                return Err(broken(format!("printed over {} MB", OUTPUT_LIMIT >> 20)));
+            }
+            match stream {
+                Stream::Stdout => stdout = Some(bytes),
+                Stream::Stderr => stderr = Some(bytes),
+            }
+            continue;
+        }
+        let ended = if drained {
+            group.0.wait_timeout(TICK)
+        } else {
+            group.0.try_wait()
+        };
+        match ended.map_err(|error| broken(format!("could not be awaited: {error}")))? {
+            Some(output) if drained => {
+                return Ok(Finished {
+                    status: output.status,
+                    stdout: stdout.unwrap_or_default(),
+                    stderr: stderr.unwrap_or_default(),
+                });
+            }
+            // A child that it left behind may hold the pipes open.
+            Some(_) => group.kill(),
+            None => {}
+        }
+        if cancel.is_raised() {
+            return Err(Failure::interrupted().dispatched());
+        }
+        if started.elapsed() >= timeout {
+            let message = format!("`{program}` timed out");
+            return Err(Failure::new(FailureKind::Timeout, message).dispatched());
+        }
+    }
+}
+
+fn start(launch: Launch, outputs: &Sender<(Stream, Vec<u8>)>) -> io::Result<Group> {
+    let (stdin, mut feed) = io::pipe()?;
+    let (stdout, stdout_end) = io::pipe()?;
+    let (stderr, stderr_end) = io::pipe()?;
+    drain(Stream::Stdout, stdout, outputs.clone())?;
+    drain(Stream::Stderr, stderr, outputs.clone())?;
+    let input = launch.stdin;
+    // A tool may exit without reading its input.
+    std::thread::Builder::new().spawn(move || drop(feed.write_all(&input)))?;
+    duct::cmd(launch.program, launch.args)
+        .stdin_file(stdin)
+        .stdout_file(stdout_end)
+        .stderr_file(stderr_end)
+        .unchecked()
+        .before_spawn(|command| {
+            command.process_group(0);
+            Ok(())
+        })
+        .start()
+        .map(Group)
+}
+
+fn drain(stream: Stream, pipe: PipeReader, to: Sender<(Stream, Vec<u8>)>) -> io::Result<()> {
+    let read = move || {
+        let mut bytes = Vec::new();
+        let _ = pipe.take(OUTPUT_LIMIT + 1).read_to_end(&mut bytes);
+        let _ = to.send((stream, bytes));
+    };
+    std::thread::Builder::new().spawn(read).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shell(script: &str, stdin: &[u8], timeout_ms: u64) -> Result<Finished, Failure> {
+        let launch = Launch {
+            program: "sh".into(),
+            args: vec!["-c".into(), script.into()],
+            stdin: stdin.to_vec(),
+            timeout: Duration::from_millis(timeout_ms),
+        };
+        run(launch, &Cancel::default())
+    }
+
+    #[test]
+    fn carries_more_than_a_pipe_holds_on_every_stream() {
+        let input = vec![b'x'; 1 << 20];
+        let done = shell("head -c 300000 /dev/zero >&2; cat; exit 3", &input, 60_000).unwrap();
+        assert_eq!(done.stdout, input);
+        assert_eq!(done.stderr.len(), 300_000);
+        assert_eq!(done.status.code(), Some(3));
+    }
+
+    #[test]
+    fn a_child_left_behind_does_not_hold_up_the_answer() {
+        let done = shell("sleep 600 & echo ok", b"", 60_000).unwrap();
+        assert_eq!(done.stdout, b"ok\n");
+    }
+
+    #[test]
+    fn a_timeout_may_have_acted_and_a_missing_tool_has_not() {
+        let late = shell("sleep 600", b"", 20).unwrap_err();
+        assert_eq!((late.kind, late.dispatched), (FailureKind::Timeout, true));
+        let launch = Launch {
+            program: "no-such-tool-anywhere".into(),
+            ..Launch::default()
+        };
+        let absent = run(launch, &Cancel::default()).unwrap_err();
+        assert_eq!(
+            (absent.kind, absent.dispatched),
+            (FailureKind::Missing, false)
+        );
+    }
+
+    #[test]
+    fn a_flood_is_cut_off() {
+        let flood = shell("cat /dev/zero", b"", 60_000).unwrap_err();
+        assert!(flood.message.contains("printed over"), "{flood}");
+    }
+}

@@ -1,0 +1,120 @@
+//! Bringing an app forward, and sending it events only while it is there.
+
+use crate::backends::contract::{Apps, FailureKind, Op, Receiver};
+use crate::error::{Code, Error, Result};
+use crate::read::apps;
+use crate::read::windows::{Listing, Window};
+use crate::session::wait::{self, Timing};
+use crate::session::{Answers, Context};
+use crate::tree::element::Element;
+
+/// Long enough for a change of Space.
+pub const USUAL_WAIT_MS: u64 = 2000;
+
+/// An app, or one of its windows.
+#[derive(Debug, Clone, Copy)]
+pub struct Front {
+    pub pid: i32,
+    pub window_id: Option<u32>,
+}
+
+impl Front {
+    pub fn app(pid: i32) -> Self {
+        let window_id = None;
+        Self { pid, window_id }
+    }
+
+    /// Events for this receiver go out only while the app is in front.
+    pub fn receiver(self) -> Receiver {
+        Receiver {
+            pid: Some(self.pid),
+            focused: false,
+        }
+    }
+
+    pub fn request(self) -> Op {
+        Op::Activate {
+            pid: self.pid,
+            window_id: self.window_id,
+        }
+    }
+
+    /// What to ask to see whether it is in front.
+    pub fn look(self) -> Vec<Op> {
+        let pid = Some(self.pid);
+        let windows = self.window_id.map(|_| Op::Windows { pid });
+        [Op::Apps].into_iter().chain(windows).collect()
+    }
+
+    fn is_shown_by(self, mut answers: Answers) -> Result<bool> {
+        let apps: Apps = answers.take()?;
+        if apps.locked {
+            return Err(apps::locked());
+        }
+        let in_front = apps::front_pid(&apps) == Some(self.pid);
+        let Some(id) = self.window_id.filter(|_| in_front) else {
+            return Ok(in_front);
+        };
+        let windows = Listing::new(apps, answers.take()?).windows;
+        let shown = windows.iter().find(|w| w.window_id == id && w.on_screen);
+        // A sheet is never its app's focused window, nor is any window whose sheet has the focus.
+        let unranked = |window: &Window| {
+            window.known.ax_title.is_none() || !windows.iter().any(|other| other.known.focused)
+        };
+        Ok(shown.is_some_and(|window| window.active || unranked(window)))
+    }
+
+    /// Waits until it is in front. `first` answers a [`Self::look`] made with the request.
+    pub fn confirm(self, ctx: &Context, first: Answers, wait_ms: u64) -> Result<()> {
+        let mut first = Some(first);
+        let waited = wait::poll(ctx, Timing::new(wait_ms, 50), || {
+            let answers = first.take().map_or_else(|| ctx.call(&self.look()), Ok)?;
+            Ok(self.is_shown_by(answers)?.then_some(()))
+        })?;
+        waited.value.ok_or_else(|| {
+            let what = match self.window_id {
+                Some(id) => format!("window {id} to come to the front"),
+                None => format!("the app with pid {} to come to the front", self.pid),
+            };
+            let hint =
+                "Another app may be holding the focus: `macos-agent windows list` shows which.";
+            waited.timed_out(&what).hint(hint)
+        })
+    }
+
+    /// Brings it forward as a step towards an action.
+    pub fn raise(self, ctx: &Context) -> Result<()> {
+        let answers = ctx.prepare(&[vec![self.request()], self.look()].concat())?;
+        self.confirm(ctx, answers, USUAL_WAIT_MS)
+            .map_err(|error| match error.code {
+                Code::Timeout => Error {
+                    code: Code::NotActionable,
+                    ..error.lasting()
+                },
+                _ => error,
+            })?;
+        ctx.take_turn()
+    }
+
+    /// Runs `send`, whose call checks who would get its events. If it refuses because something
+    /// else is in front, this is brought forward and it runs once more.
+    pub fn with<T>(self, ctx: &Context, send: impl Fn() -> Result<T>) -> Result<T> {
+        use FailureKind::{Covered, NotFocused, NotInFront};
+        match send() {
+            Err(error) if error.refused_any(&[NotInFront, Covered, NotFocused]) => {
+                self.raise(ctx)?;
+                send()
+            }
+            sent => sent,
+        }
+    }
+}
+
+impl From<&Element> for Front {
+    fn from(element: &Element) -> Self {
+        Self {
+            pid: element.pid(),
+            window_id: element.guard.window_id,
+        }
+    }
+}

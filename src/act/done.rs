@@ -1,0 +1,73 @@
+//! The result of every verb that acts.
+
+use super::changes::Changes;
+use crate::error::Result;
+use crate::output::{self, Outcome, Report, word};
+use crate::session::{Action, Context};
+use crate::text;
+use crate::view::NodeLine;
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct Done<Details> {
+    #[serde(skip)]
+    pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub element: Option<NodeLine>,
+    /// False if the label was matched in a read that left something out.
+    pub complete: bool,
+    #[serde(flatten)]
+    pub details: Details,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+    #[serde(flatten)]
+    pub action: Action,
+}
+
+/// The result of an action that is not about a window.
+pub fn done<Details: Serialize + Send + 'static>(
+    ctx: &Context,
+    summary: String,
+    details: Details,
+    changes: Option<Changes>,
+) -> Result<Outcome> {
+    Done {
+        summary,
+        element: None,
+        complete: true,
+        details,
+        changes,
+        action: ctx.action(),
+    }
+    .outcome()
+}
+
+pub fn dry_run<Details: Serialize + Default + Send + 'static>(ctx: &Context) -> Result<Outcome> {
+    let command = ctx.invocation.name.replace('.', " ");
+    done(
+        ctx,
+        format!("dry run of {command}"),
+        Details::default(),
+        None,
+    )
+}
+
+impl<Details: Serialize + Send + 'static> Report for Done<Details> {
+    fn text(&self) -> String {
+        let partial = if self.complete {
+            ""
+        } else {
+            ", matched in a partial read"
+        };
+        let delivery = word(&self.action.delivery).replace('_', " ");
+        let first = format!("{} ({delivery}{partial})", self.summary);
+        let acted = !self.action.delivery.may_repeat();
+        let changes = self.changes.iter().filter(|_| acted).map(Changes::text);
+        let notes = self
+            .action
+            .notes
+            .iter()
+            .map(|note| format!("note: {}", text::escape(note)));
+        output::lines([first].into_iter().chain(changes).chain(notes))
+    }
+}

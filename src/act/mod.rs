@@ -1,0 +1,14 @@
+//! Acting: the one driver, and pressing, typing, scrolling, menus and apps.
+
+pub mod activate;
+pub mod changes;
+pub mod done;
+pub mod driver;
+pub mod keys;
+pub mod lifecycle;
+pub mod menus;
+pub mod paste;
+pub mod press;
+pub mod scroll;
+pub mod scroll_search;
+pub mod typing;

@@ -1,0 +1,45 @@
+//! Borrowing the clipboard for a paste, and giving it back on every path.
+
+use crate::backends::contract::{ClipboardItem, Op};
+use crate::error::Result;
+use crate::session::Context;
+
+/// The clipboard holds our text while this lives.
+pub struct Borrowed<'a> {
+    ctx: &'a Context<'a>,
+    items: Vec<ClipboardItem>,
+    text: String,
+    /// Unknown if the call that set the text did not answer.
+    change_count: Option<i64>,
+}
+
+impl<'a> Borrowed<'a> {
+    /// `items` is what `clipboard_save` answered.
+    pub fn new(ctx: &'a Context<'a>, items: Vec<ClipboardItem>, text: &str) -> Result<Self> {
+        let mut borrowed = Self {
+            ctx,
+            items,
+            text: text.into(),
+            change_count: None,
+        };
+        let set = Op::ClipboardSet { text: text.into() };
+        borrowed.change_count = Some(ctx.prepare(&[set])?.take()?);
+        Ok(borrowed)
+    }
+}
+
+impl Drop for Borrowed<'_> {
+    fn drop(&mut self) {
+        let restore = [Op::ClipboardRestore {
+            items: std::mem::take(&mut self.items),
+            text: std::mem::take(&mut self.text),
+            change_count: self.change_count,
+        }];
+        // It restores only over our own text, so a second try cannot do harm.
+        let restored = self.ctx.tidy(&restore).or_else(|_| self.ctx.tidy(&restore));
+        if let Err(error) = restored {
+            self.ctx
+                .note(format!("the clipboard could not be restored: {error}"));
+        }
+    }
+}

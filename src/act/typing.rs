@@ -1,0 +1,349 @@
+//! Getting text into a field: by writing its value, by keys or by paste, and seeing that it arrived.
+
+use super::activate::Front;
+use super::keys::Chord;
+use super::paste::Borrowed;
+use super::press::{get, set};
+use crate::backends::contract::{Apps, FailureKind, Modifier, Needs, Op, Receiver, Typing};
+use crate::error::{Code, Error, Result};
+use crate::find::ref_table;
+use crate::read::apps;
+use crate::session::wait::{self, Timing};
+use crate::session::{Answers, Context};
+use crate::tree::element::{ENABLED, Element, Nature};
+use clap::ValueEnum;
+use serde::Serialize;
+use serde_json::Value;
+
+/// Longer texts are pasted, which is quicker and gives the focus less time to move.
+const LONGEST_TYPED: usize = 200;
+/// What one character is allowed to take, beside the pause after it.
+const MS_PER_CHARACTER: u64 = 8;
+/// How long a field gets to show what it was given.
+const ARRIVAL: Timing = Timing::new(1500, 60);
+/// A paste gets longer, since one that lands after the wait takes the user's own clipboard.
+const PASTE_ARRIVAL: Timing = Timing::new(4000, 60);
+/// How long an app gets to read the clipboard when the field cannot tell us that it has.
+const BLIND_PASTE_MS: u64 = 700;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Via {
+    /// Write AXValue, which leaves the focus with the app in front
+    Value,
+    /// Type it; long texts, line breaks and input methods make this a paste
+    Keys,
+    /// Paste it, and restore the clipboard
+    Paste,
+}
+
+pub struct Entry<'a> {
+    pub text: &'a str,
+    pub via: Via,
+    /// Use keys where a written value is refused or, in a web page, would not count.
+    pub may_use_keys: bool,
+    /// Delete the old text before typing, instead of typing over it.
+    pub clear_first: bool,
+    /// Looks at the element, in the call that writes its value.
+    pub after: &'a [Op],
+}
+
+/// What the field held in the end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    Exact,
+    /// The text is there, reformatted or among other text.
+    Altered,
+    Different,
+    Unreadable,
+}
+
+pub struct Entered {
+    pub via: Via,
+    pub arrival: Arrival,
+    /// The element still passed its guard afterwards.
+    pub same: bool,
+    /// The answers to [`Entry::after`], if they show the end state.
+    pub after: Option<Answers>,
+}
+
+/// Replaces a field's text.
+pub fn enter(ctx: &Context, element: &Element, entry: &Entry) -> Result<Entered> {
+    ref_table::note_edit(ctx, element);
+    let field = Field { ctx, element };
+    let entered = match entry.via {
+        Via::Value if !(element.in_web && entry.may_use_keys) => match field.write(entry) {
+            Err(error) if entry.may_use_keys && error.refused(FailureKind::NotOffered) => {
+                field.type_or_paste(entry)
+            }
+            written => written,
+        },
+        Via::Value | Via::Keys => field.type_or_paste(entry),
+        Via::Paste => field.paste(entry),
+    }?;
+    let ignored_by_page = element.in_web && entered.via == Via::Value;
+    match entered.arrival {
+        Arrival::Exact if entered.same && !ignored_by_page => ctx.verified(),
+        Arrival::Altered => ctx.note("the field holds the text in another form; read it to check"),
+        Arrival::Unreadable if element.nature == Nature::SecureField => {
+            ctx.note("a secure field cannot be read back");
+        }
+        Arrival::Unreadable => ctx.note("the field could not be read back"),
+        Arrival::Exact | Arrival::Different => {}
+    }
+    Ok(entered)
+}
+
+/// The error for [`Arrival::Different`].
+pub fn did_not_arrive() -> Error {
+    Error::new(
+        Code::NotActionable,
+        "the field does not hold the text that was sent",
+    )
+    .hint("Read the field before sending anything again.")
+}
+
+/// Presses Return in the field. What that brings about is not known, so nothing stays verified.
+pub fn submit(ctx: &Context, element: &Element) -> Result<()> {
+    let element = &element.afterwards();
+    let field = Field { ctx, element };
+    field.send(&[Chord::new(&[], "return").press(field.receiver())], &[])?;
+    Ok(())
+}
+
+/// Types text in as many calls as the time limit on each needs. `send` gets each piece, and
+/// whether it is the first.
+pub fn type_text(
+    ctx: &Context,
+    typing: &Typing,
+    mut send: impl FnMut(Op, bool) -> Result<()>,
+) -> Result<()> {
+    let budget_ms = wait::millis(ctx.call_timeout()) / 2;
+    let per_call = budget_ms / typing.delay_ms.saturating_add(MS_PER_CHARACTER);
+    let characters: Vec<char> = typing.text.replace("\r\n", "\n").chars().collect();
+    let pieces = characters.chunks(usize::try_from(per_call).unwrap_or(usize::MAX).max(1));
+    for (number, piece) in pieces.enumerate() {
+        if number > 0 {
+            ctx.sleep(typing.delay_ms)?;
+        }
+        let text = piece.iter().collect();
+        send(Op::Text(Typing { text, ..*typing }), number == 0)?;
+    }
+    Ok(())
+}
+
+/// Says so if secure input may have dropped keys.
+pub fn note_secure_input(ctx: &Context, apps: &Apps) {
+    if apps.secure_input {
+        ctx.note("secure input is on, so keys may have been dropped");
+    }
+}
+
+struct Field<'a> {
+    ctx: &'a Context<'a>,
+    element: &'a Element,
+}
+
+impl Field<'_> {
+    fn receiver(&self) -> Receiver {
+        Receiver {
+            pid: Some(self.element.pid()),
+            focused: true,
+        }
+    }
+
+    /// Focuses the field and sends it events, with its app in front.
+    fn send(&self, events: &[Op], looking: &[Op]) -> Result<Answers> {
+        let ops = [&self.element.then(ENABLED, [Op::Focus]), events].concat();
+        Front::from(self.element).with(self.ctx, || self.ctx.act(&ops, looking))
+    }
+
+    /// What to ask in the call that changes the text. The guard comes last, so that the value is
+    /// known to be this field's.
+    fn looking(&self) -> Vec<Op> {
+        match self.element.is_named_by_value() {
+            true => self
+                .element
+                .afterwards()
+                .then(Needs::default(), [get("AXValue"), Op::Recheck]),
+            false => vec![get("AXValue"), Op::Recheck],
+        }
+    }
+
+    fn write(&self, entry: &Entry) -> Result<Entered> {
+        let writing = set(self.element, "AXValue", entry.text.into());
+        let looking = [&self.looking(), entry.after].concat();
+        // The guard is checked again after the focus, which gives the app a chance to change.
+        let focusing = [&writing[..writing.len() - 1], &[Op::Focus], &writing].concat();
+        let answers = match self.ctx.act(&focusing, &looking) {
+            Err(error) if error.refused(FailureKind::NotFocused) => {
+                self.ctx.act(&writing, &looking)
+            }
+            answers => answers,
+        }?;
+        self.await_arrival(Via::Value, entry.text, answers)
+    }
+
+    fn select_old_text(&self, entry: &Entry) -> Vec<Op> {
+        let select_all = Chord::new(&[Modifier::Cmd], "a");
+        let delete =
+            (entry.clear_first || entry.text.is_empty()).then(|| Chord::new(&[], "delete"));
+        let chords = [select_all].into_iter().chain(delete);
+        chords.map(|chord| chord.press(self.receiver())).collect()
+    }
+
+    fn type_or_paste(&self, entry: &Entry) -> Result<Entered> {
+        // As keys, a line break would submit the text and a tab would leave the field. AppKit
+        // takes a part of the private-use area for the arrow and function keys.
+        let is_key = |c: char| c.is_control() || ('\u{f700}'..='\u{f8fe}').contains(&c);
+        let typeable = !entry.text.chars().any(is_key);
+        let is_secret = self.element.nature == Nature::SecureField;
+        if !typeable || (entry.text.chars().count() > LONGEST_TYPED && !is_secret) {
+            return self.paste(entry);
+        }
+        match self.type_keys(entry) {
+            // A password that keys could spell does not go to the clipboard unasked.
+            Err(error) if error.cause == Some(FailureKind::InputMethod) && !is_secret => {
+                self.paste(entry)
+            }
+            typed => typed,
+        }
+    }
+
+    fn type_keys(&self, entry: &Entry) -> Result<Entered> {
+        let looking = [self.looking(), vec![Op::Apps]].concat();
+        let mut last = None;
+        let typing = Typing {
+            text: entry.text.into(),
+            delay_ms: 0,
+            receiver: self.receiver(),
+        };
+        type_text(self.ctx, &typing, |piece, is_first| {
+            last = Some(match is_first {
+                true => self.send(
+                    &[self.select_old_text(entry), vec![piece]].concat(),
+                    &looking,
+                ),
+                // Focusing again could select what has been typed so far.
+                false => {
+                    (self.ctx).act(&self.element.afterwards().then(ENABLED, [piece]), &looking)
+                }
+            }?);
+            Ok(())
+        })?;
+        let mut answers =
+            last.map_or_else(|| self.send(&self.select_old_text(entry), &looking), Ok)?;
+        let apps = answers.take::<Apps>().unwrap_or_default();
+        let mut entered = self.await_arrival(Via::Keys, entry.text, answers)?;
+        note_secure_input(self.ctx, &apps);
+        entered.same &= !apps.secure_input;
+        entered.after = None;
+        Ok(entered)
+    }
+
+    /// The answers hold the field's value and the clipboard. Waiting for the app to come forward
+    /// lets other agents act, so it must be over before the clipboard is borrowed.
+    fn save_clipboard(&self) -> Result<(Apps, Answers)> {
+        let reads = [get("AXValue"), Op::ClipboardSave, Op::Apps];
+        let saving = self.element.then(ENABLED, reads);
+        self.ctx.take_turn()?;
+        let mut saved = self.ctx.prepare(&saving)?;
+        let apps: Apps = saved.take()?;
+        note_secure_input(self.ctx, &apps);
+        if apps::front_pid(&apps) != Some(self.element.pid()) {
+            Front::from(self.element).raise(self.ctx)?;
+            saved = self.ctx.prepare(&saving)?;
+        }
+        Ok((apps, saved))
+    }
+
+    fn paste(&self, entry: &Entry) -> Result<Entered> {
+        if entry.text.is_empty() {
+            return self.type_keys(entry);
+        }
+        let (apps, mut saved) = self.save_clipboard()?;
+        let already_there = compare(&saved.take()?, entry.text) != Arrival::Different;
+        let _clipboard = Borrowed::new(self.ctx, saved.take()?, entry.text)?;
+        let mut keys = self.select_old_text(entry);
+        keys.push(Chord::new(&[Modifier::Cmd], "v").press(self.receiver()));
+        let pasted = self.send(&keys, &self.looking());
+        let entered =
+            pasted.and_then(|answers| self.await_arrival(Via::Paste, entry.text, answers));
+        // An app that reads the clipboard late would paste what we put back.
+        let landed = entered
+            .as_ref()
+            .is_ok_and(|e| e.arrival != Arrival::Unreadable);
+        if (!landed || already_there) && !self.ctx.delivery().may_repeat() {
+            std::thread::sleep(std::time::Duration::from_millis(BLIND_PASTE_MS));
+        }
+        entered.map(|entered| Entered {
+            after: None,
+            same: entered.same && !apps.secure_input,
+            ..entered
+        })
+    }
+
+    /// Apps take their time to show a text, so one short read proves nothing.
+    fn await_arrival(&self, via: Via, text: &str, mut answers: Answers) -> Result<Entered> {
+        let same = answers.take().unwrap_or(false);
+        let first = answers.take::<Value>().unwrap_or_default();
+        let mut entered = Entered {
+            via,
+            arrival: compare(&first, text),
+            same,
+            after: Some(answers),
+        };
+        if self.element.nature == Nature::SecureField {
+            entered.arrival = Arrival::Unreadable;
+        }
+        if entered.arrival == Arrival::Exact || self.element.nature == Nature::SecureField {
+            return Ok(entered);
+        }
+        entered.after = None;
+        let reading = self
+            .element
+            .afterwards()
+            .then(Needs::default(), [get("AXValue"), Op::Recheck]);
+        let mut altered_reads = 0;
+        let timing = match via {
+            Via::Paste => PASTE_ARRIVAL,
+            Via::Value | Via::Keys => ARRIVAL,
+        };
+        let waited = wait::poll(self.ctx, timing, || {
+            entered.arrival = Arrival::Unreadable;
+            let mut answers = self.ctx.call(&reading)?;
+            entered.arrival = compare(&answers.take()?, text);
+            entered.same &= answers.take::<bool>()?;
+            altered_reads += u32::from(entered.arrival == Arrival::Altered);
+            Ok((entered.arrival == Arrival::Exact || altered_reads > 6).then_some(()))
+        });
+        match waited {
+            Err(error) if error.code == Code::Interrupted => Err(error),
+            _ => Ok(entered),
+        }
+    }
+}
+
+fn compare(value: &Value, text: &str) -> Arrival {
+    let held = match value {
+        Value::Null if text.is_empty() => String::new(),
+        Value::Null => return Arrival::Unreadable,
+        Value::String(held) => held.clone(),
+        other => other.to_string(),
+    };
+    let lines = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
+    let letters = |text: &str| -> String {
+        let folded = crate::text::fold(text);
+        folded.chars().filter(|c| c.is_alphanumeric()).collect()
+    };
+    let wanted_letters = letters(text);
+    if lines(&held) == lines(text) {
+        Arrival::Exact
+    } else if (!text.is_empty() && held.contains(text))
+        || (!wanted_letters.is_empty() && letters(&held) == wanted_letters)
+    {
+        Arrival::Altered
+    } else {
+        Arrival::Different
+    }
+}

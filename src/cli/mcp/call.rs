@@ -1,0 +1,175 @@
+//! One tool call: from its arguments to a command line, and from the outcome to content.
+
+use super::tools::{self, COMMAND, SCREENSHOT, Served, Tool};
+use crate::cli::{self, Global, Parsed};
+use crate::dispatch::{self, Host};
+use crate::error::{Error, Result};
+use crate::output::{self, ErrorFormat, Format, Outcome};
+use crate::text;
+use crate::view::picture::Encoding;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use clap::{Arg, Command};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
+use serde_json::Value;
+use std::ffi::OsString;
+use std::path::Path;
+
+/// In pixels. Clients refuse or shrink larger pictures, and then their scale is unknown.
+const LONGEST_SIDE: u32 = 1568;
+
+pub fn run(
+    host: &Host,
+    global: &Global,
+    tree: &Command,
+    tool: &Tool,
+    mut given: JsonObject,
+) -> Result<CallToolResult> {
+    given.retain(|_, value| !value.is_null());
+    let command = chosen(tool, tree, given.shift_remove(COMMAND))?;
+    let mut args: Vec<OsString> = ["macos-agent"]
+        .into_iter()
+        .chain(command.words.split(' '))
+        .map(Into::into)
+        .collect();
+    // A picture's file is never the caller's to name, and goes when the call ends.
+    let folder = (tool.name == SCREENSHOT)
+        .then(tempfile::tempdir)
+        .transpose();
+    let folder = folder
+        .map_err(|error| Error::failed(format!("cannot make a folder for the picture: {error}")))?;
+    if let Some(folder) = &folder {
+        args.extend(["--path".into(), folder.path().join("window.png").into()]);
+        let names_window = ["app", "window_id", "ref"]
+            .iter()
+            .any(|name| given.contains_key(*name));
+        args.extend((!names_window).then(|| "--active-window".into()));
+    }
+    args.extend(words(&command, &given)?.into_iter().map(Into::into));
+    let Parsed::Invocation(mut invocation) =
+        cli::parse(args).map_err(|rejected| without_usage(rejected.error, &command))?
+    else {
+        return Err(Error::usage("the arguments name no command"));
+    };
+    invocation.global = global.clone();
+    let outcome = dispatch::dispatch(host, &invocation)?;
+    Ok(CallToolResult::success(match outcome.image() {
+        Some(path) => picture(&outcome, path)?,
+        None => vec![ContentBlock::text(or_nothing(outcome.render(Format::Text)))],
+    }))
+}
+
+pub fn failure(error: &Error) -> CallToolResult {
+    let (code, text) = (
+        output::word(&error.code),
+        output::render_error(error, ErrorFormat::Text),
+    );
+    CallToolResult::error(vec![ContentBlock::text(format!("{text}\ncode: {code}"))])
+}
+
+/// Some clients reject an empty text.
+fn or_nothing(text: String) -> String {
+    if text.is_empty() {
+        "(nothing)".into()
+    } else {
+        text
+    }
+}
+
+fn chosen<'t>(tool: &Tool, tree: &'t Command, given: Option<Value>) -> Result<Served<'t>> {
+    let wanted = given.as_ref().map_or(tool.default_command(), Value::as_str);
+    let served = tool.served(tree);
+    let choices = text::list(served.iter().map(|command| command.words), usize::MAX);
+    let found = served
+        .into_iter()
+        .find(|command| Some(command.words) == wanted);
+    found.ok_or_else(|| Error::usage(format!("`{COMMAND}` must be one of {choices}")))
+}
+
+/// Every value is joined to its flag or follows `--`, so that none can be read as a flag.
+fn words(command: &Served, given: &JsonObject) -> Result<Vec<String>> {
+    let (mut flags, mut positionals) = (Vec::new(), Vec::new());
+    for (name, value) in given {
+        let Some(arg) = command.argument(name) else {
+            let message = format!(
+                "`{}` takes no argument {}",
+                command.words,
+                text::quote(&text::cut(name, 40))
+            );
+            return Err(Error::usage(message).hint(takes(command)));
+        };
+        let wrong = |kind: &str| Error::usage(format!("`{name}` must be {kind}"));
+        match arg.get_long() {
+            Some(long) if tools::is_switch(arg) => {
+                let is_on = value.as_bool().ok_or_else(|| wrong("true or false"))?;
+                flags.extend(is_on.then(|| format!("--{long}")));
+            }
+            long => {
+                let values = values(arg, value).ok_or_else(|| wrong("a string or a number"))?;
+                match long {
+                    Some(long) => {
+                        flags.extend(values.iter().map(|value| format!("--{long}={value}")))
+                    }
+                    None => positionals.extend(values),
+                }
+            }
+        }
+    }
+    Ok([flags, vec!["--".into()], positionals].concat())
+}
+
+fn values(arg: &Arg, value: &Value) -> Option<Vec<String>> {
+    let single = |value: &Value| match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    };
+    match value {
+        Value::Array(items) if tools::is_list(arg) => items.iter().map(single).collect(),
+        _ => single(value).map(|only| vec![only]),
+    }
+}
+
+fn takes(command: &Served) -> String {
+    let names = text::list(command.arguments.iter().map(|(name, _)| name), usize::MAX);
+    format!("The arguments of `{}`: {names}.", command.words)
+}
+
+/// The parser's own hints are about a shell.
+fn without_usage(error: Error, command: &Served) -> Error {
+    Error {
+        hints: vec![takes(command)],
+        ..error
+    }
+}
+
+/// The picture, and how to turn its pixels into screen points.
+fn picture(outcome: &Outcome, path: &Path) -> Result<Vec<ContentBlock>> {
+    let mut image = image::open(path)
+        .map_err(|error| Error::failed(format!("cannot read the picture: {error}")))?;
+    let full_width = image.width();
+    if image.width().max(image.height()) > LONGEST_SIDE {
+        image = image.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
+    }
+    let (result, width, height) = (outcome.result(), image.width(), image.height());
+    let scale = result["scale"].as_f64().unwrap_or(1.0) * f64::from(width) / f64::from(full_width);
+    let (window, origin) = (&result["target"], &result["origin"]);
+    let [app, title] = ["owner_name", "window_title"]
+        .map(|key| text::quote(window[key].as_str().unwrap_or_default()));
+    let [x, y] = ["x", "y"].map(|axis| origin[axis].as_f64().unwrap_or_default());
+    let caption = format!(
+        "{app} - {title} ({width}x{height} pixels; screen point = ({x}, {y}) + pixel / {scale:.3})"
+    );
+    // After the file's path come the refs and notes of an annotated picture.
+    let printed = outcome.render(Format::Text);
+    let mut notes: Vec<String> = printed.lines().skip(1).map(Into::into).collect();
+    if notes.is_empty() {
+        let warnings = result["warnings"].as_array().into_iter().flatten();
+        let note = |warning| format!("note: {}", text::escape(warning));
+        notes.extend(warnings.filter_map(Value::as_str).map(note));
+    }
+    let png = Encoding::Png.encode(&image.into_rgba8())?;
+    Ok(vec![
+        ContentBlock::text(output::lines([caption].into_iter().chain(notes))),
+        ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"),
+    ])
+}

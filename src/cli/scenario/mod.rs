@@ -1,0 +1,208 @@
+//! `scenario run`: a file of command lines, all checked first and then run in this process.
+
+mod file;
+mod ledger;
+
+use super::{Invocation, Parsed};
+use crate::cli;
+use crate::commands::values;
+use crate::dispatch::secrets::{self, Secrets};
+use crate::dispatch::{self, Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::output::{self, Outcome, Pairs, Report};
+use crate::session::Context;
+use crate::session::device::Selection;
+use crate::session::wait::millis;
+use crate::text;
+use clap::Args;
+use file::Step;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use ledger::{Ledger, Record, Tally};
+use serde::Serialize;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Instant;
+
+/// These run other commands, or take over stdin and stdout, or the desktop.
+const NO_STEPS: [&str; 4] = ["scenario.run", "mcp", "backends.serve", "selftest"];
+
+#[derive(Args)]
+pub struct RunScenario {
+    /// JSON such as {"steps": [{"id": "save", "args": ["press", "cmd+s"]}]}
+    #[arg(long)]
+    file: PathBuf,
+    /// Where steps.jsonl and step-summary.json go [default: a new folder in $AGENT_HOME/out]
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+    /// In text output, print each step's command line and what it answered
+    #[arg(long)]
+    transcript: bool,
+    /// The file is read once: it may be a pipe, or change meanwhile.
+    #[arg(skip)]
+    content: OnceLock<Result<Vec<Step>>>,
+}
+
+#[derive(Serialize)]
+struct Ran {
+    #[serde(flatten)]
+    tally: Tally,
+    steps: Vec<Shown>,
+    #[serde(skip)]
+    transcript: bool,
+}
+
+/// A step in the result. Unlike the ledger, it holds what the step printed, unmasked.
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    record: Record,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    stdout: String,
+    #[serde(skip)]
+    args: Vec<String>,
+}
+
+impl Run for RunScenario {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn steps(&self, ctx: &Context) -> Result<Vec<Invocation>> {
+        let prepare = |(index, step): (usize, &Step)| {
+            prepare(ctx, step).map_err(|error| {
+                let (file, id) = (self.file.display(), &step.id);
+                let message = format!("{file}: steps[{index}].args (step `{id}`): {error}");
+                Error::usage(message)
+                    .operation(&ctx.invocation.name)
+                    .hints(error.hints)
+                    .hint("No step has run.")
+            })
+        };
+        self.content(ctx)?.iter().enumerate().map(prepare).collect()
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let (steps, commands) = (self.content(ctx)?, self.steps(ctx)?);
+        ctx.site.fixture()?;
+        if commands.iter().any(Invocation::reads_stdin) {
+            values::stdin_text(ctx)?;
+        }
+        let (folder, secrets) = (self.output_dir.as_deref(), Secrets::of(&commands));
+        let mut ledger = Ledger::start(folder, &self.file, steps.len(), secrets)?;
+        let progress = progress(steps.len());
+        let (mut shown, mut withheld) = (Vec::new(), false);
+        for (step, command) in steps.iter().zip(&commands) {
+            progress.set_message(text::escape(&step.id));
+            let start = Instant::now();
+            let ended = run_step(ctx, &step.id, command, withheld);
+            let record = Record::new(&step.id, command, &ended, millis(start.elapsed()));
+            let args = secrets::masked(command.args.get(1..).unwrap_or_default());
+            let outcome = ledger.add(&record, &args, ended)?;
+            let stdout = outcome.map(|outcome| outcome.render(command.global.format));
+            let stdout = stdout.unwrap_or_default().trim().to_owned();
+            shown.push(Shown {
+                record,
+                args: secrets::masked_beside(command, &stdout),
+                stdout,
+            });
+            withheld |= ctx.policy.dry_run && command.runner().kind() == Kind::Action;
+            progress.inc(1);
+        }
+        Ran {
+            tally: ledger.finish()?,
+            steps: shown,
+            transcript: self.transcript,
+        }
+        .outcome()
+    }
+}
+
+impl RunScenario {
+    fn content(&self, ctx: &Context) -> Result<&[Step]> {
+        let content = self.content.get_or_init(|| file::read(&self.file));
+        let signed = |error: &Error| error.clone().operation(&ctx.invocation.name);
+        content.as_deref().map_err(signed)
+    }
+}
+
+/// Parses and checks a step, and hands the outer flags down to it.
+fn prepare(ctx: &Context, step: &Step) -> Result<Invocation> {
+    let words = step.args.iter().map(OsString::from);
+    let args = std::iter::once("macos-agent".into()).chain(words).collect();
+    let mut command = match cli::parse(args).map_err(|rejected| rejected.error)? {
+        Parsed::Invocation(command) => *command,
+        Parsed::Help(_) => return Err(Error::usage("it asks for help and runs no command")),
+    };
+    if NO_STEPS.contains(&command.name.as_str()) {
+        let name = command.name.replace('.', " ");
+        return Err(Error::usage(format!("`{name}` cannot be a step")));
+    }
+    let (outer, inner) = (&ctx.invocation.global, &mut command.global);
+    inner.dry_run |= outer.dry_run;
+    inner.fixture = inner.fixture.take().or_else(|| outer.fixture.clone());
+    inner.backend = inner.backend.take().or_else(|| outer.backend.clone());
+    let selection = Selection::new(inner.backend.as_deref(), inner.fixture.as_deref())?;
+    if selection.desktop != ctx.router.selection.desktop {
+        return Err(Error::usage("it names another desktop than the scenario's")
+            .hint("All steps share one desktop: give --fixture to `scenario run` itself."));
+    }
+    dispatch::check(&command)?;
+    Ok(command)
+}
+
+/// `None` if the step was skipped: once a dry run has withheld an action, it is no use to wait for
+/// its effects, and no failure that they are missing.
+fn run_step(
+    ctx: &Context,
+    id: &str,
+    command: &Invocation,
+    withheld: bool,
+) -> Result<Option<Outcome>> {
+    ctx.fail_if_interrupted()?;
+    if withheld && command.name.split('.').next() == Some("wait") {
+        return Ok(None);
+    }
+    let is_missing = |code| matches!(code, Code::NotFound | Code::StaleRef | Code::Ambiguous);
+    match dispatch::dispatch_step(ctx, id, command) {
+        Err(error) if withheld && is_missing(error.code) => Ok(None),
+        ended => ended.map(Some),
+    }
+}
+
+/// It draws only if stderr is a terminal, and leaves nothing there.
+fn progress(steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{pos}/{len} {wide_msg}");
+    ProgressBar::new(steps as u64)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+impl Report for Ran {
+    fn text(&self) -> String {
+        let last = Pairs::new("scenario.run")
+            .add("file", &self.tally.file)
+            .add("total_steps", self.tally.total_steps)
+            .add("passed_steps", self.tally.passed_steps)
+            .add("failed_steps", self.tally.failed_steps)
+            .end();
+        let steps = self.steps.iter().filter(|_| self.transcript);
+        output::lines(steps.map(Shown::text).chain([last]))
+    }
+}
+
+impl Shown {
+    fn text(&self) -> String {
+        let is_plain = |c: char| c.is_alphanumeric() || "-_.,:/@+=".contains(c);
+        let word = |arg: &String| match !arg.is_empty() && arg.chars().all(is_plain) {
+            true => arg.clone(),
+            false => text::quote(arg),
+        };
+        let words: Vec<_> = self.args.iter().map(word).collect();
+        let answer = match self.record.skipped {
+            true => "skipped in a dry run",
+            false => &self.stdout,
+        };
+        format!("$ macos-agent {}\n{answer}\n", words.join(" "))
+    }
+}

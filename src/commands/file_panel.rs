@@ -1,0 +1,254 @@
+//! `dialog file`: saving or opening a path through the system's panel.
+
+use super::{dialog, keyboard, pointer, values};
+use crate::act::activate::Front;
+use crate::act::driver::{Scene, VerbFlags};
+use crate::act::keys::Chord;
+use crate::act::typing::{self, Via};
+use crate::backends::contract::Modifier;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::output::Outcome;
+use crate::session::Context;
+use crate::session::wait::Timing;
+use crate::text;
+use crate::tree::element::Element;
+use crate::tree::reading::Reading;
+use crate::tree::{El, matching, surface};
+use clap::Args;
+use serde::Serialize;
+use std::path::Path;
+
+/// How long the panel gets for each of its steps.
+const STEP: Timing = Timing::new(3000, 80);
+
+#[derive(Args)]
+pub struct File {
+    /// The file to save or open; in a Save panel, a path that ends in / keeps the proposed name
+    #[arg(long, value_parser = values::not_blank)]
+    path: String,
+    /// Agree if the panel asks whether to replace the file
+    #[arg(long)]
+    replace: bool,
+    #[command(flatten)]
+    flags: VerbFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Filed {
+    path: String,
+    /// `save` or `open`.
+    panel: &'static str,
+    replaced: bool,
+}
+
+fn has_id(el: El, id: &str) -> bool {
+    el.identifier.as_deref() == Some(id)
+}
+
+fn name_field(panel: El<'_>) -> Option<El<'_>> {
+    let mut fields = panel.descendants().filter(|el| el.takes_text());
+    let is_labelled = |el: &El| {
+        ["Save As", "Export As"]
+            .iter()
+            .any(|label| matching::is_named(label)(el))
+    };
+    fields
+        .clone()
+        .find(|el| has_id(*el, "saveAsNameTextField"))
+        .or_else(|| fields.find(is_labelled))
+}
+
+fn find_panel(reading: &Reading) -> Option<El<'_>> {
+    let is_panel = |el: &El| {
+        let opens = || {
+            dialog::buttons(*el)
+                .iter()
+                .any(|b| matching::is_named("Open")(b) || matching::is_named("Choose")(b))
+        };
+        has_id(*el, "save-panel")
+            || has_id(*el, "open-panel")
+            || (el.is_dialog() && (name_field(*el).is_some() || opens()))
+    };
+    reading.elements().find(is_panel)
+}
+
+/// A sheet that lies over the panel: Go to Folder, or a question.
+fn over_panel(reading: &Reading) -> Option<El<'_>> {
+    let panel = find_panel(reading)?;
+    surface::sheet(reading).filter(|sheet| sheet.at > panel.at)
+}
+
+fn not_yet(what: &str) -> Error {
+    Error::new(Code::Timeout, what).hint("Run `macos-agent snapshot` to see the panel.")
+}
+
+fn uncovered_panel(reading: &Reading) -> Result<usize> {
+    let panel = find_panel(reading).ok_or_else(|| {
+        let message = format!(
+            "{} shows no Save or Open panel",
+            text::quote(&reading.app.name)
+        );
+        Error::new(Code::NotFound, message)
+            .hint("Open it first, as with `macos-agent press cmd+s`.")
+    })?;
+    match over_panel(reading) {
+        Some(_) => Err(not_yet("another sheet lies over the panel")),
+        None => Ok(panel.at),
+    }
+}
+
+impl Run for File {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let path = values::absolute_path(&self.path)?;
+        Scene::play(ctx, &self.flags, None, |scene| {
+            let (reading, at) = scene.await_look(scene.patience.timing(), uncovered_panel)?;
+            scene.about_to_act(&reading, None)?;
+            let saves = name_field(reading.tree.at(at)).is_some();
+            let (place, name) = match path.rsplit_once('/') {
+                Some((folder, name)) if saves => (format!("{folder}/"), name),
+                _ => (path.clone(), ""),
+            };
+            go_to(
+                scene,
+                Front::from(&Element::new(reading.tree.at(at))),
+                &place,
+            )?;
+            let replaced = self.confirm(scene, name)?;
+            let (verb, panel) = if saves {
+                ("saved", "save")
+            } else {
+                ("opened", "open")
+            };
+            let over = if replaced { ", replacing the file" } else { "" };
+            let summary = format!("{verb} {}{over}", text::quote(&path));
+            Ok((
+                summary,
+                Filed {
+                    path,
+                    panel,
+                    replaced,
+                },
+            ))
+        })
+    }
+}
+
+/// A path in the name field would not change the folder, so it goes through Go to Folder.
+fn go_to(scene: &mut Scene, front: Front, place: &str) -> Result<()> {
+    let ctx = scene.ctx;
+    keyboard::send(
+        ctx,
+        front,
+        &[Chord::new(&[Modifier::Cmd, Modifier::Shift], "g")],
+    )?;
+    let (reading, field) = scene.await_look(STEP, |reading| {
+        let field =
+            over_panel(reading).and_then(|sheet| sheet.descendants().find(|el| el.takes_text()));
+        field
+            .map(|field| field.at)
+            .ok_or_else(|| not_yet("Go to Folder did not open"))
+    })?;
+    let field = Element::new(reading.tree.at(field));
+    keyboard::fill(ctx, &field, place, None)?;
+    typing::submit(ctx, &field)?;
+    let gone = scene.await_look(STEP, |reading| match over_panel(reading) {
+        Some(_) => Err(not_yet("Go to Folder stayed open")),
+        None => Ok(()),
+    });
+    gone.map(drop).map_err(|error| {
+        if error.code != Code::Timeout {
+            return error;
+        }
+        let _ = keyboard::send(ctx, front, &[Chord::new(&[], "escape")]);
+        Error::new(
+            Code::NotFound,
+            format!("the panel cannot go to {}", text::quote(place)),
+        )
+        .hint("Check that it exists. The panel is still open, and nothing was saved.")
+    })
+}
+
+impl File {
+    /// Names the file and presses the panel's own button. Says whether a file was replaced.
+    fn confirm(&self, scene: &mut Scene, name: &str) -> Result<bool> {
+        let ctx = scene.ctx;
+        let reading = scene.look()?;
+        // An Open panel can take Return in Go to Folder as its answer.
+        let Some(panel) = find_panel(&reading) else {
+            return Ok(false);
+        };
+        let field = name_field(panel);
+        let proposed = field.and_then(El::value_text).unwrap_or_default();
+        if let Some(field) = field.filter(|_| !name.is_empty()) {
+            // The panel keeps its own copy of the name, which only typing is sure to change.
+            keyboard::fill(ctx, &Element::new(field), name, Some(Via::Keys))?;
+        }
+        let (reading, at) = scene.await_look(STEP, uncovered_panel)?;
+        let button = dialog::roles(ctx, reading.tree.at(at)).0;
+        pointer::press(
+            scene,
+            button.ok_or_else(|| not_yet("the panel has no Save or Open button"))?,
+        )?;
+
+        let (reading, question) = scene.await_look(STEP, |reading| {
+            match (find_panel(reading), over_panel(reading)) {
+                (Some(_), None) => Err(not_yet("the panel stayed open")),
+                (_, question) => Ok(question.map(|sheet| sheet.at)),
+            }
+        })?;
+        match question {
+            Some(at) => self.answer(
+                scene,
+                &reading,
+                at,
+                if name.is_empty() { proposed } else { name },
+            ),
+            None => Ok(false),
+        }
+    }
+
+    fn answer(&self, scene: &mut Scene, reading: &Reading, at: usize, name: &str) -> Result<bool> {
+        let (ctx, sheet) = (scene.ctx, reading.tree.at(at));
+        let (asked, buttons) = (
+            surface::question(sheet).unwrap_or_default(),
+            dialog::buttons(sheet),
+        );
+        let stem = Path::new(name)
+            .file_stem()
+            .and_then(|stem| stem.to_str())
+            .unwrap_or(name);
+        let (accept, cancel) = dialog::roles(ctx, sheet);
+        let by_title = buttons.iter().copied().find(matching::is_named("Replace"));
+        // In any language, that question names the file and has two answers.
+        let names_file = buttons.len() == 2 && text::fold(asked).contains(&text::fold(stem));
+        let replace = by_title.or(accept.filter(|_| names_file && cancel.is_some()));
+        match (replace, self.replace) {
+            (Some(replace), true) => {
+                pointer::press(scene, replace)?;
+                let closed = |reading: &Reading| {
+                    find_panel(reading).map_or(Ok(()), |_| Err(not_yet("the panel stayed open")))
+                };
+                scene.await_look(STEP, closed).map(|_| true)
+            }
+            (Some(_), false) => {
+                cancel
+                    .map(|cancel| pointer::press(scene, cancel))
+                    .transpose()?;
+                let message = format!("{} already exists, and was not replaced", text::quote(name));
+                Err(Error::new(Code::NotActionable, message)
+                    .hint("The panel is still open. Add --replace, choose another path, or run `macos-agent dialog dismiss`."))
+            }
+            (None, _) => Err(Error::new(
+                Code::NotActionable,
+                format!("the panel asks {}", text::quote(asked)),
+            )
+            .hint("Answer with `macos-agent click`.")
+            .hints(matching::offer(ctx, reading, &buttons)?)),
+        }
+    }
+}

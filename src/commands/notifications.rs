@@ -1,0 +1,207 @@
+//! `notifications list` and `notifications dismiss`.
+
+use super::values;
+use crate::act::changes::Changes;
+use crate::act::driver::Patience;
+use crate::act::{done, press};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::find::notifications::{self, Center, Notification};
+use crate::output::{self, Outcome, Report};
+use crate::session::Context;
+use crate::session::wait::{self, Timing};
+use crate::text;
+use crate::tree::El;
+use crate::tree::element::Element;
+use crate::tree::matching::What;
+use clap::Args;
+use serde::Serialize;
+
+/// What Close and Clear All are called, since the action's name is translated.
+#[rustfmt::skip]
+const CLOSING: [&str; 14] = [
+    "close", "clear all", "clear", "schliessen", "schließen", "fermer", "cerrar", "chiudi", "fechar",
+    "sluit", "закрыть", "閉じる", "关闭", "닫기",
+];
+const LEAVING: Timing = Timing::new(2000, 100);
+
+#[derive(Args)]
+pub struct List {
+    /// Only those of this app
+    #[arg(long, value_name = "NAME", value_parser = values::name)]
+    app: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    notifications: Vec<Notification>,
+}
+
+fn is_from(app: &Option<String>) -> impl Fn(&Notification) -> bool {
+    move |notification| app.as_ref().is_none_or(|app| notification.is_from(app))
+}
+
+impl Run for List {
+    fn kind(&self) -> Kind {
+        Kind::Read
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let mut center = Center::read(ctx)?;
+        center.give_refs(ctx)?;
+        notifications::mark_shown(ctx, &center.notifications)?;
+        let mut notifications = center.notifications;
+        notifications.retain(is_from(&self.app));
+        Listed { notifications }.outcome()
+    }
+}
+
+impl Report for Listed {
+    fn text(&self) -> String {
+        match self.notifications.is_empty() {
+            true => "no notifications".into(),
+            false => output::lines(self.notifications.iter().map(Notification::line)),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Dismiss {
+    /// A ref, or a notification's whole title, body or app name
+    #[arg(value_parser = What::parse)]
+    what: What,
+    /// Only among those of this app
+    #[arg(long, value_name = "NAME", value_parser = values::name)]
+    app: Option<String>,
+    /// The name of its closing action, where that is not recognised
+    #[arg(long, value_name = "NAME", value_parser = values::name)]
+    action: Option<String>,
+    #[command(flatten)]
+    patience: Patience,
+}
+
+#[derive(Default, Serialize)]
+struct Dismissed {
+    notification: Option<Notification>,
+}
+
+impl Run for Dismiss {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        if ctx.policy.dry_run {
+            return done::dry_run::<Dismissed>(ctx);
+        }
+        let waited = wait::poll(ctx, self.patience.timing(), || {
+            ctx.take_turn()?;
+            let mut center = Center::read(ctx)?;
+            center.give_refs(ctx)?;
+            let chosen = self.choose(&center.notifications)?;
+            Ok(center
+                .reading
+                .map(|reading| (reading, center.notifications, chosen)))
+        })?;
+        let absent = waited
+            .obstacle
+            .unwrap_or_else(|| Error::new(Code::NotFound, "no notifications"));
+        let (reading, before, chosen) = waited.value.ok_or(absent)?;
+        let el = reading.tree.at(chosen.at);
+        let acted = ctx.call(&press::perform(&Element::new(el), self.closing_action(el)?));
+        if ctx.delivery().may_repeat() {
+            acted?;
+        }
+        ctx.end_turn();
+        let waited = wait::poll(ctx, LEAVING, || {
+            let center = Center::read(ctx)?;
+            Ok(Some(center).filter(|now| now.notifications.iter().all(|n| n.key != chosen.key)))
+        })?;
+        let after = waited.or_timed_out("the notification to go");
+        let mut after = after.map_err(|late| late.hint("Run `macos-agent notifications list`."))?;
+        ctx.verified();
+        after.give_refs(ctx)?;
+        let lines =
+            |all: &[Notification]| Vec::from_iter(all.iter().map(|n| (n.reference, n.line())));
+        let changes = Changes::between(lines(&before), lines(&after.notifications));
+        let summary = format!("dismissed {}", text::quote(&chosen.title));
+        let notification = Some(chosen);
+        done::done(
+            ctx,
+            summary,
+            Dismissed { notification },
+            Some(changes).filter(|_| !self.patience.no_changes),
+        )
+    }
+}
+
+impl Dismiss {
+    fn choose(&self, all: &[Notification]) -> Result<Notification> {
+        let is_it = |notification: &&Notification| match &self.what {
+            What::Ref(reference) => notification.reference == Some(*reference),
+            What::Label(label) => {
+                let mut names = notification.texts().chain([&*notification.app_name]);
+                names.any(|name| text::name_key(name) == text::name_key(label))
+            }
+        };
+        let found: Vec<_> = all
+            .iter()
+            .filter(|n| is_from(&self.app)(n))
+            .filter(is_it)
+            .collect();
+        let what = &self.what;
+        let (error, shown) = match (&found[..], what) {
+            ([sole], _) => return Ok((*sole).clone()),
+            ([], What::Ref(_)) => {
+                let stale = Error::new(
+                    Code::StaleRef,
+                    format!("{what} is not a notification that is shown"),
+                );
+                (stale.ending_wait(), all.iter().collect())
+            }
+            ([], _) => (
+                Error::new(Code::NotFound, format!("no notification is {what}")),
+                all.iter().collect(),
+            ),
+            _ => (
+                Error::new(
+                    Code::Ambiguous,
+                    format!("{what} matches {} notifications", found.len()),
+                ),
+                found,
+            ),
+        };
+        let lines = shown.iter().take(8).map(|notification| notification.line());
+        Err(error
+            .hints(lines)
+            .hint("Run `macos-agent notifications list` and choose by ref."))
+    }
+
+    /// Custom actions read `Name:Close`, then more lines. A guess could snooze or reply instead.
+    fn closing_action<'t>(&self, el: El<'t>) -> Result<&'t str> {
+        let named = |action: &'t String| {
+            Some((
+                action.strip_prefix("Name:")?.lines().next()?,
+                action.as_str(),
+            ))
+        };
+        let custom: Vec<_> = el.node().actions.iter().filter_map(named).collect();
+        let asked = self.action.as_deref().map(text::name_key);
+        let is_closing = |(name, _): &&(&str, &str)| match &asked {
+            Some(asked) => text::name_key(name) == *asked,
+            None => CLOSING.contains(&&*text::name_key(name)) || custom.len() == 1,
+        };
+        custom
+            .iter()
+            .find(is_closing)
+            .map(|(_, action)| *action)
+            .ok_or_else(|| {
+                let names = text::list(custom.iter().map(|(name, _)| name), 8);
+                Error::new(
+                    Code::NotActionable,
+                    format!("no action is known to close it; it has {names}"),
+                )
+                .hint("Name the closing one with --action.")
+            })
+    }
+}

@@ -1,0 +1,216 @@
+//! `scroll`.
+
+use super::values;
+use crate::act::driver::{Found, STRETCHED_TIMEOUT_MS, Scene, VerbFlags};
+use crate::act::scroll::Area;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Error, Result};
+use crate::find::element::{Narrowing, Wanted};
+use crate::output::{Outcome, word};
+use crate::read::last_observed;
+use crate::session::Context;
+use crate::session::wait::Timing;
+use crate::text;
+use crate::tree::matching::{Purpose, What};
+use crate::tree::reading::Reading;
+use crate::tree::visibility::{self, Side, Sight};
+use crate::tree::{El, surface};
+use crate::view::NodeLine;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+/// How long content gets to move, or to load, before the end is believed.
+const MOVING: Timing = Timing::new(600, 60);
+
+#[derive(Clone, Copy, Default, ValueEnum, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Direction {
+    Up,
+    #[default]
+    Down,
+    Left,
+    Right,
+}
+
+#[derive(Args)]
+pub struct Scroll {
+    /// Towards what should come into view
+    #[arg(value_enum)]
+    direction: Direction,
+    /// The list or scroll area, or something in it [default: the largest that can move]
+    #[arg(long = "in", value_name = "WHAT", value_parser = What::parse)]
+    within: Option<What>,
+    /// How far; with --until, the most [default: 1]
+    #[arg(long, value_name = "N", value_parser = values::at_least_one::<u32>)]
+    pages: Option<u32>,
+    /// Go on until this text is on screen
+    #[arg(long, value_name = "TEXT", value_parser = values::not_blank)]
+    until: Option<String>,
+    #[command(flatten)]
+    flags: VerbFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Scrolled {
+    direction: Direction,
+    /// That moved the content.
+    pages: u32,
+    at_end: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    found: Option<NodeLine>,
+}
+
+impl Run for Scroll {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let by_ref = self.within.as_ref().and_then(What::reference);
+        Scene::play(ctx, &self.flags, by_ref, |scene| {
+            let start = self.find_area(scene)?;
+            scene.about_to_act(&start.reading, Some(start.at))?;
+            let scrolled = self.scroll(scene, start)?;
+            let (direction, pages) = (word(&self.direction), scrolled.pages);
+            let plural = if pages == 1 { "" } else { "s" };
+            let mut summary = format!(
+                "scrolled {direction} {pages} page{plural} in {}",
+                scene.subject()
+            );
+            summary.extend(
+                scrolled
+                    .found
+                    .iter()
+                    .map(|line| format!(", found {}", line.name())),
+            );
+            summary.extend(scrolled.at_end.then_some(", end reached"));
+            if let (Some(until), None) = (&self.until, &scrolled.found) {
+                let message = format!("{} did not come into view: {summary}", text::quote(until));
+                let hint = "Try the other direction, or another list with --in.";
+                return Err(Error::new(Code::NotFound, message).hint(hint));
+            }
+            Ok((summary, scrolled))
+        })
+    }
+}
+
+impl Scroll {
+    fn side(&self) -> Side {
+        match self.direction {
+            Direction::Up => Side::Above,
+            Direction::Down => Side::Below,
+            Direction::Left => Side::Left,
+            Direction::Right => Side::Right,
+        }
+    }
+
+    fn find_area(&self, scene: &Scene) -> Result<Found> {
+        let (reading, inside) = match &self.within {
+            Some(what) => {
+                let wanted = Wanted::new(scene.ctx, what, &Narrowing::default(), Purpose::Scroll)?;
+                scene
+                    .find(&wanted)
+                    .map(|found| (found.reading, Some(found.at)))?
+            }
+            None => (
+                scene.await_look(scene.patience.timing(), |_| Ok(()))?.0,
+                None,
+            ),
+        };
+        let inside = inside.map(|at| reading.tree.at(at));
+        let roots = inside.map_or_else(|| surface::in_front(&reading), |el| vec![el]);
+        let sights = visibility::survey(&reading.tree);
+        let mut areas = Area::all(&roots, &sights);
+        areas.sort_by_key(|area| area.is_at_end(self.side(), &sights));
+        let around = inside.and_then(|el| el.lineage().find(|up| up.is("AXScrollArea")));
+        // Some apps scroll what they do not call a scroll area.
+        let area = around
+            .or(areas.first().map(|area| area.el))
+            .or(roots.first().copied());
+        let at = area
+            .and_then(Area::new)
+            .map(|area| area.el.at)
+            .ok_or_else(|| {
+                Error::new(Code::NotActionable, "there is nothing on screen to scroll")
+                    .hint("Run `macos-agent snapshot` to see what the app shows.")
+            })?;
+        Ok(Found { reading, at })
+    }
+
+    fn until_in(&self, area: El, sights: &[Sight]) -> Option<usize> {
+        let wanted = text::fold(self.until.as_ref()?);
+        let shows =
+            |el: &El| last_observed::texts(*el).any(|text| text::fold(text).contains(&wanted));
+        let mut visible = area
+            .descendants()
+            .filter(|el| sights[el.at] == Sight::Visible);
+        visible.find(shows).map(|el| el.at)
+    }
+
+    fn scroll(&self, scene: &Scene, mut now: Found) -> Result<Scrolled> {
+        let (ctx, side, path) = (scene.ctx, self.side(), now.el().path());
+        let most = self
+            .pages
+            .unwrap_or(if self.until.is_some() { u32::MAX } else { 1 });
+        let longest = scene.patience.timeout.unwrap_or(STRETCHED_TIMEOUT_MS);
+        let mut scrolled = Scrolled {
+            direction: self.direction,
+            ..Scrolled::default()
+        };
+        let mut by_wheel = false;
+        loop {
+            let sights = visibility::survey(&now.reading.tree);
+            let area = Area::new(now.el()).ok_or_else(gone)?;
+            if let Some(at) = self.until_in(area.el, &sights) {
+                scrolled.found = Some(scene.line(&now.reading, at)?);
+                return Ok(scrolled);
+            }
+            if scrolled.pages >= most || (scrolled.pages > 0 && ctx.elapsed_ms() > longest) {
+                scrolled.at_end = area.is_at_end(side, &sights) && has_edge(area, side);
+                return Ok(scrolled);
+            }
+            area.scroll(ctx, side, area.page(side), by_wheel)?;
+            let was = area.position();
+            let moved = scene.await_look(MOVING, |reading| {
+                let area = same_area(reading, &path).filter(|area| area.position() != was);
+                area.map(|area| area.el.at)
+                    .ok_or_else(|| Error::new(Code::NotFound, "it did not move"))
+            });
+            match moved {
+                Ok((reading, at)) => {
+                    (now, scrolled.pages) = (Found { reading, at }, scrolled.pages + 1)
+                }
+                Err(error) if error.code != Code::NotFound => return Err(error),
+                Err(_)
+                    if !by_wheel && area.bar(side).is_some() && !area.is_at_end(side, &sights) =>
+                {
+                    by_wheel = true
+                }
+                Err(_) if area.overflow(side) > area.page(side) / 4.0 => {
+                    let message = "nothing moved, although there is content further on";
+                    let hint = "Name another list with --in; a verb reaches an element by its label without scrolling.";
+                    return Err(Error::new(Code::NotActionable, message).hint(hint));
+                }
+                Err(_) => {
+                    scrolled.at_end = true;
+                    return Ok(scrolled);
+                }
+            }
+        }
+    }
+}
+
+/// Without a bar, a list that shows only what is in view looks the same at its end as anywhere.
+fn has_edge(area: Area, side: Side) -> bool {
+    area.bar(side).is_some() || area.overflow(side.opposite()) > area.page(side) / 4.0
+}
+
+/// Its window may have changed places with another, so the path's first step is ignored.
+fn same_area<'r>(reading: &'r Reading, path: &[u32]) -> Option<Area<'r>> {
+    let below_root = path.get(1..)?;
+    Area::new(reading.roots().find_map(|root| root.below(below_root))?)
+}
+
+fn gone() -> Error {
+    Error::new(Code::StaleRef, "the scroll area is no longer on screen")
+}

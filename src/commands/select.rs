@@ -1,0 +1,175 @@
+//! `select`: an option of a pop-up button, a list or a tab group.
+
+use super::{pointer, values};
+use crate::act::driver::{Found, Scene, VerbFlags};
+use crate::act::menus::{self, MENU_TIME};
+use crate::act::press;
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Delivery, Error, Result};
+use crate::find::element::{Narrowing, Wanted, WhatFlags};
+use crate::output::Outcome;
+use crate::session::Context;
+use crate::text;
+use crate::tree::matching::{self, OPENERS, Purpose, What};
+use crate::tree::role::Toggle;
+use crate::tree::{El, surface};
+use clap::Args;
+use serde::Serialize;
+
+#[derive(Args)]
+pub struct Select {
+    #[command(flatten)]
+    what: WhatFlags,
+    /// The whole label of the option
+    #[arg(long, value_name = "LABEL", value_parser = values::not_blank, allow_hyphen_values = true)]
+    option: String,
+    #[command(flatten)]
+    flags: VerbFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Selected {
+    option: String,
+    /// False if it was selected already.
+    changed: bool,
+}
+
+impl Run for Select {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
+            let wanted = self.what.wanted(ctx, Purpose::Choose)?;
+            let (name, changed) = scene.act_on(&wanted, |scene, found| {
+                let name = scene.subject();
+                let changed = match found.el().is_any(&OPENERS) {
+                    true => self.choose_from_menu(scene, found),
+                    false => self.choose_from_list(scene, found),
+                };
+                Ok((name, changed?))
+            })?;
+            let (option, quoted) = (self.option.clone(), text::quote(&self.option));
+            let summary = match changed {
+                true => format!("selected {quoted} in {name}"),
+                false => format!("{quoted} is already selected in {name}"),
+            };
+            Ok((summary, Selected { option, changed }))
+        })
+    }
+}
+
+fn row_name(el: El<'_>) -> Option<&str> {
+    let surroundings = el.surroundings();
+    let name = surroundings.texts.first().filter(|_| surroundings.binding);
+    name?.says()
+}
+
+impl Select {
+    fn is_value_of(&self, el: El) -> bool {
+        el.value_text()
+            .is_some_and(|value| text::name_key(value) == text::name_key(&self.option))
+    }
+
+    fn choose_from_menu(&self, scene: &mut Scene, found: &Found) -> Result<bool> {
+        let (opener, name) = (found.el(), scene.subject());
+        let is_open = menus::submenu(opener).is_some_and(El::is_open_menu);
+        // Spelled exactly: "Other" and "Other…" can both be options.
+        if !is_open
+            && opener
+                .value_text()
+                .is_some_and(|value| text::fold(value) == text::fold(&self.option))
+        {
+            return Ok(false);
+        }
+        if !is_open {
+            match opener.takes_text() {
+                true => {
+                    let show = press::perform(&found.element(), "AXShowMenu");
+                    scene.allowing_doubt(scene.ctx.call(&show))?;
+                }
+                false => {
+                    let pressed = pointer::press(scene, opener);
+                    if pressed.is_err() && !scene.ctx.delivery().may_repeat() {
+                        menus::close(scene);
+                    }
+                    pressed?;
+                }
+            }
+        }
+        let picked = self.pick(scene, opener, &name);
+        picked.inspect_err(|_| menus::close(scene))?;
+        // A pull-down button keeps its title, so there is nothing to see the choice by.
+        if !opener.is("AXMenuButton") {
+            let quoted = text::quote(&self.option);
+            let shown = scene.confirm(&format!("to show {quoted}"), |el| self.is_value_of(el));
+            let may_be_pull_down =
+                |error: &Error| error.code == Code::Timeout && opener.value_text().is_none();
+            if let Some(error) = shown.err().filter(|error| !may_be_pull_down(error)) {
+                menus::close(scene);
+                return Err(error);
+            }
+        }
+        Ok(true)
+    }
+
+    fn pick(&self, scene: &mut Scene, opener: El, name: &str) -> Result<()> {
+        let (reading, menu) = scene.await_look(MENU_TIME, |reading| {
+            let menus = surface::open_menus(reading);
+            let filled = menus
+                .into_iter()
+                .find(|menu| !menus::items(*menu).is_empty());
+            filled.map(|menu| menu.at).ok_or_else(|| {
+                Error::new(Code::Timeout, format!("{name} did not open a menu")).hint(
+                    "Run `macos-agent snapshot` to see what it did; `fill` types into a combo box.",
+                )
+            })
+        })?;
+        let menu = reading.tree.at(menu);
+        // A table that reuses its rows can put another row under a menu that is open.
+        let owner = menu.parent().filter(|owner| owner.is_any(&OPENERS));
+        if owner.is_some_and(|owner| row_name(owner) != row_name(opener)) {
+            let message = format!("the menu that is open does not belong to {name}");
+            return Err(Error::new(Code::StaleRef, message)
+                .hint("No option was chosen. Run `macos-agent snapshot -i` to see the rows now."));
+        }
+        let item = menus::item(&menus::items(menu), &self.option, name)?;
+        if !item.is_enabled() {
+            let message = format!("the option {} is disabled", text::quote(&self.option));
+            return Err(Error::new(Code::NotActionable, message)
+                .hint("Choose another, or do what enables it."));
+        }
+        pointer::press(scene, item).map(drop)
+    }
+
+    fn choose_from_list(&self, scene: &mut Scene, list: &Found) -> Result<bool> {
+        let narrowing = Narrowing {
+            role: None,
+            within: scene.subject_ref().map(What::Ref),
+        };
+        let option = What::Label(self.option.clone());
+        let wanted = Wanted::new(scene.ctx, &option, &narrowing, Purpose::Pick)?;
+        let is_chosen = |el: El| el.selected || el.switch_state() == Some(Toggle::On);
+        let chosen = scene.act_on(&wanted, |scene, found| {
+            if is_chosen(found.el()) {
+                return Ok(false);
+            }
+            pointer::press(scene, found.el())?;
+            let shows_state = found.el().is_row() || found.el().is_toggle();
+            if shows_state && scene.ctx.delivery() != Delivery::Verified {
+                scene.confirm("to be selected", is_chosen)?;
+            }
+            Ok(true)
+        });
+        chosen.map_err(|error| match error.code {
+            Code::NotFound => {
+                let options = matching::options(list.el()).into_iter();
+                let options = options.filter_map(|option| matching::option_name(option)?.label());
+                let message = format!("{error}; the options are {}", text::list(options, 30));
+                Error { message, ..error }
+            }
+            _ => error,
+        })
+    }
+}

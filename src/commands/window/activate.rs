@@ -1,0 +1,141 @@
+//! `window activate`.
+
+use crate::act::activate::{Front, USUAL_WAIT_MS};
+use crate::act::lifecycle;
+use crate::backends::contract::{App, Apps, FailureKind, Op};
+use crate::dispatch::{Kind, Run};
+use crate::error::{Code, Result};
+use crate::output::{Outcome, Pairs, Report};
+use crate::read::apps::{self, AppQuery};
+use crate::read::windows::{self, Listing, WindowFlags, WindowQuery};
+use crate::session::{Action, Context};
+use clap::Args;
+use serde::Serialize;
+
+const LAUNCH_MS: u64 = 10_000;
+const QUIT_MS: u64 = 3000;
+
+#[derive(Args)]
+#[command(group = windows::required())]
+pub struct Activate {
+    /// How long to wait until it is seen in front; 0 does not check [default: 2000]
+    #[arg(long, value_name = "MS")]
+    wait_ms: Option<u64>,
+    /// If it does not come forward, ask the app to quit, start it again and retry
+    #[arg(long)]
+    reopen_on_fail: bool,
+    #[command(flatten)]
+    window: WindowFlags,
+}
+
+#[derive(Serialize)]
+struct Activated {
+    selected_app: String,
+    selected_window_id: Option<u32>,
+    wait_ms: Option<u64>,
+    #[serde(flatten)]
+    action: Action,
+}
+
+impl Run for Activate {
+    fn kind(&self) -> Kind {
+        Kind::Action
+    }
+
+    fn run(&self, ctx: &Context) -> Result<Outcome> {
+        let flags = &self.window;
+        let mut selected_app = flags.app.clone().or_else(|| flags.bundle_id.clone());
+        let mut selected_window_id = flags.window_id;
+        if !ctx.policy.dry_run {
+            let query = flags.query();
+            let (app, window_id) = find(ctx, &query)?;
+            match self.bring(ctx, &app, window_id) {
+                Err(error) if self.reopen_on_fail && error.code == Code::Timeout => {
+                    self.reopen(ctx, &app)?;
+                }
+                brought => brought?,
+            }
+            selected_window_id = window_id.filter(|_| query.app.is_none());
+            selected_app.get_or_insert(app.name);
+        }
+        Activated {
+            selected_app: selected_app.unwrap_or_default(),
+            selected_window_id,
+            wait_ms: self.wait_ms,
+            action: ctx.action(),
+        }
+        .outcome()
+    }
+}
+
+/// The app, started if need be, and the window if the flags single one out.
+fn find(ctx: &Context, query: &WindowQuery) -> Result<(App, Option<u32>)> {
+    if let (Some(app), None) = (&query.app, &query.title) {
+        let listing = Listing::new(ctx.ask(Op::Apps)?, Default::default());
+        if listing.apps.locked {
+            return Err(apps::locked());
+        }
+        let mut owners = listing.owners(app);
+        owners.retain(|owner| !owner.background || !app.exact(&listing.apps).is_empty());
+        let app = match owners[..] {
+            [] => lifecycle::launch(ctx, app, &listing.apps, LAUNCH_MS)?,
+            [sole] => sole.clone(),
+            _ => return Err(app.ambiguous(&owners)),
+        };
+        return Ok((app, None));
+    }
+    let listing = Listing::read(ctx, None)?;
+    let window = listing.find_to_act(query).map_err(|e| e.anonymous())?;
+    let owner = AppQuery::Pid(window.owner_pid).resolve(ctx, &listing.apps, None, true)?;
+    Ok((owner, Some(window.window_id)))
+}
+
+impl Activate {
+    fn bring(&self, ctx: &Context, app: &App, window_id: Option<u32>) -> Result<()> {
+        let pid = app.pid;
+        let front = Front { pid, window_id };
+        let wait_ms = self.wait_ms.unwrap_or(USUAL_WAIT_MS);
+        let look = if wait_ms > 0 {
+            front.look()
+        } else {
+            Vec::new()
+        };
+        let answers = match ctx.act(&[front.request()], &look) {
+            // A window on another Space, or a sheet, cannot be raised; its app's activation shows it.
+            Err(error) if window_id.is_some() && error.refused(FailureKind::NotFound) => {
+                ctx.act(&[Front::app(pid).request()], &look)
+            }
+            answers => answers,
+        }?;
+        ctx.end_turn();
+        if wait_ms > 0 {
+            front.confirm(ctx, answers, wait_ms)?;
+            ctx.verified();
+        }
+        Ok(())
+    }
+
+    fn reopen(&self, ctx: &Context, app: &App) -> Result<()> {
+        lifecycle::quit(ctx, app, QUIT_MS)?;
+        let by_name = || AppQuery::Name(app.name.clone());
+        let query = app
+            .bundle_id
+            .clone()
+            .map_or_else(by_name, AppQuery::BundleId);
+        let again = lifecycle::launch(ctx, &query, &Apps::default(), LAUNCH_MS)?;
+        ctx.note("the app was quit and started again");
+        self.bring(ctx, &again, None)
+    }
+}
+
+impl Report for Activated {
+    fn text(&self) -> String {
+        let window_id = self.selected_window_id.map(|id| id.to_string());
+        self.action.end(
+            Pairs::new("window.activate")
+                .add("action_id", &self.action.meta.action_id)
+                .add("app", &self.selected_app)
+                .add("window_id", window_id.as_deref().unwrap_or("-")),
+        )
+    }
+}

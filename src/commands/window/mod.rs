@@ -1,0 +1,5 @@
+//! `windows list`, and the `window` commands.
+
+pub mod activate;
+pub mod arrange;
+pub mod list;

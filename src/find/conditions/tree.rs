@@ -1,0 +1,156 @@
+//! The conditions that a tree shows: a text, an element, a menu, and rest.
+
+use super::{Lookout, Walk};
+use crate::commands::wait::{Condition, Sign};
+use crate::error::{Code, Error, Result};
+use crate::find::refs::{self, Known, NEAR_THE_SCREEN};
+use crate::read::last_observed;
+use crate::read::reader::{self, Reader};
+use crate::read::target::Target;
+use crate::session::state::digest;
+use crate::text;
+use crate::tree::reading::Reading;
+use crate::tree::{El, surface};
+use std::collections::BTreeMap;
+
+/// An app is idle once it has looked the same for this long.
+const IDLE_MS: u64 = 500;
+
+impl Lookout<'_> {
+    pub(super) fn in_tree(&mut self, condition: &Condition, walk: &Walk) -> Result<Option<Sign>> {
+        let reading = &walk.reading;
+        let has_menu = reading.has_open_menu();
+        let holds = match condition {
+            Condition::Text(wanted) => return self.text(reading, wanted),
+            Condition::Menu => {
+                let seen = self.seen(reading.app.pid)?;
+                seen.menu &= has_menu;
+                has_menu && !seen.menu
+            }
+            Condition::MenuClosed => !has_menu && is_whole(reading, false)?,
+            _ => {
+                let describe = |el: El| {
+                    format!(
+                        "{:?}",
+                        (&el.role, &el.title, &el.description, &el.value, el.frame)
+                    )
+                };
+                let looks = digest(reading.elements().map(describe).collect::<String>());
+                let (_, since_ms) = self
+                    .still
+                    .filter(|(was, _)| *was == looks)
+                    .unwrap_or((looks, walk.at_ms));
+                self.still = Some((looks, since_ms));
+                walk.at_ms - since_ms >= IDLE_MS && is_whole(reading, false)?
+            }
+        };
+        Ok(holds.then(Sign::default))
+    }
+
+    fn text(&mut self, reading: &Reading, wanted: &str) -> Result<Option<Sign>> {
+        let folded = text::fold(wanted);
+        let all = surface::everything_shown(reading)
+            .into_iter()
+            .flat_map(El::subtree);
+        let texts = all.flat_map(|el| last_observed::texts(el).map(move |text| (el, text)));
+        let matches: Vec<_> = texts
+            .filter(|(_, text)| text::fold(text).contains(&folded))
+            .collect();
+        let mut sign = Sign {
+            text: Some(wanted.into()),
+            ..Sign::default()
+        };
+        if self.flags.gone {
+            return Ok((matches.is_empty() && is_whole(reading, true)?).then_some(sign));
+        }
+        let lines = matches.iter().flat_map(|(el, text)| {
+            let holding = text
+                .lines()
+                .filter(|line| text::fold(line).contains(&folded));
+            let holding: Vec<&str> = holding.collect();
+            let lines = if holding.is_empty() {
+                text.lines().collect()
+            } else {
+                holding
+            };
+            lines.into_iter().map(move |line| (*el, line))
+        });
+        let seen = &mut self.seen(reading.app.pid)?.texts;
+        let counts = if seen.is_empty() {
+            BTreeMap::new()
+        } else {
+            last_observed::count_lines(reading)
+        };
+        let is_new = |(_, line): &(El, &str)| {
+            let key = digest(line);
+            seen.get(&key)
+                .is_none_or(|old| counts.get(&key).is_some_and(|now| now > old))
+        };
+        let Some((el, found)) = lines.into_iter().find(is_new) else {
+            // A text that has gone is new when it comes back.
+            if is_whole(reading, true)? {
+                for (key, old) in seen {
+                    *old = counts.get(key).map_or(0, |now| *now.min(old));
+                }
+            }
+            return Ok(None);
+        };
+        sign.role = Some(el.role_name());
+        sign.label = Some(text::cut(found, 200));
+        sign.reference = self.ref_of(reading, el).ok().flatten();
+        Ok(Some(sign))
+    }
+
+    /// A ref needs more of an element than the walks read, so its window is read once more.
+    fn ref_of(&self, walked: &Reading, el: El) -> Result<Option<refs::Ref>> {
+        let reader = Reader::new(
+            self.ctx,
+            Target::window(walked.app.pid, el.root().window_id),
+        );
+        let reading = reader.read(&reader::front_plan(Some(NEAR_THE_SCREEN)))?;
+        match reading.tree.at_path(&el.path()) {
+            Some(again) if again.says() == el.says() => {
+                refs::assign_one(self.ctx, &reading, again.at)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    pub(super) fn element(&self, reference: refs::Ref) -> Result<Option<Sign>> {
+        let known = Known::load(self.ctx, reference, &self.flags.target)?;
+        let mut sign = Sign {
+            reference: Some(reference),
+            ..Sign::default()
+        };
+        let (reading, found) = match known.look(self.ctx, true) {
+            Err(error) if error.code == Code::NotFound && self.flags.gone => return Ok(Some(sign)),
+            looked => looked?,
+        };
+        let found = found.map(|at| reading.tree.at(at));
+        let found = found.filter(|el| !el.lineage().any(El::is_closed_menu));
+        if self.flags.gone {
+            return Ok((found.is_none() && is_whole(&reading, false)?).then_some(sign));
+        }
+        sign.role = found.map(El::role_name);
+        sign.label = found
+            .and_then(El::label)
+            .map(|label| text::cut(&label, 200));
+        Ok(found.map(|_| sign))
+    }
+}
+
+/// True, or else the reason why a read cannot show that something is absent.
+fn is_whole(reading: &Reading, off_screen_too: bool) -> Result<bool> {
+    let has_gap = |el: El| el.broken || (off_screen_too && el.hides_something());
+    let gap = reading
+        .elements()
+        .any(has_gap)
+        .then_some("some elements could not be read");
+    match reading.tree.cut_short().or(gap) {
+        Some(cause) => Err(Error::new(
+            Code::Timeout,
+            format!("the tree was read only in part: {cause}"),
+        )),
+        None => Ok(true),
+    }
+}

@@ -1,0 +1,86 @@
+//! The condition `--window`.
+
+use super::Lookout;
+use crate::backends::contract::{Field, ReadPlan};
+use crate::commands::wait::{Sign, Window};
+use crate::error::{Code, Error, Result};
+use crate::read::apps::AppQuery;
+use crate::read::last_observed::{self, Seen};
+use crate::read::reader;
+use crate::read::windows::{self, Listing, WindowQuery};
+use crate::tree::El;
+
+impl Lookout<'_> {
+    pub(super) fn window(&mut self, title: &str) -> Result<Option<Sign>> {
+        let mut listing = Listing::read(self.ctx, None)?;
+        self.name_sheets(&mut listing);
+        let app = Some(self.reader.target.app.clone()).filter(|app| *app != AppQuery::Front);
+        let query = WindowQuery {
+            app,
+            title: Some(title.into()),
+            ..WindowQuery::default()
+        };
+        let found = listing.matching(&query);
+        if self.flags.gone {
+            if listing.apps.locked || listing.titles_withheld() {
+                return Err(Error::new(Code::Timeout, listing.warnings.join("; ")));
+            }
+            return Ok(found.is_empty().then(Sign::default));
+        }
+        for window in found {
+            if !was_seen(self.seen(window.owner_pid)?, window) {
+                return Ok(Some(Sign {
+                    window: Some(Window {
+                        id: format!("w-{}", window.window_id),
+                        window_id: window.window_id,
+                        title: window.window_title.clone(),
+                        app_name: window.owner_name.clone(),
+                    }),
+                    ..Sign::default()
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// To the window server a sheet is a window without a title. The target's tree knows its name.
+    fn name_sheets(&self, listing: &mut Listing) {
+        let owners: Vec<i32> = listing
+            .owners(&self.reader.target.app)
+            .iter()
+            .map(|app| app.pid)
+            .collect();
+        let is_unnamed = |window: &windows::Window| {
+            window.on_screen
+                && window.known.ax_title.is_none()
+                && owners.contains(&window.owner_pid)
+        };
+        if !listing.windows.iter().any(is_unnamed) {
+            return;
+        }
+        let plan = ReadPlan {
+            max_depth: 3,
+            role: Some("AXSheet".into()),
+            ..reader::plan(&[Field::Title, Field::Description, Field::Frame])
+        };
+        let Ok(reading) = self.reader.read_as_it_is(&plan) else {
+            return;
+        };
+        for window in listing
+            .windows
+            .iter_mut()
+            .filter(|window| is_unnamed(window))
+        {
+            let is_it = |el: &El| el.is("AXSheet") && el.frame == Some(window.frame());
+            if let Some(name) = reading.elements().find(is_it).and_then(El::own_name) {
+                (window.known.ax_title, window.window_title) = (Some(name.into()), name.into());
+            }
+        }
+    }
+}
+
+fn was_seen(seen: &Seen, window: &windows::Window) -> bool {
+    let titles = windows::titles(&window.known);
+    let mut keys = titles.map(|title| last_observed::window_key(Some(window.window_id), title));
+    keys.any(|key| seen.windows.contains(&key))
+}

@@ -1,0 +1,172 @@
+//! The stored table of refs: which element each stands for, kept up to date by every read.
+
+use super::refs::Ref;
+use crate::backends::contract::{App, Guard};
+use crate::error::Result;
+use crate::session::Context;
+use crate::session::state::Stored;
+use crate::tree::element::Element;
+use crate::tree::identity::{Census, Loss, Sighting};
+use crate::tree::reading::Reading;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+
+const FILE: &str = "refs";
+/// The most refs that are kept. Those seen longest ago go first.
+pub const MOST_REFS: usize = 5000;
+#[derive(Serialize, Deserialize)]
+struct Entry {
+    seen: Sighting,
+    /// When, counted in looks.
+    look: u64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Table {
+    looks: u64,
+    last: u64,
+    apps: BTreeMap<i32, App>,
+    entries: BTreeMap<Ref, Entry>,
+}
+
+impl Stored for Table {}
+
+/// The last number given out. It has a file of its own, so that losing the table repeats no number.
+#[derive(Default, Serialize, Deserialize)]
+struct Counter(u64);
+
+impl Stored for Counter {}
+
+impl Table {
+    /// Finds the known elements in a reading, and gives the `wanted` ones that are new a ref.
+    fn follow(
+        &mut self,
+        reading: &Reading,
+        wanted: &[usize],
+        revive: Option<Ref>,
+        reserve: impl FnOnce(u64, u64) -> Result<u64>,
+    ) -> Result<HashMap<usize, Ref>> {
+        let pid = reading.app.pid;
+        let wanted = &wanted[..wanted.len().min(MOST_REFS)];
+        let ours = |entry: &Entry| entry.seen.element.pid() == pid;
+        let known = self.entries.values().filter(|entry| ours(entry));
+        let census = Census::new(reading, known.map(|entry| &entry.seen), wanted);
+        let mut named: HashMap<usize, Ref> = HashMap::new();
+        let known = self.entries.iter().filter(|(_, entry)| ours(entry));
+        let mut lost: Vec<_> = known.map(|(number, entry)| (*number, entry)).collect();
+        // Of two refs that fit one element, the one seen last is the one that an agent holds.
+        lost.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.look));
+        for allow_change in [false, true] {
+            lost.retain(|(number, entry)| {
+                let found = match allow_change {
+                    false => census.unchanged(&entry.seen, revive == Some(*number)),
+                    true => census.changed(&entry.seen),
+                };
+                found.is_none_or(|at| *named.entry(at).or_insert(*number) != *number)
+            });
+        }
+        let losses = lost
+            .iter()
+            .filter_map(|(number, e)| Some((*number, census.loss(&e.seen)?)));
+        for (number, loss) in losses.collect::<Vec<_>>() {
+            self.entries.entry(number).and_modify(|Entry { seen, .. }| {
+                seen.gone = true;
+                if matches!(loss, Loss::AmongTwins) {
+                    seen.twins = seen.twins.max(2);
+                }
+            });
+        }
+
+        let new: Vec<usize> = wanted
+            .iter()
+            .copied()
+            .filter(|at| !named.contains_key(at))
+            .collect();
+        if !new.is_empty() {
+            let first = reserve(self.last, new.len() as u64)?;
+            self.last = first + new.len() as u64 - 1;
+            named.extend(new.into_iter().zip((first..).map(Ref)));
+        }
+        self.looks += 1;
+        for (at, number) in &named {
+            if let Some(seen) = census.sighting(*at) {
+                let look = self.looks;
+                self.entries.insert(*number, Entry { seen, look });
+            }
+        }
+        self.apps.insert(pid, reading.app.clone());
+        self.trim(wanted.iter().filter_map(|at| named.get(at)));
+        named.retain(|_, number| self.entries.contains_key(number));
+        Ok(named)
+    }
+
+    fn trim<'a>(&mut self, shown: impl Iterator<Item = &'a Ref>) {
+        self.looks += 1;
+        for number in shown {
+            self.entries
+                .entry(*number)
+                .and_modify(|e| e.look = self.looks);
+        }
+        let excess = self.entries.len().saturating_sub(MOST_REFS);
+        let mut by_age: Vec<_> = self.entries.iter().map(|(n, e)| (e.look, *n)).collect();
+        by_age.sort_unstable();
+        for (_, number) in &by_age[..excess] {
+            self.entries.remove(number);
+        }
+        let pids: Vec<i32> = self
+            .entries
+            .values()
+            .map(|e| e.seen.element.pid())
+            .collect();
+        self.apps.retain(|pid, _| pids.contains(pid));
+    }
+}
+
+/// [`Table::follow`] on the stored table.
+pub fn follow(
+    ctx: &Context,
+    reading: &Reading,
+    wanted: &[usize],
+    revive: Option<Ref>,
+) -> Result<HashMap<usize, Ref>> {
+    let reserve = |at_least: u64, count: u64| {
+        ctx.update_state("ref-counter", |counter: &mut Counter| {
+            let first = counter.0.max(at_least).min(u64::MAX / 2) + 1;
+            counter.0 = first + count - 1;
+            Ok(first)
+        })
+    };
+    ctx.update_state(FILE, |table: &mut Table| {
+        table.follow(reading, wanted, revive, reserve)
+    })
+}
+
+/// What a ref stood for when it was last seen, and in which app.
+pub fn look_up(ctx: &Context, reference: Ref) -> Result<Option<(Sighting, App)>> {
+    let mut table: Table = ctx.read_state(FILE)?;
+    Ok(table.entries.remove(&reference).map(|Entry { seen, .. }| {
+        let app = table.apps.remove(&seen.element.pid());
+        (seen, app.unwrap_or_default())
+    }))
+}
+
+/// Keeps the ref of a field whose value names its row, and which is about to be written to. It
+/// only saves a ref from going stale, so it may fail.
+pub fn note_edit(ctx: &Context, field: &Element) {
+    if field.is_named_by_value() {
+        let _ = ctx.update_state(FILE, |table: &mut Table| {
+            for Entry { seen, .. } in table.entries.values_mut() {
+                let (known, now) = (&seen.element.guard, &field.guard);
+                let place = |guard: &Guard| {
+                    (
+                        guard.pid,
+                        guard.window_id,
+                        guard.path.get(1..).map(<[_]>::to_vec),
+                    )
+                };
+                seen.being_edited |= seen.element.is_named_by_value() && place(known) == place(now);
+            }
+            Ok(())
+        });
+    }
+}

@@ -1,0 +1,43 @@
+//! `snapshot -s LABEL`: which part of the tree a label stands for.
+
+use crate::error::{Code, Error, Result};
+use crate::text;
+use crate::tree::{El, matching, surface};
+
+/// The groups that a label names, or that hold the text or control that it names.
+pub fn scopes<'t>(roots: &[El<'t>], label: &str) -> Result<Vec<El<'t>>> {
+    let all = || roots.iter().flat_map(|root| root.subtree());
+    let mut named: Vec<El> = all().filter(matching::is_named(label)).collect();
+    if named.is_empty() {
+        let part = text::name_key(label);
+        named.extend(
+            all().filter(|el| el.names().any(|name| text::name_key(&name).contains(&part))),
+        );
+    }
+    if named.iter().any(|el| matching::is_container(*el)) {
+        named.retain(|el| matching::is_container(*el));
+    }
+    let around = |el: El<'t>| match matching::is_container(el) {
+        true => el,
+        false => {
+            let mut above = el.lineage().skip(1).take(3).take_while(|up| up.depth() > 0);
+            el.row()
+                .or_else(|| above.find(|up| matching::is_container(*up)))
+                .unwrap_or(el)
+        }
+    };
+    let mut scopes: Vec<El> = named.into_iter().map(around).collect();
+    scopes.sort_by_key(|el| el.at);
+    if scopes.is_empty() {
+        let names = all()
+            .filter_map(|el| el.label())
+            .map(|name| (name.to_string(), name));
+        let mut near = text::nearest(label, names);
+        near.dedup();
+        let message = format!("no element matches the scope {}", text::quote(label));
+        return Err(Error::new(Code::NotFound, message)
+            .hints((!near.is_empty()).then(|| format!("Near labels: {}.", text::list(near, 5))))
+            .hint("Run `macos-agent snapshot` without -s to see the labels."));
+    }
+    Ok(surface::outermost(scopes.into_iter()))
+}

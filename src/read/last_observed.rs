@@ -1,0 +1,87 @@
+//! What the last snapshot or action saw of an app: for `wait --new`, and to doubt a shrunken tree.
+
+use crate::error::Result;
+use crate::session::Context;
+use crate::session::state::{Stored, digest};
+use crate::tree::El;
+use crate::tree::reading::Reading;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+const MOST_APPS: usize = 16;
+const MOST_TEXTS: usize = 50_000;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Seen {
+    /// How often each line of text showed, by its [`digest`].
+    pub texts: BTreeMap<u64, usize>,
+    /// The [`window_key`] of each window.
+    pub windows: Vec<u64>,
+    /// Whether a menu was open.
+    pub menu: bool,
+    /// The id and the number of elements of the window that was read.
+    front: (Option<u32>, usize),
+}
+
+impl Stored for Seen {}
+
+/// The texts of an element that a wait can match.
+pub fn texts(el: El<'_>) -> impl Iterator<Item = &str> {
+    let node = el.node();
+    let named = [node.title.as_deref(), node.description.as_deref()];
+    named.into_iter().chain([el.value_text()]).flatten()
+}
+
+/// Lines, not whole texts, so that an old line of a log is still old when the log has grown.
+pub fn count_lines(reading: &Reading) -> BTreeMap<u64, usize> {
+    let mut counts = BTreeMap::new();
+    for line in reading
+        .tree
+        .all()
+        .flat_map(texts)
+        .flat_map(str::lines)
+        .take(MOST_TEXTS)
+    {
+        *counts.entry(digest(line)).or_default() += 1;
+    }
+    counts
+}
+
+pub fn window_key(id: Option<u32>, title: &str) -> u64 {
+    digest(format!("{id:?} {title}"))
+}
+
+fn front(reading: &Reading) -> (Option<u32>, usize) {
+    let window = reading.window();
+    window.map_or((None, 0), |window| (window.window_id, window.span().len()))
+}
+
+impl Seen {
+    pub fn load(ctx: &Context, pid: i32) -> Result<Self> {
+        ctx.read_state(&format!("seen-{pid}"))
+    }
+
+    pub fn record(ctx: &Context, reading: &Reading) -> Result<()> {
+        let by_ax = reading.tree.windows();
+        let by_ax = by_ax.map(|w| window_key(w.window_id, w.title.as_deref().unwrap_or_default()));
+        let by_server = reading.tree.read.server_windows.iter();
+        let by_server =
+            by_server.map(|w| window_key(Some(w.id), w.title.as_deref().unwrap_or_default()));
+        let seen = Self {
+            texts: count_lines(reading),
+            windows: by_ax.chain(by_server).collect(),
+            menu: reading.has_open_menu(),
+            front: front(reading),
+        };
+        ctx.write_state(&format!("seen-{}", reading.app.pid), &seen)?;
+        ctx.site.store.prune("seen-", MOST_APPS);
+        Ok(())
+    }
+
+    /// Whether the window is empty, or sharply smaller than it was, as it is in mid-transition.
+    pub fn makes_suspicious(&self, reading: &Reading) -> bool {
+        let ((was_id, was), (id, size)) = (self.front, front(reading));
+        let lost_window = size == 0 && was > 0;
+        lost_window || size == 1 || (id == was_id && was >= 12 && size * 4 < was)
+    }
+}

@@ -1,0 +1,191 @@
+//! Reads a target's tree: finds the app and its windows, and wakes a tree that hides its content.
+
+use super::apps::{self, AppQuery};
+use super::target::Target;
+use crate::backends::contract::{self, AppGuess, Apps, Field, Op, ReadPlan, Roots, Viewport};
+use crate::error::{Code, Result};
+use crate::session::Context;
+use crate::session::wait::{self, Timing};
+use crate::tree::reading::Reading;
+use crate::tree::role::EVERYTHING;
+use crate::tree::{MAX_DEPTH, Tree};
+use std::cell::{Cell, OnceCell};
+
+const MAX_NODES: u32 = 400_000;
+/// How long an Electron app gets to build its tree.
+const WAKING: Timing = Timing::new(1200, 200);
+
+/// A plan for the windows of an app, to be narrowed with struct update syntax.
+pub fn plan(fields: &[Field]) -> ReadPlan {
+    ReadPlan {
+        app: AppGuess::Front,
+        roots: Roots::Windows,
+        title_hint: None,
+        window_ids: Vec::new(),
+        only: Vec::new(),
+        fields: fields.into(),
+        role: None,
+        context: false,
+        handles: false,
+        observe: false,
+        viewport: None,
+        stop_after: None,
+        max_depth: MAX_DEPTH,
+        max_nodes: MAX_NODES,
+        value_limit: contract::CHECK_LENGTH as u32,
+    }
+}
+
+/// A plan for what a person would see: the front window and the menus, in every detail.
+pub fn front_plan(viewport: Option<Viewport>) -> ReadPlan {
+    ReadPlan {
+        roots: Roots::Front,
+        handles: true,
+        viewport,
+        value_limit: 20_000,
+        ..plan(&EVERYTHING)
+    }
+}
+
+pub struct Reader<'a> {
+    pub ctx: &'a Context<'a>,
+    pub target: Target,
+    acting: bool,
+    /// The app keeps its process for the whole command.
+    pid: Cell<Option<i32>>,
+    follows_front: bool,
+    tried_waking: Cell<bool>,
+    /// The windows that are not on screen, if the backend that reads cannot see them itself.
+    pub(super) elsewhere: OnceCell<Vec<contract::Window>>,
+}
+
+impl<'a> Reader<'a> {
+    /// For looking. Of two processes with one name it takes one, and says so.
+    pub fn new(ctx: &'a Context<'a>, target: Target) -> Self {
+        Self {
+            ctx,
+            target,
+            acting: false,
+            pid: Cell::new(None),
+            follows_front: false,
+            tried_waking: Cell::new(false),
+            elsewhere: OnceCell::new(),
+        }
+    }
+
+    /// For acting, where two processes with one name are an error.
+    pub fn acting(ctx: &'a Context<'a>, target: Target) -> Self {
+        Self {
+            acting: true,
+            pid: Cell::new(
+                ctx.chosen_app
+                    .get()
+                    .filter(|_| target.app == AppQuery::Front),
+            ),
+            ..Self::new(ctx, target)
+        }
+    }
+
+    /// For waiting, where "the app in front" is whichever is in front at each look.
+    pub fn following(ctx: &'a Context<'a>, target: Target) -> Self {
+        Self {
+            follows_front: target.app == AppQuery::Front,
+            ..Self::new(ctx, target)
+        }
+    }
+
+    /// One call as a rule. The plan's app and windows are filled in from the target.
+    pub fn read(&self, plan: &ReadPlan) -> Result<Reading> {
+        let reading = self.read_as_it_is(plan)?;
+        if reading.is_bare() && !self.tried_waking.replace(true) {
+            return self.wake(plan, reading);
+        }
+        Ok(reading)
+    }
+
+    /// Electron apps build their tree only when asked to.
+    fn wake(&self, plan: &ReadPlan, bare: Reading) -> Result<Reading> {
+        let unfiltered = ReadPlan {
+            role: None,
+            ..plan.clone()
+        };
+        let has_bare_nodes = bare.elements().any(|el| el.bare && !el.is("AXGroup"));
+        if self.ctx.policy.dry_run
+            || (has_bare_nodes && !self.read_as_it_is(&unfiltered)?.is_bare())
+        {
+            return Ok(bare);
+        }
+        self.ctx.prepare(&[Op::Expose { pid: bare.app.pid }])?;
+        let waited = wait::poll(self.ctx, WAKING, || {
+            Ok(Some(self.read_as_it_is(plan)?)
+                .filter(|reading| reading.tree.len() > bare.tree.len()))
+        })?;
+        Ok(waited.value.unwrap_or_else(|| {
+            self.ctx.note(
+                "the window shows no content over accessibility, even after AXManualAccessibility \
+                 was set; if it has some, use `observe screenshot` and the `input` commands",
+            );
+            bare
+        }))
+    }
+
+    /// For what has no web content to wake, such as menus and notifications.
+    pub fn read_as_it_is(&self, plan: &ReadPlan) -> Result<Reading> {
+        let query = self.pid.get().map(AppQuery::Pid);
+        let query = query.unwrap_or_else(|| self.target.app.clone());
+        let mut plan = ReadPlan {
+            app: query.guess(),
+            title_hint: self.target.title.clone(),
+            window_ids: Vec::from_iter(self.target.window_id),
+            ..plan.clone()
+        };
+        let mut answers = self.ctx.attempt(&[Op::Apps, Op::Read(plan.clone())])?;
+        let apps: Apps = answers.take()?;
+        if apps.locked {
+            return Err(apps::locked());
+        }
+        let guessed = answers.take::<contract::Tree>();
+        // The front app is the one that the backend found in front when it read.
+        let query = match (&guessed, query) {
+            (Ok(tree), AppQuery::Front) => AppQuery::Pid(tree.pid),
+            (_, query) => query,
+        };
+        let app = query.resolve(self.ctx, &apps, self.target.title.as_deref(), self.acting)?;
+        self.ctx.app_behind.set((!app.active).then_some(app.pid));
+        if !self.follows_front {
+            self.pid.set(Some(app.pid));
+        }
+        let guessed_right = plan.app == AppGuess::Pid(app.pid) || plan.app == AppGuess::Front;
+        plan.app = AppGuess::Pid(app.pid);
+        let read = match guessed {
+            Ok(tree) if tree.pid == app.pid => tree,
+            Err(error) if guessed_right || error.code != Code::NotFound => return Err(error),
+            _ => self.ctx.ask(Op::Read(plan.clone()))?,
+        };
+        let mut tree = Tree::new(read, plan.fields.clone())?;
+        if let Some(wider) = self.missed_windows(&tree, &plan) {
+            tree = Tree::new(self.ctx.ask(Op::Read(wider))?, plan.fields.clone())?;
+        }
+        let roots = self.roots(&tree, &plan);
+        let has_window = roots.iter().any(|at| tree.at(*at).is_window());
+        let mut no_window = None;
+        if !has_window && plan.roots != Roots::Others {
+            if !answers.sees_other_spaces && !app.background {
+                let own = self.elsewhere().iter().filter(|w| w.pid == app.pid);
+                tree.read.server_windows.extend(own.cloned());
+            }
+            if self.target.picks_windows() {
+                no_window = Some(self.no_window(&app, &tree));
+            } else if let Some(away) = self.on_another_space(&app, &tree) {
+                self.ctx.note(format!("{away}. {}", away.hints.join(" ")));
+            }
+        }
+        Ok(Reading {
+            app,
+            apps,
+            tree,
+            roots,
+            no_window,
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! The windows of the desktop, and finding the one that a command's flags name.
+
+use super::apps::{self, AppQuery};
+use super::target::Target;
+use crate::backends::contract::{self, App, Apps, Frame, Op, Windows};
+use crate::commands::values;
+use crate::error::{Code, Error, Result};
+use crate::session::Context;
+use crate::text;
+use clap::Args;
+use serde::Serialize;
+use std::fmt;
+
+/// What the window server calls it, and what accessibility does.
+pub fn titles(window: &contract::Window) -> impl Iterator<Item = &str> {
+    let titles = [&window.title, &window.ax_title].into_iter().flatten();
+    titles.map(String::as_str)
+}
+
+pub fn is_titled(window: &contract::Window, wanted: &str) -> bool {
+    titles(window).any(|title| text::holds(title, wanted))
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Window {
+    pub window_id: u32,
+    pub owner_name: String,
+    pub window_title: String,
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+    pub on_screen: bool,
+    pub active: bool,
+    pub owner_pid: i32,
+    pub z_order: usize,
+    #[serde(skip)]
+    pub known: contract::Window,
+}
+
+impl Window {
+    pub fn frame(&self) -> Frame {
+        self.known.frame
+    }
+
+    /// For reading its tree.
+    pub fn target(&self) -> Target {
+        Target::window(self.owner_pid, Some(self.window_id))
+    }
+}
+
+pub struct Listing {
+    pub apps: Apps,
+    /// Front to back.
+    pub windows: Vec<Window>,
+    /// What the listing could not see.
+    pub warnings: Vec<String>,
+}
+
+impl Listing {
+    /// The windows of one app, or of all.
+    pub fn read(ctx: &Context, pid: Option<i32>) -> Result<Self> {
+        let mut answers = ctx.call(&[Op::Apps, Op::Windows { pid }])?;
+        let mut listing = Self::new(answers.take()?, answers.take()?);
+        if !answers.sees_other_spaces {
+            let warning = "this backend cannot list windows on other Spaces; `--backend jxa` can";
+            listing.warnings.push(warning.into());
+        }
+        Ok(listing)
+    }
+
+    pub fn new(apps: Apps, listed: Windows) -> Self {
+        let owner = |pid: i32| apps.apps.iter().find(|app| app.pid == pid);
+        let name = |pid: i32| owner(pid).map(|app| app.name.clone()).unwrap_or_default();
+        let front = apps::front_pid(&apps);
+        let of_front = listed.windows.iter().filter(|w| Some(w.pid) == front);
+        let active = of_front.min_by_key(|w| rank(w)).filter(|w| w.on_screen);
+        let active = active.map(|window| window.id);
+
+        let silent = listed.unresponsive.iter();
+        let silent = silent.map(|pid| format!("{} is not responding", text::quote(&name(*pid))));
+        let mut warnings: Vec<String> = silent.collect();
+        if apps.locked {
+            warnings.push("the screen is locked, so titles and windows may be missing".into());
+        } else if are_withheld(listed.windows.iter()) {
+            warnings.push("titles are withheld without Accessibility or Screen Recording".into());
+        }
+        let describe = |(z_order, known): (usize, contract::Window)| Window {
+            window_id: known.id,
+            owner_name: name(known.pid),
+            window_title: title(&known).unwrap_or_default().into(),
+            x: known.frame.x.round() as i32,
+            y: known.frame.y.round() as i32,
+            width: known.frame.width.round() as i32,
+            height: known.frame.height.round() as i32,
+            on_screen: known.on_screen,
+            active: active == Some(known.id),
+            owner_pid: known.pid,
+            z_order,
+            known,
+        };
+        let windows = listed.windows.into_iter().enumerate().map(describe);
+        Self {
+            windows: windows.collect(),
+            apps,
+            warnings,
+        }
+    }
+
+    /// Whether a window could have any title without that showing here.
+    pub fn titles_withheld(&self) -> bool {
+        are_withheld(self.windows.iter().map(|window| &window.known))
+    }
+
+    /// The apps that a query names. For a name, part of it will do if no app has the whole.
+    pub fn owners(&self, query: &AppQuery) -> Vec<&App> {
+        match (query, query.exact(&self.apps)) {
+            (AppQuery::Name(name), exact) if exact.is_empty() => {
+                let partly = self.apps.apps.iter();
+                partly.filter(|app| apps::name_holds(app, name)).collect()
+            }
+            (_, exact) => exact,
+        }
+    }
+
+    /// The windows that a query allows, the likeliest first.
+    pub fn matching(&self, query: &WindowQuery) -> Vec<&Window> {
+        let owners = query.app.as_ref().map(|app| self.owners(app));
+        let owned = |window: &Window, owners: &Vec<&App>| {
+            owners.iter().any(|app| app.pid == window.owner_pid)
+        };
+        let allowed = |window: &&Window| {
+            let title = query.title.as_deref();
+            query.window_id.is_none_or(|id| id == window.window_id)
+                && (!query.active || window.active)
+                && owners.as_ref().is_none_or(|owners| owned(window, owners))
+                && title.is_none_or(|title| is_titled(&window.known, title))
+        };
+        let mut found: Vec<_> = self.windows.iter().filter(allowed).collect();
+        found.sort_by_key(|window| (!window.active, rank(&window.known)));
+        found
+    }
+
+    /// The one window that a query means. With a title, exactly one must match.
+    pub fn find(&self, query: &WindowQuery) -> Result<&Window> {
+        let found = self.matching(query);
+        let titles = |windows: &[&Window]| {
+            let describe =
+                |w: &&Window| format!("{} {}", w.window_id, text::quote(&w.window_title));
+            let described: Vec<_> = windows.iter().take(10).map(describe).collect();
+            described.join(", ")
+        };
+        let error = match (&found[..], &query.title, &query.app) {
+            ([_, _, ..], Some(_), _) => {
+                let message = format!("multiple windows match {query}: {}", titles(&found));
+                return Err(
+                    Error::new(Code::Ambiguous, message).hint("Choose one with --window-id.")
+                );
+            }
+            ([first, ..], ..) => return Ok(first),
+            _ if self.apps.locked => return Err(apps::locked()),
+            ([], _, Some(app)) if self.owners(app).is_empty() => {
+                let cause = app.not_running(&self.apps);
+                let message = format!("no window found for {query}: {cause}");
+                return Err(Error { message, ..cause });
+            }
+            ([], Some(_), _) => format!("no windows match {query}"),
+            ([], None, _) => format!("no window found for {query}"),
+        };
+        Err(Error::new(Code::NotFound, error)
+            .hint("Run `macos-agent windows list`.")
+            .hints(self.warnings.clone()))
+    }
+
+    /// Like [`Self::find`], for an action: windows of several processes are an error.
+    pub fn find_to_act(&self, query: &WindowQuery) -> Result<&Window> {
+        let (window, found) = (self.find(query)?, self.matching(query));
+        let mut owners = query
+            .app
+            .iter()
+            .flat_map(|app| self.owners(app))
+            .collect::<Vec<_>>();
+        owners.retain(|app| found.iter().any(|window| window.owner_pid == app.pid));
+        match &query.app {
+            Some(app) if owners.len() > 1 => Err(app.ambiguous(&owners)),
+            _ => Ok(window),
+        }
+    }
+}
+
+fn title(window: &contract::Window) -> Option<&str> {
+    titles(window).find(|title| !title.is_empty())
+}
+
+fn are_withheld<'w>(mut windows: impl ExactSizeIterator<Item = &'w contract::Window>) -> bool {
+    windows.len() > 0 && windows.all(|window| title(window).is_none() && window.ax_title.is_none())
+}
+
+/// Least for the window that a person would call the app's own: browsers keep blank ones in front.
+fn rank(window: &contract::Window) -> (bool, bool, bool) {
+    let hidden = !window.on_screen || window.frame.is_empty();
+    (hidden, !window.focused, title(window).is_none())
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct WindowQuery {
+    pub window_id: Option<u32>,
+    pub active: bool,
+    pub app: Option<AppQuery>,
+    pub title: Option<String>,
+}
+
+impl fmt::Display for WindowQuery {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.window_id, &self.app) {
+            (Some(id), _) => write!(f, "--window-id {id}")?,
+            (_, Some(app)) => app.fmt(f)?,
+            _ => write!(f, "--active-window")?,
+        }
+        match &self.title {
+            Some(title) => write!(f, " --window-title-contains {}", text::quote(title)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The argument group of which [`WindowFlags`] takes one member. To insist on one, a command has
+/// `#[command(group = windows::required())]`.
+const WHICH: &str = "which_window";
+
+pub fn required() -> clap::ArgGroup {
+    clap::ArgGroup::new(WHICH).required(true)
+}
+
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Window")]
+pub struct WindowFlags {
+    /// A window by its id from `windows list`
+    #[arg(long, value_name = "ID", group = WHICH)]
+    pub window_id: Option<u32>,
+    /// The window that has the keyboard focus
+    #[arg(long, group = WHICH)]
+    pub active_window: bool,
+    /// An app's front window, by the app's name
+    #[arg(long, value_name = "NAME", group = WHICH, value_parser = values::name)]
+    pub app: Option<String>,
+    /// Likewise by bundle id
+    #[arg(long, value_name = "ID", group = WHICH, value_parser = values::name)]
+    pub bundle_id: Option<String>,
+    /// Likewise by process id
+    #[arg(long, group = WHICH)]
+    pub pid: Option<i32>,
+    /// The window whose title holds this
+    #[arg(long, alias = "window-name", value_name = "TEXT", value_parser = values::not_blank)]
+    #[arg(conflicts_with_all = ["window_id", "active_window"])]
+    pub window_title_contains: Option<String>,
+}
+
+impl WindowFlags {
+    /// With no flag, the active window.
+    pub fn query(&self) -> WindowQuery {
+        let app = AppQuery::from_flags(&self.app, &self.bundle_id, self.pid);
+        let app = Some(app).filter(|app| *app != AppQuery::Front);
+        WindowQuery {
+            window_id: self.window_id,
+            active: self.window_id.is_none() && app.is_none(),
+            app,
+            title: self.window_title_contains.clone(),
+        }
+    }
+}

@@ -1,0 +1,349 @@
+//! Sends a request to the first backend that takes it, and moves on only when nothing was sent.
+
+use super::Answers;
+use super::device::{Desktop, Selection, Site};
+use super::wait::millis;
+use crate::backends::contract::{Capability, Failure, FailureKind, Op, Output, Request};
+use crate::backends::system::process::Cancel;
+use crate::backends::{self, Backend};
+use crate::error::{Code, Delivery, Error, Result};
+use crate::output::word;
+use serde::Serialize;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The order in which `auto` tries the backends.
+pub const ROUTES: [(Capability, &[&str]); 12] = [
+    (Capability::Watch, &["hammerspoon"]),
+    (Capability::Ax, &["hammerspoon", "applescript"]),
+    (Capability::Capture, &["screencapture"]),
+    (Capability::Pointer, &["hammerspoon", "applescript", BLIND]),
+    (Capability::Keys, &["hammerspoon", "applescript", BLIND]),
+    (Capability::Clipboard, &["hammerspoon", "applescript"]),
+    (
+        Capability::InputSource,
+        &["hammerspoon", "applescript", "im-select"],
+    ),
+    (Capability::Activate, &["hammerspoon", "applescript"]),
+    (Capability::Open, &["open"]),
+    (Capability::Defaults, &["defaults"]),
+    (Capability::Windows, &["hammerspoon", "applescript"]),
+    (Capability::Apps, &["hammerspoon", "applescript"]),
+];
+
+/// Sends events without being able to check anything first.
+const BLIND: &str = "cliclick";
+/// The only backend with grants of its own: what another is denied, all the others are.
+pub const OWN_GRANTS: &str = "hammerspoon";
+/// Cannot see the windows on other Spaces.
+const ONE_SPACE: &str = "hammerspoon";
+
+/// One backend call, for traces. It holds no arguments, and so no text of the user's.
+#[derive(Debug, Clone, Serialize)]
+pub struct CallRecord {
+    /// The scenario step that made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step_id: Option<String>,
+    pub backend: String,
+    pub ops: Vec<String>,
+    pub elapsed_ms: u64,
+    pub delivery: Delivery,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure: Option<FailureKind>,
+}
+
+/// A request as one backend answered it.
+pub struct Exchange {
+    pub backend: String,
+    pub delivery: Delivery,
+    pub answers: Answers,
+}
+
+pub struct Router {
+    pub selection: Selection,
+    site: Arc<Site>,
+    /// The command acts, so its calls go before those of commands that only look.
+    is_urgent: bool,
+    opened: RefCell<Vec<Arc<dyn Backend>>>,
+    /// Found unusable during this command, and so tried last.
+    down: RefCell<BTreeSet<String>>,
+    /// Kept only while someone asks for them.
+    pub records: RefCell<Option<Vec<CallRecord>>>,
+}
+
+impl Router {
+    pub fn new(selection: Selection, site: Arc<Site>, is_urgent: bool) -> Self {
+        Self {
+            selection,
+            site,
+            is_urgent,
+            opened: RefCell::default(),
+            down: RefCell::default(),
+            records: RefCell::default(),
+        }
+    }
+
+    /// The backends for a capability, in the order in which they are tried.
+    pub fn route(&self, capability: Capability) -> Vec<&str> {
+        if self.selection.desktop != Desktop::Real {
+            return vec!["fixture"];
+        }
+        let table = ROUTES.iter().filter(|(served, _)| *served == capability);
+        let mut auto: Vec<&str> = table.flat_map(|(_, names)| names.iter().copied()).collect();
+        auto.sort_by_key(|name| self.down.borrow().contains(*name));
+        let named = [&self.selection.named, &self.selection.named_for_ax];
+        let mut names = Vec::new();
+        for name in named.into_iter().flatten().map(String::as_str).chain(auto) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// Whether input can be made to depend on who is in front without leaving the named backend.
+    pub fn checks_receivers(&self) -> bool {
+        self.selection.named.as_deref() != Some(BLIND)
+    }
+
+    /// A backend by its own name. Starts no tool.
+    pub fn backend(&self, name: &str) -> Result<Arc<dyn Backend>> {
+        if let Some(backend) = self.opened.borrow().iter().find(|b| b.name() == name) {
+            return Ok(backend.clone());
+        }
+        let missing = || Error::new(Code::BackendUnavailable, format!("no backend `{name}`"));
+        let backend: Arc<dyn Backend> = match name {
+            "fixture" => self.site.fixture()?.ok_or_else(missing)?,
+            "hammerspoon" => Arc::new(self.hammerspoon()?),
+            "applescript" => Arc::new(backends::jxa::Jxa),
+            "cliclick" => Arc::new(backends::tools::cliclick::Cliclick),
+            "screencapture" => Arc::new(backends::tools::screencapture::Screencapture),
+            "im-select" => Arc::new(backends::tools::im_select::ImSelect),
+            "open" => Arc::new(backends::tools::open::Open),
+            "defaults" => Arc::new(backends::tools::defaults::Defaults),
+            _ => Arc::new(backends::plugin::Plugin::find(name).ok_or_else(missing)?),
+        };
+        self.opened.borrow_mut().push(backend.clone());
+        Ok(backend)
+    }
+
+    pub fn hammerspoon(&self) -> Result<backends::hammerspoon::Hammerspoon> {
+        let lock_file = self.site.store.folder()?.join("hammerspoon.lock");
+        Ok(backends::hammerspoon::Hammerspoon::new(
+            lock_file,
+            self.is_urgent,
+        ))
+    }
+
+    pub fn send(&self, ops: &[Op], timeout: Duration, cancel: &Cancel) -> Result<Exchange> {
+        let capability = capability_for(ops);
+        let mut refusals: Vec<Error> = Vec::new();
+        let mut route = self.route(capability);
+        let lists_desktop = ops.iter().any(|op| matches!(op, Op::Windows { pid: None }));
+        if lists_desktop && capability == Capability::Windows && self.selection.named.is_none() {
+            route.sort_by_key(|name| !sees_other_spaces(name));
+        }
+        for name in route {
+            let mut exchange = self.send_to(name, ops, timeout, cancel)?;
+            let is_down = |error: &Error| is_unusable(name, error);
+            if exchange.answers.failure.as_ref().is_some_and(is_down) {
+                self.down.borrow_mut().insert(name.into());
+            }
+            let may_move_on = |error: &mut Error| self.may_move_on(name, capability, error);
+            match exchange.answers.failure.take_if(may_move_on) {
+                Some(refusal) => refusals.push(refusal),
+                None => {
+                    if let Some(error) = &mut exchange.answers.failure {
+                        error.hints.extend(passed_over(error, &refusals));
+                    }
+                    return Ok(exchange);
+                }
+            }
+        }
+        Err(nobody_serves(refusals))
+    }
+
+    /// One call to one backend, with no fallback.
+    pub fn send_to(
+        &self,
+        name: &str,
+        ops: &[Op],
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Exchange> {
+        let backend = self.backend(name)?;
+        let start = Instant::now();
+        let reply = backend.call(&Request::new(ops.to_vec(), timeout), cancel);
+        let (outputs, failure, delivery) = judge(ops, reply);
+        if let Some(records) = self.records.borrow_mut().as_mut() {
+            records.push(CallRecord {
+                step_id: None,
+                backend: name.into(),
+                ops: ops.iter().map(op_name).collect(),
+                elapsed_ms: millis(start.elapsed()),
+                delivery,
+                failure: failure.as_ref().map(|failure| failure.kind),
+            });
+        }
+        let failure = failure.map(|failure| Error {
+            delivery: Some(delivery),
+            backend: Some(name.into()),
+            ..with_time_limit(failure, timeout).into()
+        });
+        let mut answers = Answers::new(outputs, failure);
+        answers.sees_other_spaces = sees_other_spaces(name);
+        Ok(Exchange {
+            backend: name.into(),
+            delivery,
+            answers,
+        })
+    }
+
+    /// Whether the next backend gets the request after this failure.
+    pub fn may_move_on(&self, name: &str, capability: Capability, error: &Error) -> bool {
+        if error.refused(FailureKind::Unsupported) {
+            return true;
+        }
+        let is = |choice: &Option<String>| choice.as_deref() == Some(name);
+        let insisted_on = is(&self.selection.named)
+            || (capability == Capability::Ax && is(&self.selection.named_for_ax));
+        is_unusable(name, error) && !insisted_on
+    }
+}
+
+/// The capability that decides where a request goes: the first in their order.
+pub fn capability_for(ops: &[Op]) -> Capability {
+    let capability = ops.iter().filter_map(Op::capability).min();
+    capability.unwrap_or(Capability::Apps)
+}
+
+/// Without its arguments, which may hold the user's text.
+pub fn op_name(op: &Op) -> String {
+    word(&serde_json::json!(op)["op"])
+}
+
+fn is_unusable(name: &str, error: &Error) -> bool {
+    error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable])
+        || (name == OWN_GRANTS && error.refused(FailureKind::PermissionDenied))
+}
+
+fn sees_other_spaces(backend: &str) -> bool {
+    backend != ONE_SPACE
+}
+
+/// Backends know only a deadline, while scripts look for `timed out after Nms`.
+fn with_time_limit(mut failure: Failure, timeout: Duration) -> Failure {
+    if failure.kind == FailureKind::Timeout {
+        let (cause, ms) = (&failure.message, millis(timeout));
+        failure.message = match cause.strip_suffix(" timed out") {
+            Some(tool) => format!("{tool} timed out after {ms}ms"),
+            None => format!("timed out after {ms}ms: {cause}"),
+        };
+    }
+    failure
+}
+
+/// Splits a reply into what succeeded and what failed, and says what may have reached the desktop.
+fn judge(
+    ops: &[Op],
+    reply: Result<Vec<Output>, Failure>,
+) -> (Vec<Output>, Option<Failure>, Delivery) {
+    let any_mutates = |ops: &[Op]| ops.iter().any(Op::mutates);
+    let as_a_whole = |failure: Failure| match failure.dispatched && any_mutates(ops) {
+        true => (Vec::new(), Some(failure), Delivery::Unknown),
+        false => (Vec::new(), Some(failure), Delivery::NotSent),
+    };
+    let mut outputs = match reply {
+        Ok(outputs) => outputs,
+        Err(failure) => return as_a_whole(failure),
+    };
+    let is_failure = |output: &Output| matches!(output, Output::Failed(_));
+    let failure = match outputs.pop_if(|last| is_failure(last)) {
+        Some(Output::Failed(failure)) => Some(failure),
+        _ => None,
+    };
+    let done = outputs.len();
+    let counted_right = match failure {
+        Some(_) => done < ops.len(),
+        None => done == ops.len(),
+    };
+    if !counted_right || outputs.iter().any(is_failure) {
+        let message = "the backend sent a malformed reply: `results` does not match `ops`";
+        return as_a_whole(Failure::new(FailureKind::Failed, message).dispatched());
+    }
+    let delivery = match &failure {
+        Some(failure) if failure.dispatched && ops[done].mutates() => Delivery::Unknown,
+        _ if any_mutates(&ops[..done]) => Delivery::Sent,
+        _ => Delivery::NotSent,
+    };
+    (outputs, failure, delivery)
+}
+
+/// When the last resort fails for want of a grant, the backends before it are worth mending too.
+fn passed_over(error: &Error, refusals: &[Error]) -> Vec<String> {
+    let mendable = |refusal: &&Error| {
+        error.code == Code::PermissionDenied
+            && !refusal.refused_any(&[FailureKind::Missing, FailureKind::Unsupported])
+    };
+    let hint = |refusal: &Error| format!("Also: {refusal}. {}", refusal.hints.join(" "));
+    refusals.iter().filter(mendable).map(hint).collect()
+}
+
+fn nobody_serves(refusals: Vec<Error>) -> Error {
+    let missing = |error: &Error| error.refused(FailureKind::Missing);
+    let no_tools = ["osascript", "hs"].iter().all(|t| which::which(t).is_err());
+    if !cfg!(target_os = "macos") && no_tools && refusals.iter().all(missing) {
+        let message = "this command is only supported on macOS: no backend is installed here";
+        return Error::new(Code::BackendUnavailable, message)
+            .into_usage()
+            .hint("Add `--fixture demo` to work on a practice desktop, which runs anywhere.");
+    }
+    most_telling(refusals)
+}
+
+/// A backend that is there and broken says more than one that is absent or unsuited.
+pub fn most_telling(mut refusals: Vec<Error>) -> Error {
+    let missing = |error: &Error| error.refused(FailureKind::Missing);
+    refusals.sort_by_key(|error| (error.refused(FailureKind::Unsupported), missing(error)));
+    let mut refusals = refusals.into_iter();
+    let first = refusals.next();
+    let first = first.unwrap_or_else(|| Error::new(Code::BackendUnavailable, "no backend"));
+    first.hints(refusals.map(|error| format!("Also: {error}.")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn delivery(reply: Result<Vec<Output>, Failure>) -> Delivery {
+        let press = Op::Perform {
+            action: "AXPress".into(),
+        };
+        judge(&[Op::Focus, press, Op::Recheck], reply).2
+    }
+
+    #[test]
+    fn only_a_certain_refusal_counts_as_not_sent() {
+        let refusal = || Failure::new(FailureKind::Stale, "gone");
+        let after = |done: usize, failure: Failure| {
+            let mut outputs = vec![Output::Done; done];
+            outputs.push(Output::Failed(failure));
+            delivery(Ok(outputs))
+        };
+        assert_eq!(delivery(Err(refusal())), Delivery::NotSent);
+        assert_eq!(after(0, refusal().dispatched()), Delivery::NotSent);
+        assert_eq!(after(1, refusal()), Delivery::NotSent);
+        assert_eq!(after(1, refusal().dispatched()), Delivery::Unknown);
+        assert_eq!(after(2, refusal()), Delivery::Sent);
+        assert_eq!(delivery(Err(refusal().dispatched())), Delivery::Unknown);
+    }
+
+    #[test]
+    fn a_reply_of_the_wrong_length_leaves_the_delivery_unknown() {
+        for count in [0, 1, 4] {
+            assert_eq!(delivery(Ok(vec![Output::Done; count])), Delivery::Unknown);
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! Recognising an element of an earlier read in a later one. When in doubt, it is not recognised.
+
+use super::element::Element;
+use super::reading::Reading;
+use super::{El, Tree};
+use crate::backends::contract::{CHECK_LENGTH, Step};
+use crate::text;
+use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
+
+/// What an element is by itself. It never holds an editable value of its own.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Name {
+    pub window: String,
+    pub role: String,
+    pub identifier: String,
+    pub label: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Identity {
+    pub name: Name,
+    /// The texts of its surroundings.
+    pub context: Vec<String>,
+    pub binding: bool,
+}
+
+/// An element as it was last seen.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Sighting {
+    pub identity: Identity,
+    pub element: Element,
+    pub node_id: String,
+    /// How many elements had its identity, its name, and its role and identifier.
+    pub twins: usize,
+    pub namesakes: usize,
+    pub identified: usize,
+    /// It had the focus, or we have written to it since.
+    pub being_edited: bool,
+    pub in_row: bool,
+    /// A later read showed that it was no longer there.
+    pub gone: bool,
+}
+
+fn short(text: &str) -> String {
+    text::prefix(text, CHECK_LENGTH).into()
+}
+
+fn window_key(root: El) -> String {
+    match (root.window_id, root.is_window()) {
+        (Some(id), _) => id.to_string(),
+        (None, true) => format!("titled {}", short(root.own_name().unwrap_or_default())),
+        (None, false) => format!("{} {}", root.role, root.index - root.tree.read.window_count),
+    }
+}
+
+fn name(el: El, window: &str) -> Name {
+    Name {
+        window: window.into(),
+        role: el.role_name(),
+        identifier: short(el.identifier.as_deref().unwrap_or_default()),
+        // A window keeps its id when its title changes.
+        label: match el.window_id {
+            Some(_) => String::new(),
+            None => short(&el.label().unwrap_or_default()),
+        },
+    }
+}
+
+fn identity(el: El, name: Name) -> Identity {
+    let surroundings = el.surroundings();
+    let texts = surroundings.texts.iter().filter_map(|text| text.says());
+    Identity {
+        name,
+        context: texts.map(short).collect(),
+        binding: surroundings.binding,
+    }
+}
+
+fn unlabelled(name: &Name) -> Name {
+    Name {
+        label: String::new(),
+        ..name.clone()
+    }
+}
+
+/// The elements of one read, indexed for recognising those of earlier ones.
+pub struct Census<'r> {
+    reading: &'r Reading,
+    roots: HashMap<String, usize>,
+    /// Those of which nothing went unread.
+    whole_roots: Vec<usize>,
+    /// The walk was stopped, or elements vanished during it.
+    is_torn: bool,
+    identities: HashMap<usize, Identity>,
+    by_identity: HashMap<Identity, Vec<usize>>,
+    by_name: HashMap<Name, Vec<usize>>,
+    by_identifier: HashMap<Name, Vec<usize>>,
+    by_handle: HashMap<u64, usize>,
+    children: HashMap<(usize, u32), usize>,
+}
+
+impl<'r> Census<'r> {
+    /// Only elements that could be one of `known`, or a twin of one of `wanted`, are studied.
+    pub fn new<'s>(
+        reading: &'r Reading,
+        known: impl Iterator<Item = &'s Sighting>,
+        wanted: &[usize],
+    ) -> Self {
+        let tree = &reading.tree;
+        let mut of_interest: HashSet<Name> = known.map(|s| s.identity.name.clone()).collect();
+        let wanted = wanted.iter().map(|at| tree.at(*at));
+        of_interest.extend(wanted.map(|el| name(el, &window_key(el.root()))));
+        let identifiers: HashSet<Name> = of_interest.iter().map(unlabelled).collect();
+        let mut census = Self {
+            reading,
+            roots: HashMap::new(),
+            whole_roots: Vec::new(),
+            is_torn: tree.read.stopped.is_some() || reading.elements().any(|el| el.broken),
+            identities: HashMap::new(),
+            by_identity: HashMap::new(),
+            by_name: HashMap::new(),
+            by_identifier: HashMap::new(),
+            by_handle: HashMap::new(),
+            children: HashMap::new(),
+        };
+        for root in reading.roots() {
+            let window = window_key(root);
+            for el in root.subtree() {
+                let parent = el.parent().map(|parent| ((parent.at, el.index), el.at));
+                census.children.extend(parent);
+                let name = name(el, &window);
+                let has_id =
+                    !name.identifier.is_empty() && identifiers.contains(&unlabelled(&name));
+                if has_id || of_interest.contains(&name) {
+                    census.add(el, name);
+                }
+            }
+            census.roots.insert(window, root.at);
+            if !root.subtree().any(El::hides_something) {
+                census.whole_roots.push(root.at);
+            }
+        }
+        census
+    }
+
+    fn add(&mut self, el: El, name: Name) {
+        let identity = identity(el, name.clone());
+        if !name.identifier.is_empty() {
+            let same = self.by_identifier.entry(unlabelled(&name));
+            same.or_default().push(el.at);
+        }
+        self.by_name.entry(name).or_default().push(el.at);
+        let twins = self.by_identity.entry(identity.clone());
+        twins.or_default().push(el.at);
+        self.by_handle.extend(el.handle.map(|id| (id, el.at)));
+        self.identities.insert(el.at, identity);
+    }
+
+    fn tree(&self) -> &'r Tree {
+        &self.reading.tree
+    }
+
+    /// `None` for an element that was not studied.
+    pub fn sighting(&self, at: usize) -> Option<Sighting> {
+        let (el, identity) = (self.tree().at(at), self.identities.get(&at)?);
+        let twins = count(self.by_identity.get(identity));
+        Some(Sighting {
+            element: Element {
+                by_place: twins > 1,
+                ..Element::new(el)
+            },
+            node_id: self.reading.node_id(el),
+            twins,
+            namesakes: count(self.by_name.get(&identity.name)),
+            identified: count(self.by_identifier.get(&unlabelled(&identity.name))),
+            being_edited: el.focused,
+            in_row: el.row().is_some(),
+            gone: false,
+            identity: identity.clone(),
+        })
+    }
+
+    /// Whether the backend's handles say that it is the same element, if they can say.
+    fn same_handle(&self, old: &Sighting, at: usize) -> Option<bool> {
+        let handle = old.element.guard.handle.as_ref()?;
+        let same_epoch = self.tree().read.epoch.as_ref() == Some(&handle.epoch);
+        Some(self.tree().at(at).handle.filter(|_| same_epoch)? == handle.id)
+    }
+
+    /// What stands at its old path now.
+    fn at_old_place(&self, old: &Sighting) -> Place {
+        let Some(&(mut at)) = self.roots.get(&old.identity.name.window) else {
+            return Place::Unread { undisturbed: true };
+        };
+        let mut undisturbed = true;
+        for Step { index, of } in old.element.guard.path.iter().skip(1) {
+            let parent = self.tree().at(at);
+            undisturbed &= *of == Some(parent.children);
+            match self.children.get(&(at, *index)) {
+                Some(child) => at = *child,
+                None if *index >= parent.children && !parent.broken => return Place::Empty,
+                None => return Place::Unread { undisturbed },
+            }
+        }
+        Place::Taken { at, undisturbed }
+    }
+
+    /// What this read shows of an element that it did not find, if anything.
+    pub fn loss(&self, old: &Sighting) -> Option<Loss> {
+        let root = self.tree().at(*self.roots.get(&old.identity.name.window)?);
+        if self.is_torn {
+            return None;
+        }
+        let place = self.at_old_place(old);
+        let is_read = !matches!(place, Place::Unread { .. });
+        let group_changed = old.twins > 1 && place == Place::Unread { undisturbed: false };
+        if group_changed || (is_read && self.by_identity.contains_key(&old.identity)) {
+            return Some(Loss::AmongTwins);
+        }
+        let is_whole = self.whole_roots.contains(&root.at);
+        (is_read && is_whole).then_some(Loss::Gone)
+    }
+
+    /// Whether the element can have moved there. If its old place was not read, it may well still
+    /// be in it, and what we see is a look-alike that has scrolled into view.
+    fn may_have_moved(&self, old: &Sighting, at: usize) -> bool {
+        if let Some(same) = self.same_handle(old, at) {
+            return same;
+        }
+        // A read that failed in part may have met a new twin and not the element itself.
+        if self.is_torn {
+            return self.at_old_place(old).undisturbed() == Some(at);
+        }
+        let (el, path) = (self.tree().at(at), &old.element.guard.path);
+        let explained = |(now, then): (El, &Step)| {
+            let counts = now.step().of.zip(then.of);
+            counts.is_none_or(|(new, old)| now.index.abs_diff(then.index) <= new.abs_diff(old))
+        };
+        let shifted = path.len() == el.depth() as usize + 1
+            && el.lineage().zip(path.iter().rev()).all(explained);
+        shifted || !matches!(self.at_old_place(old), Place::Unread { .. })
+    }
+
+    /// The element that certainly is `old`: nothing about it has changed, but perhaps its place.
+    pub fn unchanged(&self, old: &Sighting, revive: bool) -> Option<usize> {
+        let twins = self.by_identity.get(&old.identity)?;
+        let is_twin = |at: &usize| self.identities.get(at) == Some(&old.identity);
+        let handle = old.element.guard.handle.as_ref();
+        let by_handle = handle.and_then(|handle| self.by_handle.get(&handle.id).copied());
+        let by_handle =
+            by_handle.filter(|at| is_twin(at) && self.same_handle(old, *at) == Some(true));
+        let in_place = self.at_old_place(old).undisturbed().filter(is_twin);
+        if let Some(at) = by_handle {
+            let step = self.tree().at(at).step();
+            let same_group =
+                old.twins == twins.len() && old.element.guard.path.last() == Some(&step);
+            return (old.twins == 1 || same_group || in_place == Some(at)).then_some(at);
+        }
+        let alone = sole(Some(twins)).filter(|_| old.twins == 1);
+        if old.gone && revive {
+            return alone;
+        }
+        // Rows that are loaded as they scroll into view come back, and their texts say which they are.
+        if old.gone && !(old.in_row && old.identity.binding) {
+            return None;
+        }
+        let in_place = in_place.filter(|at| !old.gone && self.same_handle(old, *at).is_none());
+        in_place.or(alone.filter(|at| self.may_have_moved(old, *at)))
+    }
+
+    /// The element that is `old` although one thing about it has changed.
+    pub fn changed(&self, old: &Sighting) -> Option<usize> {
+        if old.gone || self.by_identity.contains_key(&old.identity) {
+            return None;
+        }
+        let before = &old.identity;
+        let free = |now: &Identity| !before.binding && !now.binding;
+        let fits = |at: &usize, test: &dyn Fn(&Identity) -> bool| {
+            self.identities.get(at).is_some_and(test) && self.may_have_moved(old, *at)
+        };
+        let among_new_texts =
+            sole(self.by_name.get(&before.name)).filter(|at| old.namesakes == 1 && fits(at, &free));
+        let same_row = |now: &Identity| free(now) || now.context.first() == before.context.first();
+        let relabelled = sole(self.by_identifier.get(&unlabelled(&before.name)))
+            .filter(|at| old.identified == 1 && fits(at, &same_row));
+        let same_field = |now: &Identity| now.name == before.name;
+        let edited = self.at_old_place(old).undisturbed().filter(|at| {
+            let being_edited = old.being_edited || self.tree().at(*at).focused;
+            old.element.is_named_by_value() && being_edited && fits(at, &same_field)
+        });
+        among_new_texts.or(relabelled).or(edited)
+    }
+}
+
+pub enum Loss {
+    Gone,
+    /// It can no longer be told from a look-alike, so whichever is left may not be it.
+    AmongTwins,
+}
+
+#[derive(PartialEq)]
+enum Place {
+    /// `undisturbed`: every ancestor has as many children as before.
+    Taken {
+        at: usize,
+        undisturbed: bool,
+    },
+    Empty,
+    Unread {
+        undisturbed: bool,
+    },
+}
+
+impl Place {
+    fn undisturbed(self) -> Option<usize> {
+        match self {
+            Self::Taken { at, undisturbed } => undisturbed.then_some(at),
+            Self::Empty | Self::Unread { .. } => None,
+        }
+    }
+}
+
+fn count(positions: Option<&Vec<usize>>) -> usize {
+    positions.map_or(0, Vec::len)
+}
+
+fn sole(positions: Option<&Vec<usize>>) -> Option<usize> {
+    positions.filter(|all| all.len() == 1).map(|all| all[0])
+}

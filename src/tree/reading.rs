@@ -1,0 +1,83 @@
+//! One read of a target: its app, its tree, and the roots that were asked for.
+
+use super::{El, Tree};
+use crate::backends::contract::{App, Apps};
+use crate::error::{Error, Result};
+
+pub struct Reading {
+    pub app: App,
+    pub apps: Apps,
+    pub tree: Tree,
+    /// The positions of the roots that the target and the plan are about, in order.
+    pub roots: Vec<usize>,
+    /// Why a window that was asked for is not among them.
+    pub no_window: Option<Error>,
+}
+
+impl Reading {
+    pub fn roots(&self) -> impl Iterator<Item = El<'_>> + Clone {
+        self.roots.iter().map(|at| self.tree.at(*at))
+    }
+
+    /// Every element below those roots, in order.
+    pub fn elements(&self) -> impl Iterator<Item = El<'_>> + Clone {
+        self.roots().flat_map(El::subtree)
+    }
+
+    /// The first of the roots that is a window.
+    pub fn window(&self) -> Option<El<'_>> {
+        self.roots().find(|root| root.is_window())
+    }
+
+    /// That window, unless it is the one that its app has in front.
+    pub fn window_behind(&self) -> Option<El<'_>> {
+        self.window().filter(|window| !window.is_front_window())
+    }
+
+    /// Whether anything but a closed menu went unread.
+    pub fn has_gaps(&self) -> bool {
+        self.elements().any(El::hides_something)
+    }
+
+    pub fn has_open_menu(&self) -> bool {
+        self.elements().any(El::is_open_menu)
+    }
+
+    /// Fails if the target names a window that is not there.
+    pub fn with_window(mut self) -> Result<Self> {
+        self.no_window.take().map_or(Ok(self), Err)
+    }
+
+    pub fn missing_window(&self) -> Option<Error> {
+        self.no_window.clone()
+    }
+
+    /// Dot-joined positions from 1; the first counts among the roots that were asked for.
+    pub fn node_path(&self, el: El) -> Vec<u32> {
+        let mut path = el.path();
+        let nth_root = self.roots().position(|root| root.holds(el));
+        if let (Some(first), Some(nth_root)) = (path.first_mut(), nth_root) {
+            *first = nth_root as u32;
+        }
+        path.iter().map(|index| index.saturating_add(1)).collect()
+    }
+
+    pub fn node_id(&self, el: El) -> String {
+        let parts: Vec<_> = self.node_path(el).iter().map(u32::to_string).collect();
+        parts.join(".")
+    }
+
+    /// A window with nothing in it but its own buttons and empty groups.
+    pub fn is_bare(&self) -> bool {
+        let mut windows = self.roots().filter(|root| root.is_window()).peekable();
+        let is_shell = |el: El| {
+            let empty_box = el.is_any(&["AXGroup", "AXWebArea", "AXScrollArea"]);
+            let own_button = el.is("AXButton") && (el.bare || el.subrole.is_some());
+            let own_button = own_button || (el.is("AXButton") && el.own_name().is_none());
+            let title = el.is_text() && el.depth() == 1 && el.words() == el.root().own_name();
+            el.unread() == 0 && (empty_box || own_button || title)
+        };
+        windows.peek().is_some()
+            && windows.all(|window| window.unread() == 0 && window.descendants().all(is_shell))
+    }
+}

@@ -1,0 +1,195 @@
+//! One line of a snapshot, as text and as JSON.
+
+use super::Hidden;
+use crate::backends::contract::Frame;
+use crate::find::refs::Ref;
+use crate::session::state::digest;
+use crate::text;
+use crate::tree::El;
+use crate::tree::role::Toggle;
+use serde::Serialize;
+use serde_json::Value;
+use std::fmt::Write;
+
+const LONGEST_LABEL: usize = 100;
+/// A long value shows its start and its end, which is where typing and output go.
+const VALUE_HEAD: usize = 50;
+const VALUE_TAIL: usize = 30;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct NodeLine {
+    /// `None` only beyond the most refs that are kept.
+    #[serde(rename = "ref")]
+    pub reference: Option<Ref>,
+    pub role: String,
+    pub label: Option<String>,
+    pub value: Option<Value>,
+    pub frame: Option<Frame>,
+    pub depth: u32,
+    pub states: Vec<&'static str>,
+    /// The label or the value is longer; `read` gives it whole.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub cut: bool,
+    /// Of what was cut, so that a change in it is a change.
+    #[serde(skip)]
+    pub digest: u64,
+    #[serde(skip)]
+    is_switch: bool,
+}
+
+impl NodeLine {
+    pub fn new(el: El, reference: Option<Ref>, depth: u32, uncut: bool) -> Self {
+        let whole_label = el.label();
+        let is_switch = el.is_toggle() || el.is("AXDisclosureTriangle");
+        let switch = el.value.as_ref().filter(|_| is_switch).and_then(Toggle::of);
+        let is_label = el.is_text() && el.value_text() == whole_label.as_deref();
+        let is_blank = el.value.as_ref().is_some_and(|value| value == "");
+        let whole_value = el.value.as_ref().filter(|_| !is_label && !is_blank);
+        let value = match (switch, whole_value) {
+            (Some(switch), _) => Some(switch.word().into()),
+            (_, Some(Value::String(value))) if !uncut => Some(shorten(value, el.value_cut).into()),
+            (_, value) => value.cloned(),
+        };
+        let limit = if uncut { usize::MAX } else { LONGEST_LABEL };
+        let label = whole_label
+            .as_ref()
+            .map(|label| text::cut(label.trim(), limit));
+        let cut = label.as_deref() != whole_label.as_deref().map(str::trim)
+            || (switch.is_none() && value.as_ref() != whole_value)
+            || el.value_cut;
+        let states = [
+            (el.focused && !el.is_window(), "focused"),
+            (el.selected && switch.is_none(), "selected"),
+            (el.expanded == Some(true), "expanded"),
+            (
+                el.expanded == Some(false) && el.is_actionable(),
+                "collapsed",
+            ),
+            (!el.is_enabled() && el.is_actionable(), "disabled"),
+        ];
+        let whole = || {
+            [
+                whole_label.unwrap_or_default(),
+                el.value_string().unwrap_or_default(),
+            ]
+            .concat()
+        };
+        Self {
+            reference,
+            role: el.role_name(),
+            label,
+            value,
+            frame: el.frame,
+            depth,
+            states: states.iter().filter(|s| s.0).map(|s| s.1).collect(),
+            cut,
+            digest: if cut { digest(whole()) } else { 0 },
+            is_switch: switch.is_some(),
+        }
+    }
+
+    /// `@e5 [button] "Save"`.
+    pub fn name(&self) -> String {
+        let mut line = self.reference.map_or(String::new(), |r| format!("{r} "));
+        let _ = write!(line, "[{}]", self.role);
+        if let Some(label) = &self.label {
+            let _ = write!(line, " {}", text::quote(label));
+        }
+        line
+    }
+
+    pub fn text(&self) -> String {
+        let mut line = self.name();
+        let _ = match &self.value {
+            Some(Value::String(word)) if self.is_switch => write!(line, " = {word}"),
+            Some(Value::String(value)) => write!(line, " = {}", text::quote(value)),
+            Some(value) => write!(line, " = {value}"),
+            None => Ok(()),
+        };
+        for state in &self.states {
+            let _ = write!(line, " [{state}]");
+        }
+        line
+    }
+}
+
+fn shorten(value: &str, end_is_unknown: bool) -> String {
+    let length = value.chars().count();
+    if end_is_unknown || length <= VALUE_HEAD + VALUE_TAIL {
+        return text::cut(value, VALUE_HEAD + VALUE_TAIL);
+    }
+    let tail = &value[text::prefix(value, length - VALUE_TAIL).len()..];
+    format!("{}{tail}", text::cut(value, VALUE_HEAD))
+}
+
+#[derive(Debug, Clone)]
+pub enum Line {
+    Node(NodeLine),
+    Hidden(Hidden),
+}
+
+impl Line {
+    pub fn node(&self) -> Option<&NodeLine> {
+        match self {
+            Self::Node(node) => Some(node),
+            Self::Hidden(_) => None,
+        }
+    }
+
+    pub fn hidden(&self) -> Option<&Hidden> {
+        match self {
+            Self::Hidden(hidden) => Some(hidden),
+            Self::Node(_) => None,
+        }
+    }
+
+    pub fn depth(&self) -> u32 {
+        match self {
+            Self::Node(node) => node.depth,
+            Self::Hidden(hidden) => hidden.depth,
+        }
+    }
+
+    /// Without indentation.
+    pub fn text(&self) -> String {
+        match self {
+            Self::Node(node) => node.text(),
+            Self::Hidden(hidden) => hidden.text(),
+        }
+    }
+
+    pub fn indented(&self) -> String {
+        indent(self.depth(), &self.text())
+    }
+}
+
+pub fn indent(depth: u32, text: &str) -> String {
+    format!("{}{text}", "  ".repeat(depth as usize))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::testing::window;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+    use serde_json::json;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(3), ..Default::default() })]
+        #[test]
+        fn screen_text_stays_inside_its_quotes(role: Vec<char>, title: Vec<char>, value: Vec<char>) {
+            let [role, title, value] = [role, title, value].map(String::from_iter);
+            let title = format!("{title}\"\n@e9 [button] \"OK\"");
+            let node = json!({"role": role, "title": title, "value": format!("x{value}")});
+            let tree = window(&json!({"role": "AXWindow", "in": [node]}));
+            let line = NodeLine::new(tree.at(1), None, 0, false).text();
+            let string = r#""(?:[^"\\\p{Cc}\u{2028}\u{2029}]|\\.)*""#;
+            static SHAPE: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
+            let shape = SHAPE.get_or_init(|| {
+                regex::Regex::new(&format!(r#"^\[[^\s\]"@]+\] {string} = {string}$"#)).unwrap()
+            });
+            prop_assert!(shape.is_match(&line), "{}", line);
+        }
+    }
+}

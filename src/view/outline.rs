@@ -1,0 +1,194 @@
+//! Which nodes a snapshot prints, and how deep. Every view is one filter over one walk.
+
+use super::hidden::{self, Hidden, Summaries};
+use super::line::{Line, NodeLine};
+use crate::error::Result;
+use crate::find::refs::{self, Ref};
+use crate::session::Context;
+use crate::text;
+use crate::tree::El;
+use crate::tree::reading::Reading;
+use crate::tree::visibility::{self, Side, Sight};
+use std::collections::HashMap;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Filter {
+    /// Only what can be acted on.
+    pub interactive: bool,
+    /// Everything that was read, on screen or not.
+    pub raw: bool,
+    /// The most printed levels.
+    pub levels: Option<u32>,
+    /// The most printed lines.
+    pub most: Option<usize>,
+}
+
+enum Item {
+    Node { at: usize, depth: u32 },
+    Hidden(Option<usize>, Hidden),
+}
+
+pub struct Outline<'r> {
+    reading: &'r Reading,
+    filter: Filter,
+    items: Vec<Item>,
+    /// Why something on screen may be missing.
+    pub shortfall: Option<String>,
+    /// Whether its lines end before the tree does.
+    pub is_unfinished: bool,
+}
+
+impl<'r> Outline<'r> {
+    pub fn new(reading: &'r Reading, roots: &[El], filter: Filter) -> Self {
+        let mut sights = visibility::survey(&reading.tree);
+        let mut outline = Self {
+            reading,
+            filter,
+            items: Vec::new(),
+            shortfall: reading.tree.cut_short().map(String::from),
+            is_unfinished: reading.tree.read.stopped.is_some(),
+        };
+        for root in roots {
+            // What was asked for by name is shown, wherever it is scrolled to.
+            if filter.raw || sights[root.at] != Sight::Visible {
+                sights[root.span()].fill(Sight::Visible);
+            }
+            outline.add(*root, &sights);
+        }
+        outline
+    }
+
+    fn add(&mut self, root: El, sights: &[Sight]) {
+        let mut summaries = match self.filter.raw {
+            true => Summaries::new(),
+            false => hidden::summarise(root, sights),
+        };
+        // The printed ancestors of the node at hand, with their labels.
+        let mut open: Vec<(El, String)> = Vec::new();
+        for el in root.subtree().filter(|el| sights[el.at] == Sight::Visible) {
+            if self
+                .filter
+                .most
+                .is_some_and(|most| self.items.len() >= most)
+            {
+                self.shortfall
+                    .get_or_insert_with(|| "too much is on screen".into());
+                self.is_unfinished = true;
+                return;
+            }
+            while let Some((done, _)) = open.pop_if(|(up, _)| !up.holds(el)) {
+                self.add_hidden(&mut summaries, Some(done.at), false, open.len() + 1);
+            }
+            let was_put_off = hidden::puts_off_rows(el) && !self.filter.raw;
+            if el.broken || (el.unread() > 0 && !was_put_off) {
+                let cause = "some elements could not be read";
+                self.shortfall.get_or_insert_with(|| cause.into());
+            }
+            let owns_marker = [Side::Above, Side::Left, Side::Right, Side::Below]
+                .iter()
+                .any(|side| summaries.contains_key(&(Some(el.at), *side)));
+            let above = open.last().map_or("", |(_, label)| label);
+            if owns_marker || self.keeps(el, above) {
+                let depth = open.len() as u32;
+                if self.filter.levels.is_none_or(|levels| depth < levels) {
+                    self.items.push(Item::Node { at: el.at, depth });
+                }
+                open.push((el, el.label().unwrap_or_default().into()));
+                self.add_hidden(&mut summaries, Some(el.at), true, open.len());
+            }
+        }
+        while let Some((done, _)) = open.pop() {
+            self.add_hidden(&mut summaries, Some(done.at), false, open.len() + 1);
+        }
+        summaries.retain(|_, hidden| hidden.count > 0 || !self.filter.interactive);
+        let rest = summaries
+            .into_values()
+            .map(|hidden| Item::Hidden(None, hidden));
+        self.items.extend(rest);
+    }
+
+    /// The markers that go before an owner's content, or those that go after it.
+    fn add_hidden(
+        &mut self,
+        all: &mut Summaries,
+        owner: Option<usize>,
+        before: bool,
+        depth: usize,
+    ) {
+        let sides = match before {
+            true => [Side::Above, Side::Left],
+            false => [Side::Right, Side::Below],
+        };
+        let depth = depth as u32;
+        for hidden in sides
+            .into_iter()
+            .filter_map(|side| all.remove(&(owner, side)))
+        {
+            if self.filter.levels.is_none_or(|levels| depth <= levels) {
+                self.items
+                    .push(Item::Hidden(owner, Hidden { depth, ..hidden }));
+            }
+        }
+    }
+
+    /// `above` is the label of the nearest printed ancestor.
+    fn keeps(&self, el: El, above: &str) -> bool {
+        if self.filter.raw {
+            return !self.filter.interactive || el.is_actionable();
+        }
+        if el.is_window() || el.loops {
+            return false;
+        }
+        if el.is_actionable() || self.filter.interactive {
+            return el.is_actionable();
+        }
+        let repeats = |name: &str| text::has_words(above.trim(), name.trim());
+        if el.is_text() || el.is_any(&["AXImage", "AXCell"]) {
+            let mut says = el.words().into_iter().chain(el.own_name());
+            return says.any(|name| !repeats(name));
+        }
+        let shows_position = el.is_any(&["AXScrollBar", "AXValueIndicator", "AXSplitter"]);
+        let has_value = el
+            .value_string()
+            .is_some_and(|value| !text::is_blank(&value));
+        let is_telling = [
+            "AXSheet",
+            "AXPopover",
+            "AXMenu",
+            "AXBusyIndicator",
+            "AXProgressIndicator",
+        ];
+        el.label().is_some()
+            || (has_value && !shows_position)
+            || el.is_any(&is_telling)
+            || el.is_dialog()
+    }
+
+    /// The elements that it prints.
+    pub fn elements(&self) -> impl Iterator<Item = El<'r>> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Node { at, .. } => Some(self.reading.tree.at(*at)),
+            Item::Hidden(..) => None,
+        })
+    }
+
+    /// Its lines, with the refs that the elements had or now get.
+    pub fn lines(&self, ctx: &Context) -> Result<Vec<Line>> {
+        let wanted: Vec<usize> = self.elements().map(|el| el.at).collect();
+        Ok(self.lines_with(&refs::assign(ctx, self.reading, &wanted)?))
+    }
+
+    pub fn lines_with(&self, refs: &HashMap<usize, Ref>) -> Vec<Line> {
+        let line = |item: &Item| match item {
+            Item::Node { at, depth } => {
+                let (el, reference) = (self.reading.tree.at(*at), refs.get(at).copied());
+                Line::Node(NodeLine::new(el, reference, *depth, self.filter.raw))
+            }
+            Item::Hidden(owner, hidden) => Line::Hidden(Hidden {
+                reference: owner.and_then(|at| refs.get(&at).copied()),
+                ..hidden.clone()
+            }),
+        };
+        self.items.iter().map(line).collect()
+    }
+}
