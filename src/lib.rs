@@ -21,7 +21,7 @@ mod view;
 
 use crate::backends::system::process::Cancel;
 use crate::cli::Parsed;
-use crate::dispatch::{Host, trace};
+use crate::dispatch::{Process, trace};
 use crate::error::Error;
 use crate::output::ErrorFormat;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
@@ -31,17 +31,17 @@ use std::process::ExitCode;
 /// Runs the process's command line, prints its outcome and gives the exit code.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let host = Host::new(true);
+    let process = Process::new(true);
     for signal in [SIGINT, SIGTERM, SIGHUP] {
         // Without the handler the signal only ends the process less tidily.
-        let _ = signal_hook::flag::register(signal, host.cancel.0.clone());
+        let _ = signal_hook::flag::register(signal, process.cancel.0.clone());
     }
     // With a handler, a limit on file size fails the write instead of ending the process.
     let _ = signal_hook::flag::register(SIGXFSZ, Cancel::default().0);
     let args: Vec<_> = std::env::args_os().collect();
     match cli::parse(args.clone()) {
         Ok(Parsed::Help(text)) => print(text.trim_end()),
-        Ok(Parsed::Invocation(invocation)) => match dispatch::dispatch(&host, &invocation) {
+        Ok(Parsed::Invocation(invocation)) => match dispatch::dispatch(&process, &invocation) {
             Ok(outcome) => {
                 let printed = print(&outcome.render(invocation.global.format));
                 if outcome.fails {

@@ -5,8 +5,8 @@ use crate::error::{Code, Error, Result};
 use crate::read::apps;
 use crate::read::windows::{Listing, Window};
 use crate::session::wait::{self, Timing};
-use crate::session::{Answers, Context};
-use crate::tree::element::Element;
+use crate::session::{Answers, Session};
+use crate::tree::element::GuardedElement;
 
 /// Long enough for a change of Space.
 pub const USUAL_WAIT_MS: u64 = 2000;
@@ -65,10 +65,12 @@ impl Front {
     }
 
     /// Waits until it is in front. `first` answers a [`Self::look`] made with the request.
-    pub fn confirm(self, ctx: &Context, first: Answers, wait_ms: u64) -> Result<()> {
+    pub fn confirm(self, session: &Session, first: Answers, wait_ms: u64) -> Result<()> {
         let mut first = Some(first);
-        let waited = wait::poll(ctx, Timing::new(wait_ms, 50), || {
-            let answers = first.take().map_or_else(|| ctx.call(&self.look()), Ok)?;
+        let waited = wait::poll(session, Timing::new(wait_ms, 50), || {
+            let answers = first
+                .take()
+                .map_or_else(|| session.call(&self.look()), Ok)?;
             Ok(self.is_shown_by(answers)?.then_some(()))
         })?;
         waited.value.ok_or_else(|| {
@@ -83,9 +85,9 @@ impl Front {
     }
 
     /// Brings it forward as a step towards an action.
-    pub fn raise(self, ctx: &Context) -> Result<()> {
-        let answers = ctx.prepare(&[vec![self.request()], self.look()].concat())?;
-        self.confirm(ctx, answers, USUAL_WAIT_MS)
+    pub fn raise(self, session: &Session) -> Result<()> {
+        let answers = session.prepare(&[vec![self.request()], self.look()].concat())?;
+        self.confirm(session, answers, USUAL_WAIT_MS)
             .map_err(|error| match error.code {
                 Code::Timeout => Error {
                     code: Code::NotActionable,
@@ -93,16 +95,16 @@ impl Front {
                 },
                 _ => error,
             })?;
-        ctx.take_turn()
+        session.take_turn()
     }
 
     /// Runs `send`, whose call checks who would get its events. If it refuses because something
     /// else is in front, this is brought forward and it runs once more.
-    pub fn with<T>(self, ctx: &Context, send: impl Fn() -> Result<T>) -> Result<T> {
+    pub fn with<T>(self, session: &Session, send: impl Fn() -> Result<T>) -> Result<T> {
         use FailureKind::{Covered, NotFocused, NotInFront};
         match send() {
             Err(error) if error.refused_any(&[NotInFront, Covered, NotFocused]) => {
-                self.raise(ctx)?;
+                self.raise(session)?;
                 send()
             }
             sent => sent,
@@ -110,8 +112,8 @@ impl Front {
     }
 }
 
-impl From<&Element> for Front {
-    fn from(element: &Element) -> Self {
+impl From<&GuardedElement> for Front {
+    fn from(element: &GuardedElement) -> Self {
         Self {
             pid: element.pid(),
             window_id: element.guard.window_id,

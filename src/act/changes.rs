@@ -5,10 +5,10 @@ use crate::error::{Code, Result};
 use crate::find::ref_table::MOST_REFS;
 use crate::find::refs::Ref;
 use crate::output;
-use crate::read::last_observed::Seen;
+use crate::read::last_observed::LastObserved;
 use crate::read::reader::{self, Reader};
 use crate::read::target::Target;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
 use crate::tree::reading::Reading;
@@ -33,7 +33,7 @@ const SETTLING: Timing = Timing::new(2000, QUIET_MS);
 
 /// What a person would see of an app.
 #[derive(Default)]
-pub struct Picture {
+pub struct ViewState {
     /// The process and the window that `rows` show.
     subject: (i32, Option<u32>),
     /// The titles of the windows.
@@ -63,7 +63,7 @@ fn rows(outline: &Outline, lines: &[Line]) -> Vec<Row> {
     rows
 }
 
-impl Picture {
+impl ViewState {
     fn glance(reading: &Reading) -> Self {
         Self::without_refs(reading, &outline(reading))
     }
@@ -92,10 +92,10 @@ impl Picture {
         }
     }
 
-    pub fn take(ctx: &Context, reading: &Reading) -> Result<Self> {
+    pub fn take(session: &Session, reading: &Reading) -> Result<Self> {
         let outline = outline(reading);
         Ok(Self {
-            rows: rows(&outline, &outline.lines(ctx)?),
+            rows: rows(&outline, &outline.lines(session)?),
             ..Self::without_refs(reading, &outline)
         })
     }
@@ -121,12 +121,12 @@ pub struct Changes {
 }
 
 /// Waits for the target to settle, and says how it differs from `before`.
-pub fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes> {
+pub fn watch(session: &Session, before: &ViewState, target: &Target) -> Result<Changes> {
     let plan = ReadPlan {
         max_nodes: MOST_NODES,
         ..reader::front_plan(Some(ON_SCREEN))
     };
-    let reader = Reader::following(ctx, target.clone());
+    let reader = Reader::following(session, target.clone());
     let look = || {
         // Only an app that has not been looked at can still need waking.
         let reading = match before.subject.0 {
@@ -137,21 +137,21 @@ pub fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes
         // If its window has closed, what the app shows now is the news.
         reading
             .with_window()
-            .or_else(|_| Reader::new(ctx, whole_app).read(&plan))
+            .or_else(|_| Reader::new(session, whole_app).read(&plan))
     };
     let is_empty = |reading: &Reading| {
         reading
             .roots()
             .any(|root| root.is_window() && root.children == 0)
     };
-    match settle(ctx, before, look, is_empty) {
+    match settle(session, before, look, is_empty) {
         Ok((reading, settled)) => {
-            Seen::record(ctx, &reading)?;
-            Changes::new(ctx, before, Some(&reading), settled)
+            LastObserved::record(session, &reading)?;
+            Changes::new(session, before, Some(&reading), settled)
         }
         Err(error) if error.code == Code::NotFound => {
-            ctx.note("the app is no longer running");
-            Changes::new(ctx, before, None, true)
+            session.note("the app is no longer running");
+            Changes::new(session, before, None, true)
         }
         Err(error) => Err(error),
     }
@@ -159,26 +159,26 @@ pub fn watch(ctx: &Context, before: &Picture, target: &Target) -> Result<Changes
 
 /// Looks until two looks agree, and gives the last and whether they did.
 fn settle(
-    ctx: &Context,
-    before: &Picture,
+    session: &Session,
+    before: &ViewState,
     look: impl Fn() -> Result<Reading>,
     is_suspicious: impl Fn(&Reading) -> bool,
 ) -> Result<(Reading, bool)> {
-    ctx.pause(FIRST_LOOK_MS)?;
+    session.pause(FIRST_LOOK_MS)?;
     let mut reading = look()?;
     // Two looks that the clock cuts short would not agree.
     if reading.tree.ran_out_of_time() {
         return Ok((reading, false));
     }
-    let mut previous = Picture::glance(&reading);
-    ctx.pause(if previous.looks_like(before) {
+    let mut previous = ViewState::glance(&reading);
+    session.pause(if previous.looks_like(before) {
         REACTION_MS
     } else {
         QUIET_MS
     })?;
-    let waited = wait::poll(ctx, SETTLING, || {
+    let waited = wait::poll(session, SETTLING, || {
         reading = look().map_err(|error| error.ending_wait())?;
-        let then = std::mem::replace(&mut previous, Picture::glance(&reading));
+        let then = std::mem::replace(&mut previous, ViewState::glance(&reading));
         Ok((then.looks_like(&previous) && !is_suspicious(&reading)).then_some(()))
     })?;
     let settled = waited.value.is_some() || is_suspicious(&reading);
@@ -188,12 +188,14 @@ fn settle(
 impl Changes {
     /// With no reading, the app is gone.
     pub fn new(
-        ctx: &Context,
-        before: &Picture,
+        session: &Session,
+        before: &ViewState,
         after: Option<&Reading>,
         settled: bool,
     ) -> Result<Self> {
-        let now = after.map_or(Ok(Picture::default()), |after| Picture::take(ctx, after))?;
+        let now = after.map_or(Ok(ViewState::default()), |after| {
+            ViewState::take(session, after)
+        })?;
         // What is in another window has not been removed; it is only no longer what we look at.
         let old_rows: &[Row] = if before.subject == now.subject {
             &before.rows

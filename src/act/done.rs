@@ -3,7 +3,7 @@
 use super::changes::Changes;
 use crate::error::Result;
 use crate::output::{self, Outcome, Report, word};
-use crate::session::{Action, Context};
+use crate::session::{ActionReport, Session};
 use crate::text;
 use crate::view::NodeLine;
 use serde::Serialize;
@@ -21,12 +21,12 @@ pub struct Done<Details> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Changes>,
     #[serde(flatten)]
-    pub action: Action,
+    pub action: ActionReport,
 }
 
 /// The result of an action that is not about a window.
 pub fn done<Details: Serialize + Send + 'static>(
-    ctx: &Context,
+    session: &Session,
     summary: String,
     details: Details,
     changes: Option<Changes>,
@@ -37,15 +37,17 @@ pub fn done<Details: Serialize + Send + 'static>(
         complete: true,
         details,
         changes,
-        action: ctx.action(),
+        action: session.action(),
     }
     .outcome()
 }
 
-pub fn dry_run<Details: Serialize + Default + Send + 'static>(ctx: &Context) -> Result<Outcome> {
-    let command = ctx.invocation.name.replace('.', " ");
+pub fn dry_run<Details: Serialize + Default + Send + 'static>(
+    session: &Session,
+) -> Result<Outcome> {
+    let command = session.invocation.name.replace('.', " ");
     done(
-        ctx,
+        session,
         format!("dry run of {command}"),
         Details::default(),
         None,

@@ -1,20 +1,20 @@
 //! One verb from start to end: find the element, act on it, and report what changed.
 
-use super::changes::{self, Changes, Picture};
+use super::changes::{self, Changes, ViewState};
 use super::done::{self, Done};
 use crate::backends::contract::{FailureKind, Viewport};
 use crate::error::{Code, Delivery, Error, Result};
-use crate::find::element::Wanted;
+use crate::find::element::ElementLocator;
 use crate::find::refs::{self, NEAR_THE_SCREEN, Ref};
 use crate::find::resolver::{self, changed, final_if_absent};
 use crate::output::{Outcome, Report};
-use crate::read::last_observed::Seen;
+use crate::read::last_observed::LastObserved;
 use crate::read::reader::{self, Reader};
 use crate::read::target::{Target, TargetFlags};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
-use crate::tree::El;
-use crate::tree::element::Element;
+use crate::tree::NodeRef;
+use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
 use crate::view::NodeLine;
 use clap::Args;
@@ -26,7 +26,7 @@ const EFFECT: Timing = Timing::new(1500, 100);
 /// While scrolling still finds new rows.
 pub const STRETCHED_TIMEOUT_MS: u64 = 30_000;
 #[derive(Debug, Clone, Default, Args)]
-pub struct Patience {
+pub struct WaitFlags {
     /// How long to wait for the element or app [default: 5000; 15000 for a launch; up to 30000
     /// while scrolling finds new rows]
     #[arg(long, value_name = "MS")]
@@ -36,7 +36,7 @@ pub struct Patience {
     pub no_changes: bool,
 }
 
-impl Patience {
+impl WaitFlags {
     pub fn timeout_ms(&self) -> u64 {
         self.timeout.unwrap_or(USUAL_TIMEOUT_MS)
     }
@@ -49,7 +49,7 @@ impl Patience {
 #[derive(Debug, Clone, Default, Args)]
 pub struct VerbFlags {
     #[command(flatten)]
-    pub patience: Patience,
+    pub patience: WaitFlags,
     #[command(flatten)]
     pub target: TargetFlags,
 }
@@ -61,21 +61,21 @@ pub struct Found {
 }
 
 impl Found {
-    pub fn el(&self) -> El<'_> {
+    pub fn el(&self) -> NodeRef<'_> {
         self.reading.tree.at(self.at)
     }
 
-    pub fn element(&self) -> Element {
-        Element::new(self.el())
+    pub fn element(&self) -> GuardedElement {
+        GuardedElement::new(self.el())
     }
 }
 
-pub struct Scene<'a> {
-    pub ctx: &'a Context<'a>,
-    pub patience: &'a Patience,
+pub struct ActionRun<'a> {
+    pub session: &'a Session<'a>,
+    pub patience: &'a WaitFlags,
     pub reader: Reader<'a>,
     /// How the app looked before the first action.
-    before: Option<Picture>,
+    before: Option<ViewState>,
     /// Where to look afterwards: its app, and its window unless that was the one in front.
     after: Option<Target>,
     subject: Option<NodeLine>,
@@ -84,12 +84,12 @@ pub struct Scene<'a> {
     doubt: Option<Error>,
 }
 
-impl<'a> Scene<'a> {
-    pub fn new(ctx: &'a Context<'a>, patience: &'a Patience, target: Target) -> Self {
+impl<'a> ActionRun<'a> {
+    pub fn new(session: &'a Session<'a>, patience: &'a WaitFlags, target: Target) -> Self {
         Self {
-            ctx,
+            session,
             patience,
-            reader: Reader::acting(ctx, target),
+            reader: Reader::acting(session, target),
             before: None,
             after: None,
             subject: None,
@@ -99,19 +99,19 @@ impl<'a> Scene<'a> {
     }
 
     /// Runs a verb on the app that its ref or its flags name. A dry run does nothing.
-    pub fn play<Details: Serialize + Default + Send + 'static>(
-        ctx: &'a Context<'a>,
+    pub fn run<Details: Serialize + Default + Send + 'static>(
+        session: &'a Session<'a>,
         flags: &'a VerbFlags,
         by_ref: Option<Ref>,
         verb: impl FnOnce(&mut Self) -> Result<(String, Details)>,
     ) -> Result<Outcome> {
-        if ctx.policy.dry_run {
-            return done::dry_run::<Details>(ctx);
+        if session.policy.dry_run {
+            return done::dry_run::<Details>(session);
         }
-        let target = refs::target(ctx, by_ref, &flags.target)?;
-        let mut scene = Self::new(ctx, &flags.patience, target);
-        let (summary, details) = verb(&mut scene)?;
-        scene.finish(summary, details)
+        let target = refs::target(session, by_ref, &flags.target)?;
+        let mut run = Self::new(session, &flags.patience, target);
+        let (summary, details) = verb(&mut run)?;
+        run.finish(summary, details)
     }
 
     /// What is on screen and near it.
@@ -130,8 +130,8 @@ impl<'a> Scene<'a> {
         timing: Timing,
         mut pick: impl FnMut(&Reading) -> Result<T>,
     ) -> Result<(Reading, T)> {
-        let waited = wait::poll(self.ctx, timing, || {
-            self.ctx.take_turn()?;
+        let waited = wait::poll(self.session, timing, || {
+            self.session.take_turn()?;
             let reading = self.look().map_err(final_if_absent)?.with_window()?;
             let picked = pick(&reading)?;
             Ok(Some((reading, picked)))
@@ -143,17 +143,17 @@ impl<'a> Scene<'a> {
     }
 
     /// Waits for the wanted element to exist and be enabled, and scrolls to it.
-    pub fn find(&self, wanted: &Wanted) -> Result<Found> {
+    pub fn find(&self, wanted: &ElementLocator) -> Result<Found> {
         resolver::find(self, wanted)
     }
 
     /// Finds the element and runs `act` on it. If it has moved meanwhile, it is found again.
     pub fn act_on<T>(
         &mut self,
-        wanted: &Wanted,
+        wanted: &ElementLocator,
         mut act: impl FnMut(&mut Self, &Found) -> Result<T>,
     ) -> Result<T> {
-        let mut first: Option<Element> = None;
+        let mut first: Option<GuardedElement> = None;
         let mut attempts = 0;
         loop {
             let found = self.find(wanted)?;
@@ -166,10 +166,10 @@ impl<'a> Scene<'a> {
             self.complete &= wanted.is_ref() || !found.reading.has_gaps();
             self.about_to_act(&found.reading, Some(found.at))?;
             attempts += 1;
-            let sent_before = self.ctx.sendings();
+            let sent_before = self.session.sendings();
             match act(self, &found) {
                 Err(error) if error.refused(FailureKind::Stale) && attempts < 3 => {
-                    if self.ctx.sendings() != sent_before {
+                    if self.session.sendings() != sent_before {
                         return Err(error);
                     }
                 }
@@ -180,13 +180,13 @@ impl<'a> Scene<'a> {
 
     /// Keeps how the app looks, to compare with afterwards, and names the element to act on.
     pub fn about_to_act(&mut self, reading: &Reading, subject: Option<usize>) -> Result<()> {
-        self.ctx.chosen_app.set(Some(reading.app.pid));
-        if self.ctx.delivery().may_repeat() {
+        self.session.chosen_app.set(Some(reading.app.pid));
+        if self.session.delivery().may_repeat() {
             self.before = match self.patience.no_changes {
                 true => None,
-                false => Some(Picture::take(self.ctx, reading)?),
+                false => Some(ViewState::take(self.session, reading)?),
             };
-            Seen::record(self.ctx, reading)?;
+            LastObserved::record(self.session, reading)?;
             let behind = reading.window_behind().and_then(|window| window.window_id);
             self.after = Some(Target::window(reading.app.pid, behind));
         }
@@ -202,7 +202,7 @@ impl<'a> Scene<'a> {
 
     /// An element's line, with its ref.
     pub fn line(&self, reading: &Reading, at: usize) -> Result<NodeLine> {
-        let reference = refs::assign_one(self.ctx, reading, at)?;
+        let reference = refs::assign_one(self.session, reading, at)?;
         Ok(NodeLine::new(reading.tree.at(at), reference, 0, false))
     }
 
@@ -219,12 +219,12 @@ impl<'a> Scene<'a> {
     }
 
     /// Waits until the element that was acted on shows the effect, which verifies the action.
-    pub fn confirm(&self, effect: &str, shows: impl Fn(El) -> bool) -> Result<()> {
-        self.ctx.end_turn();
+    pub fn confirm(&self, effect: &str, shows: impl Fn(NodeRef) -> bool) -> Result<()> {
+        self.session.end_turn();
         let mut is_there = true;
-        let waited = wait::poll(self.ctx, EFFECT, || {
+        let waited = wait::poll(self.session, EFFECT, || {
             let reading = self.look()?;
-            let refs = refs::assign(self.ctx, &reading, &[])?;
+            let refs = refs::assign(self.session, &reading, &[])?;
             let subject = refs.iter().find(|(_, r)| Some(**r) == self.subject_ref());
             is_there = subject.is_some();
             Ok(subject
@@ -233,9 +233,9 @@ impl<'a> Scene<'a> {
         })?;
         let name = self.subject();
         match (waited.value, is_there) {
-            (Some(()), _) => self.ctx.verified(),
+            (Some(()), _) => self.session.verified(),
             (None, false) => self
-                .ctx
+                .session
                 .note(format!("{name} is no longer there to show the effect")),
             (None, true) => {
                 let hint = "It may be asking something: run `macos-agent snapshot`.";
@@ -262,26 +262,29 @@ impl<'a> Scene<'a> {
         summary: String,
         details: Details,
     ) -> Result<Outcome> {
-        let ctx = self.ctx;
-        ctx.end_turn();
-        let acted = !ctx.delivery().may_repeat();
+        let session = self.session;
+        session.end_turn();
+        let acted = !session.delivery().may_repeat();
         let changes = match self.before.as_ref().zip(self.after.as_ref()) {
-            Some((before, target)) if acted => match changes::watch(ctx, before, target) {
+            Some((before, target)) if acted => match changes::watch(session, before, target) {
                 Ok(changes) => Some(changes),
                 Err(error) if error.code == Code::Interrupted => return Err(error),
                 Err(error) => {
-                    ctx.note(format!("what changed could not be read: {error}"));
+                    session.note(format!("what changed could not be read: {error}"));
                     None
                 }
             },
             Some(_) => Some(Changes::of(Vec::new())),
             None => None,
         };
-        if let Some(doubt) = self.doubt.filter(|_| ctx.delivery() != Delivery::Verified) {
+        if let Some(doubt) = self
+            .doubt
+            .filter(|_| session.delivery() != Delivery::Verified)
+        {
             if !changes.as_ref().is_some_and(|changes| changes.changed) {
                 return Err(doubt);
             }
-            ctx.note(format!(
+            session.note(format!(
                 "{doubt}; judge by the changes, and do not repeat it"
             ));
         }
@@ -291,7 +294,7 @@ impl<'a> Scene<'a> {
             complete: self.complete,
             details,
             changes,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }

@@ -3,7 +3,7 @@
 use crate::backends::contract::{App, Apps, Op};
 use crate::error::{Code, Error, Result};
 use crate::read::apps::AppQuery;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
 
@@ -26,12 +26,12 @@ pub fn open(query: &AppQuery, target: Option<String>) -> Op {
 }
 
 /// Starts an app that is not among `apps`, and waits until it runs.
-pub fn launch(ctx: &Context, query: &AppQuery, apps: &Apps, timeout_ms: u64) -> Result<App> {
+pub fn launch(session: &Session, query: &AppQuery, apps: &Apps, timeout_ms: u64) -> Result<App> {
     if matches!(query, AppQuery::Front | AppQuery::Pid(_)) {
         return Err(query.not_running(apps));
     }
-    ctx.call(&[open(query, None)]).map_err(|error| {
-        match ctx.delivery().may_repeat() && error.code != Code::Interrupted {
+    session.call(&[open(query, None)]).map_err(|error| {
+        match session.delivery().may_repeat() && error.code != Code::Interrupted {
             true => Error {
                 hints: vec![
                     format!("It could not be started: {error}"),
@@ -42,18 +42,18 @@ pub fn launch(ctx: &Context, query: &AppQuery, apps: &Apps, timeout_ms: u64) -> 
             false => error,
         }
     })?;
-    let waited = wait::poll(ctx, Timing::new(timeout_ms, 100), || {
-        let apps: Apps = ctx.ask(Op::Apps)?;
+    let waited = wait::poll(session, Timing::new(timeout_ms, 100), || {
+        let apps: Apps = session.ask(Op::Apps)?;
         Ok(query.candidates(&apps).first().copied().cloned())
     })?;
     waited.or_timed_out(&format!("{query} to start"))
 }
 
 /// Asks an app to quit and waits until it has. It is never killed, so it may stay to ask a question.
-pub fn quit(ctx: &Context, app: &App, timeout_ms: u64) -> Result<()> {
-    ctx.call(&[Op::Quit { pid: app.pid }])?;
-    let waited = wait::poll(ctx, Timing::new(timeout_ms, 100), || {
-        let apps: Apps = ctx.ask(Op::Apps)?;
+pub fn quit(session: &Session, app: &App, timeout_ms: u64) -> Result<()> {
+    session.call(&[Op::Quit { pid: app.pid }])?;
+    let waited = wait::poll(session, Timing::new(timeout_ms, 100), || {
+        let apps: Apps = session.ask(Op::Apps)?;
         Ok(apps.apps.iter().all(|a| a.pid != app.pid).then_some(()))
     })?;
     waited.value.ok_or_else(|| {

@@ -1,14 +1,14 @@
 //! Menus: paths through them, their items, and closing them again.
 
 use super::activate::Front;
-use super::driver::Scene;
+use super::driver::ActionRun;
 use super::keys::Chord;
 use super::press;
 use crate::error::{Code, Error, Result};
 use crate::session::wait::Timing;
 use crate::text;
-use crate::tree::element::Element;
-use crate::tree::{El, matching, surface};
+use crate::tree::element::GuardedElement;
+use crate::tree::{NodeRef, matching, surface};
 use std::fmt;
 
 /// How long a menu gets to open or to close.
@@ -54,13 +54,13 @@ impl fmt::Display for MenuPath {
 }
 
 /// The menu that an item or a button opens, if it is in the tree.
-pub fn submenu(el: El<'_>) -> Option<El<'_>> {
+pub fn submenu(el: NodeRef<'_>) -> Option<NodeRef<'_>> {
     el.children().find(|child| child.is("AXMenu"))
 }
 
 /// Of a menu or a menu bar, without separators.
-pub fn items(menu: El<'_>) -> Vec<El<'_>> {
-    let is_item = |el: &El| el.is_any(&["AXMenuItem", "AXMenuBarItem"]);
+pub fn items(menu: NodeRef<'_>) -> Vec<NodeRef<'_>> {
+    let is_item = |el: &NodeRef| el.is_any(&["AXMenuItem", "AXMenuBarItem"]);
     let all = surface::outermost(menu.descendants().filter(is_item));
     all.into_iter()
         .filter(|item| item.label().is_some())
@@ -68,13 +68,13 @@ pub fn items(menu: El<'_>) -> Vec<El<'_>> {
 }
 
 /// The one item with a label. An exact spelling tells "Save" from "Save…".
-pub fn item<'t>(items: &[El<'t>], label: &str, place: &str) -> Result<El<'t>> {
-    let mut found: Vec<El> = items
+pub fn item<'t>(items: &[NodeRef<'t>], label: &str, place: &str) -> Result<NodeRef<'t>> {
+    let mut found: Vec<NodeRef> = items
         .iter()
         .copied()
         .filter(matching::is_named(label))
         .collect();
-    let exact = |el: &El| {
+    let exact = |el: &NodeRef| {
         el.label()
             .is_some_and(|own| text::fold(own.trim()) == text::fold(label))
     };
@@ -96,26 +96,26 @@ pub fn item<'t>(items: &[El<'t>], label: &str, place: &str) -> Result<El<'t>> {
 }
 
 /// Closes whatever menu the app has open, on a path that has failed or been interrupted.
-pub fn close(scene: &Scene) {
-    let ctx = scene.ctx;
-    let closed = ctx.uninterrupted(|| -> Result<bool> {
+pub fn close(run: &ActionRun) {
+    let session = run.session;
+    let closed = session.uninterrupted(|| -> Result<bool> {
         for by_key in [false, true, true] {
-            let reading = scene.look()?;
+            let reading = run.look()?;
             let Some(menu) = surface::open_menus(&reading).first().copied() else {
                 return Ok(true);
             };
             let receiver = Front::app(reading.app.pid).receiver();
             // Either may be refused; the next look tells.
             let _ = match by_key {
-                false => ctx.call(&press::perform(&Element::new(menu), "AXCancel")),
-                true => ctx.call(&[Chord::new(&[], "escape").press(receiver)]),
+                false => session.call(&press::perform(&GuardedElement::new(menu), "AXCancel")),
+                true => session.call(&[Chord::new(&[], "escape").press(receiver)]),
             };
-            ctx.sleep(60)?;
+            session.sleep(60)?;
         }
-        Ok(!scene.look()?.has_open_menu())
+        Ok(!run.look()?.has_open_menu())
     });
     if !closed.unwrap_or(false) {
-        ctx.note("a menu may still be open: run `macos-agent press escape`");
+        session.note("a menu may still be open: run `macos-agent press escape`");
     }
 }
 

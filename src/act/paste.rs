@@ -2,11 +2,11 @@
 
 use crate::backends::contract::{ClipboardItem, Op};
 use crate::error::Result;
-use crate::session::Context;
+use crate::session::Session;
 
 /// The clipboard holds our text while this lives.
 pub struct Borrowed<'a> {
-    ctx: &'a Context<'a>,
+    session: &'a Session<'a>,
     items: Vec<ClipboardItem>,
     text: String,
     /// Unknown if the call that set the text did not answer.
@@ -15,15 +15,15 @@ pub struct Borrowed<'a> {
 
 impl<'a> Borrowed<'a> {
     /// `items` is what `clipboard_save` answered.
-    pub fn new(ctx: &'a Context<'a>, items: Vec<ClipboardItem>, text: &str) -> Result<Self> {
+    pub fn new(session: &'a Session<'a>, items: Vec<ClipboardItem>, text: &str) -> Result<Self> {
         let mut borrowed = Self {
-            ctx,
+            session,
             items,
             text: text.into(),
             change_count: None,
         };
         let set = Op::ClipboardSet { text: text.into() };
-        borrowed.change_count = Some(ctx.prepare(&[set])?.take()?);
+        borrowed.change_count = Some(session.prepare(&[set])?.take()?);
         Ok(borrowed)
     }
 }
@@ -36,9 +36,12 @@ impl Drop for Borrowed<'_> {
             change_count: self.change_count,
         }];
         // It restores only over our own text, so a second try cannot do harm.
-        let restored = self.ctx.tidy(&restore).or_else(|_| self.ctx.tidy(&restore));
+        let restored = self
+            .session
+            .tidy(&restore)
+            .or_else(|_| self.session.tidy(&restore));
         if let Err(error) = restored {
-            self.ctx
+            self.session
                 .note(format!("the clipboard could not be restored: {error}"));
         }
     }

@@ -5,8 +5,8 @@ use crate::backends::contract::{
     Button, FailureKind, Gesture, Modifier, Needs, Op, Point, Pointer,
 };
 use crate::error::{Delivery, Result};
-use crate::session::{Answers, Context};
-use crate::tree::element::{ENABLED, Element, Nature};
+use crate::session::{Answers, Session};
+use crate::tree::element::{ENABLED, ElementKind, GuardedElement};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
@@ -53,18 +53,18 @@ pub struct Pressed {
 /// Tries the stages in order, moving on only when one certainly sent nothing. `tried` is told of
 /// each, with what it would do. `after` looks at the element in the call that acts.
 pub fn press(
-    ctx: &Context,
-    element: &Element,
+    session: &Session,
+    element: &GuardedElement,
     stages: &[Stage],
     after: &[Op],
     tried: &mut Vec<(Stage, Route)>,
 ) -> Result<Pressed> {
     let routes = stages.iter().flat_map(|stage| {
         let routes: &[Route] = match (stage, element.nature) {
-            (Stage::AxPress, Nature::Field | Nature::SecureField) => &[Route::AxFocus],
-            (Stage::AxPress, Nature::Row) if element.lacks("AXPress") => &[Route::AxSelect],
-            (Stage::AxPress, Nature::Row) => &[Route::AxPress, Route::AxSelect],
-            (Stage::AxPress, Nature::Other) => &[Route::AxPress],
+            (Stage::AxPress, ElementKind::Field | ElementKind::SecureField) => &[Route::AxFocus],
+            (Stage::AxPress, ElementKind::Row) if element.lacks("AXPress") => &[Route::AxSelect],
+            (Stage::AxPress, ElementKind::Row) => &[Route::AxPress, Route::AxSelect],
+            (Stage::AxPress, ElementKind::Other) => &[Route::AxPress],
             (Stage::AxConfirm, _) => &[Route::AxConfirm],
             (Stage::FrameCenter, _) => &[Route::FrameCenter],
             (Stage::Coordinate, _) => &[Route::CoordinateFallback],
@@ -82,14 +82,19 @@ pub fn press(
             continue;
         }
         use FailureKind::{Covered, NotFocused, NotOffered};
-        match take(ctx, element, route, after) {
+        match take(session, element, route, after) {
             Err(e) if more && e.refused_any(&[NotOffered, NotFocused, Covered]) => {}
             ended => return ended,
         }
     }
 }
 
-fn take(ctx: &Context, element: &Element, route: Route, after: &[Op]) -> Result<Pressed> {
+fn take(
+    session: &Session,
+    element: &GuardedElement,
+    route: Route,
+    after: &[Op],
+) -> Result<Pressed> {
     let selected = "AXSelected";
     let check_selection = (route == Route::AxSelect).then(|| get(selected));
     // The guard is checked after the reads, so that they are known to be of the same element.
@@ -100,21 +105,21 @@ fn take(ctx: &Context, element: &Element, route: Route, after: &[Op]) -> Result<
         count: 1,
     };
     let mut answers = match route {
-        Route::AxFocus => ctx.act(&element.then(ENABLED, [Op::Focus]), &looking),
-        Route::AxSelect => ctx.act(&set(element, selected, true.into()), &looking),
-        Route::AxConfirm => ctx.act(&perform(element, "AXConfirm"), &looking),
-        Route::FrameCenter => point(ctx, element, click, &[], false, &looking),
-        Route::CoordinateFallback => point(ctx, element, click, &[], true, &looking),
-        Route::AxPress | Route::DryRun => ctx.act(&perform(element, "AXPress"), &looking),
+        Route::AxFocus => session.act(&element.then(ENABLED, [Op::Focus]), &looking),
+        Route::AxSelect => session.act(&set(element, selected, true.into()), &looking),
+        Route::AxConfirm => session.act(&perform(element, "AXConfirm"), &looking),
+        Route::FrameCenter => point(session, element, click, &[], false, &looking),
+        Route::CoordinateFallback => point(session, element, click, &[], true, &looking),
+        Route::AxPress | Route::DryRun => session.act(&perform(element, "AXPress"), &looking),
     }?;
-    ctx.record(Delivery::Sent);
+    session.record(Delivery::Sent);
     let same = answers.take().unwrap_or(false);
     let seen = match route {
         Route::AxSelect => answers.take::<Value>().is_ok_and(|value| value == true),
         _ => route == Route::AxFocus,
     };
     if same && seen {
-        ctx.verified();
+        session.verified();
     }
     Ok(Pressed {
         point: answers.take().ok(),
@@ -132,7 +137,7 @@ pub fn get(attribute: &str) -> Op {
 }
 
 /// Performs an action that the element lists.
-pub fn perform(element: &Element, action: &str) -> Vec<Op> {
+pub fn perform(element: &GuardedElement, action: &str) -> Vec<Op> {
     let needs = Needs {
         action: Some(action.into()),
         enabled: !WORK_WHILE_DISABLED.contains(&action),
@@ -143,7 +148,7 @@ pub fn perform(element: &Element, action: &str) -> Vec<Op> {
 }
 
 /// Writes an attribute that the element lets be written.
-pub fn set(element: &Element, attribute: &str, value: Value) -> Vec<Op> {
+pub fn set(element: &GuardedElement, attribute: &str, value: Value) -> Vec<Op> {
     let needs = Needs {
         settable: Some(attribute.into()),
         ..ENABLED
@@ -154,8 +159,8 @@ pub fn set(element: &Element, attribute: &str, value: Value) -> Vec<Op> {
 
 /// Makes a real gesture on an element, with its app in front.
 pub fn point(
-    ctx: &Context,
-    element: &Element,
+    session: &Session,
+    element: &GuardedElement,
     gesture: Gesture,
     modifiers: &[Modifier],
     lenient: bool,
@@ -172,10 +177,10 @@ pub fn point(
         modifiers: modifiers.into(),
         receiver: Front::from(element).receiver(),
     }));
-    Front::from(element).with(ctx, || ctx.act(&ops, looking))
+    Front::from(element).with(session, || session.act(&ops, looking))
 }
 
 /// Whether the element passes its guard now.
-pub fn still_there(ctx: &Context, element: &Element) -> bool {
-    ctx.call(&element.locate(Needs::default())).is_ok()
+pub fn still_there(session: &Session, element: &GuardedElement) -> bool {
+    session.call(&element.locate(Needs::default())).is_ok()
 }

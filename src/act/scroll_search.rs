@@ -1,11 +1,11 @@
 //! Looking for an element in lists that load their rows as they scroll.
 
-use super::scroll::{self, Area};
+use super::scroll::{self, ScrollArea};
 use crate::error::Result;
-use crate::session::Context;
-use crate::session::state::digest;
-use crate::tree::El;
-use crate::tree::visibility::{Side, Sight};
+use crate::session::Session;
+use crate::session::store::digest;
+use crate::tree::NodeRef;
+use crate::tree::visibility::{Side, Visibility};
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
@@ -23,7 +23,7 @@ struct Sweep {
 }
 
 #[derive(Default)]
-pub struct Hunt {
+pub struct ScrollSearch {
     /// By the path of the scroll area.
     sweeps: HashMap<Vec<u32>, Sweep>,
     rows: HashSet<u64>,
@@ -35,8 +35,8 @@ pub enum Progress {
     Exhausted,
 }
 
-fn rows(area: Area<'_>) -> impl Iterator<Item = El<'_>> {
-    let is_item = |el: &El| {
+fn rows(area: ScrollArea<'_>) -> impl Iterator<Item = NodeRef<'_>> {
+    let is_item = |el: &NodeRef| {
         el.is_row()
             || el
                 .parent()
@@ -46,27 +46,32 @@ fn rows(area: Area<'_>) -> impl Iterator<Item = El<'_>> {
 }
 
 /// A list that ends well inside its area has nothing more to load.
-fn may_hold_more(area: Area) -> bool {
+fn may_hold_more(area: ScrollArea) -> bool {
     let last = rows(area).filter_map(|row| row.frame).last();
     last.zip(area.el.frame).is_some_and(|(row, view)| {
         row.bottom() + row.height >= view.bottom() || area.overflow(Side::Above) > 0.0
     })
 }
 
-impl Hunt {
+impl ScrollSearch {
     /// Whether scrolling has brought rows that were not seen before.
-    pub fn has_new_rows(&mut self, areas: &[Area]) -> bool {
+    pub fn has_new_rows(&mut self, areas: &[ScrollArea]) -> bool {
         let known = self.rows.len();
         let all = areas.iter().flat_map(|area| rows(*area));
         self.rows.extend(
-            all.filter_map(|row| row.subtree().find_map(El::says))
+            all.filter_map(|row| row.subtree().find_map(NodeRef::says))
                 .map(digest),
         );
         !self.sweeps.is_empty() && self.rows.len() > known
     }
 
     /// Scrolls one step further, in the first list that has not been seen whole.
-    pub fn step(&mut self, ctx: &Context, areas: &[Area], sights: &[Sight]) -> Result<Progress> {
+    pub fn step(
+        &mut self,
+        session: &Session,
+        areas: &[ScrollArea],
+        visibilities: &[Visibility],
+    ) -> Result<Progress> {
         for area in areas.iter().filter(|area| may_hold_more(**area)) {
             let sweep = self.sweeps.entry(area.el.path()).or_insert_with(|| Sweep {
                 side: Some(Side::Below),
@@ -77,7 +82,7 @@ impl Hunt {
                     area.overflow(Side::Above),
                 ),
             });
-            if sweep.advance(ctx, *area, sights)? {
+            if sweep.advance(session, *area, visibilities)? {
                 return Ok(Progress::Scrolling);
             }
         }
@@ -85,16 +90,16 @@ impl Hunt {
     }
 
     /// Puts the lists back where they were, after a search that found nothing.
-    pub fn go_home(&self, ctx: &Context, areas: &[Area]) -> Result<()> {
+    pub fn go_home(&self, session: &Session, areas: &[ScrollArea]) -> Result<()> {
         for area in areas {
             let Some(sweep) = self.sweeps.get(&area.el.path()) else {
                 continue;
             };
             let above = area.overflow(Side::Above) - sweep.home.1;
             match (area.bar(Side::Above), sweep.home.0) {
-                (Some((bar, at)), Some(0.0)) if at > 0.0 => scroll::set_bar(ctx, bar, 0.0)?,
-                _ if above >= 1.0 => area.scroll(ctx, Side::Above, above, sweep.by_wheel)?,
-                _ if above <= -1.0 => area.scroll(ctx, Side::Below, -above, sweep.by_wheel)?,
+                (Some((bar, at)), Some(0.0)) if at > 0.0 => scroll::set_bar(session, bar, 0.0)?,
+                _ if above >= 1.0 => area.scroll(session, Side::Above, above, sweep.by_wheel)?,
+                _ if above <= -1.0 => area.scroll(session, Side::Below, -above, sweep.by_wheel)?,
                 _ => {}
             }
         }
@@ -104,12 +109,17 @@ impl Hunt {
 
 impl Sweep {
     /// Whether there is more to see.
-    fn advance(&mut self, ctx: &Context, area: Area, sights: &[Sight]) -> Result<bool> {
+    fn advance(
+        &mut self,
+        session: &Session,
+        area: ScrollArea,
+        visibilities: &[Visibility],
+    ) -> Result<bool> {
         let (Some(mut side), now) = (self.side, area.position()) else {
             return Ok(false);
         };
         if let Some((_, since)) = self.position.filter(|(then, _)| *then == now) {
-            if !self.by_wheel && !area.is_at_end(side, sights) {
+            if !self.by_wheel && !area.is_at_end(side, visibilities) {
                 self.by_wheel = true;
             } else if since.elapsed() < LOADING {
                 return Ok(true);
@@ -128,7 +138,12 @@ impl Sweep {
         } else {
             0.0
         };
-        area.scroll(ctx, side, area.page(side).max(read_ahead), self.by_wheel)?;
+        area.scroll(
+            session,
+            side,
+            area.page(side).max(read_ahead),
+            self.by_wheel,
+        )?;
         self.position = Some((now, Instant::now()));
         Ok(true)
     }

@@ -9,8 +9,8 @@ use crate::error::{Code, Error, Result};
 use crate::find::ref_table;
 use crate::read::apps;
 use crate::session::wait::{self, Timing};
-use crate::session::{Answers, Context};
-use crate::tree::element::{ENABLED, Element, Nature};
+use crate::session::{Answers, Session};
+use crate::tree::element::{ENABLED, ElementKind, GuardedElement};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
@@ -68,9 +68,9 @@ pub struct Entered {
 }
 
 /// Replaces a field's text.
-pub fn enter(ctx: &Context, element: &Element, entry: &Entry) -> Result<Entered> {
-    ref_table::note_edit(ctx, element);
-    let field = Field { ctx, element };
+pub fn enter(session: &Session, element: &GuardedElement, entry: &Entry) -> Result<Entered> {
+    ref_table::note_edit(session, element);
+    let field = Field { session, element };
     let entered = match entry.via {
         Via::Value if !(element.in_web && entry.may_use_keys) => match field.write(entry) {
             Err(error) if entry.may_use_keys && error.refused(FailureKind::NotOffered) => {
@@ -83,12 +83,14 @@ pub fn enter(ctx: &Context, element: &Element, entry: &Entry) -> Result<Entered>
     }?;
     let ignored_by_page = element.in_web && entered.via == Via::Value;
     match entered.arrival {
-        Arrival::Exact if entered.same && !ignored_by_page => ctx.verified(),
-        Arrival::Altered => ctx.note("the field holds the text in another form; read it to check"),
-        Arrival::Unreadable if element.nature == Nature::SecureField => {
-            ctx.note("a secure field cannot be read back");
+        Arrival::Exact if entered.same && !ignored_by_page => session.verified(),
+        Arrival::Altered => {
+            session.note("the field holds the text in another form; read it to check")
         }
-        Arrival::Unreadable => ctx.note("the field could not be read back"),
+        Arrival::Unreadable if element.nature == ElementKind::SecureField => {
+            session.note("a secure field cannot be read back");
+        }
+        Arrival::Unreadable => session.note("the field could not be read back"),
         Arrival::Exact | Arrival::Different => {}
     }
     Ok(entered)
@@ -104,9 +106,9 @@ pub fn did_not_arrive() -> Error {
 }
 
 /// Presses Return in the field. What that brings about is not known, so nothing stays verified.
-pub fn submit(ctx: &Context, element: &Element) -> Result<()> {
+pub fn submit(session: &Session, element: &GuardedElement) -> Result<()> {
     let element = &element.afterwards();
-    let field = Field { ctx, element };
+    let field = Field { session, element };
     field.send(&[Chord::new(&[], "return").press(field.receiver())], &[])?;
     Ok(())
 }
@@ -114,17 +116,17 @@ pub fn submit(ctx: &Context, element: &Element) -> Result<()> {
 /// Types text in as many calls as the time limit on each needs. `send` gets each piece, and
 /// whether it is the first.
 pub fn type_text(
-    ctx: &Context,
+    session: &Session,
     typing: &Typing,
     mut send: impl FnMut(Op, bool) -> Result<()>,
 ) -> Result<()> {
-    let budget_ms = wait::millis(ctx.call_timeout()) / 2;
+    let budget_ms = wait::millis(session.call_timeout()) / 2;
     let per_call = budget_ms / typing.delay_ms.saturating_add(MS_PER_CHARACTER);
     let characters: Vec<char> = typing.text.replace("\r\n", "\n").chars().collect();
     let pieces = characters.chunks(usize::try_from(per_call).unwrap_or(usize::MAX).max(1));
     for (number, piece) in pieces.enumerate() {
         if number > 0 {
-            ctx.sleep(typing.delay_ms)?;
+            session.sleep(typing.delay_ms)?;
         }
         let text = piece.iter().collect();
         send(Op::Text(Typing { text, ..*typing }), number == 0)?;
@@ -133,15 +135,15 @@ pub fn type_text(
 }
 
 /// Says so if secure input may have dropped keys.
-pub fn note_secure_input(ctx: &Context, apps: &Apps) {
+pub fn note_secure_input(session: &Session, apps: &Apps) {
     if apps.secure_input {
-        ctx.note("secure input is on, so keys may have been dropped");
+        session.note("secure input is on, so keys may have been dropped");
     }
 }
 
 struct Field<'a> {
-    ctx: &'a Context<'a>,
-    element: &'a Element,
+    session: &'a Session<'a>,
+    element: &'a GuardedElement,
 }
 
 impl Field<'_> {
@@ -155,7 +157,7 @@ impl Field<'_> {
     /// Focuses the field and sends it events, with its app in front.
     fn send(&self, events: &[Op], looking: &[Op]) -> Result<Answers> {
         let ops = [&self.element.then(ENABLED, [Op::Focus]), events].concat();
-        Front::from(self.element).with(self.ctx, || self.ctx.act(&ops, looking))
+        Front::from(self.element).with(self.session, || self.session.act(&ops, looking))
     }
 
     /// What to ask in the call that changes the text. The guard comes last, so that the value is
@@ -175,9 +177,9 @@ impl Field<'_> {
         let looking = [&self.looking(), entry.after].concat();
         // The guard is checked again after the focus, which gives the app a chance to change.
         let focusing = [&writing[..writing.len() - 1], &[Op::Focus], &writing].concat();
-        let answers = match self.ctx.act(&focusing, &looking) {
+        let answers = match self.session.act(&focusing, &looking) {
             Err(error) if error.refused(FailureKind::NotFocused) => {
-                self.ctx.act(&writing, &looking)
+                self.session.act(&writing, &looking)
             }
             answers => answers,
         }?;
@@ -197,7 +199,7 @@ impl Field<'_> {
         // takes a part of the private-use area for the arrow and function keys.
         let is_key = |c: char| c.is_control() || ('\u{f700}'..='\u{f8fe}').contains(&c);
         let typeable = !entry.text.chars().any(is_key);
-        let is_secret = self.element.nature == Nature::SecureField;
+        let is_secret = self.element.nature == ElementKind::SecureField;
         if !typeable || (entry.text.chars().count() > LONGEST_TYPED && !is_secret) {
             return self.paste(entry);
         }
@@ -218,7 +220,7 @@ impl Field<'_> {
             delay_ms: 0,
             receiver: self.receiver(),
         };
-        type_text(self.ctx, &typing, |piece, is_first| {
+        type_text(self.session, &typing, |piece, is_first| {
             last = Some(match is_first {
                 true => self.send(
                     &[self.select_old_text(entry), vec![piece]].concat(),
@@ -226,7 +228,7 @@ impl Field<'_> {
                 ),
                 // Focusing again could select what has been typed so far.
                 false => {
-                    (self.ctx).act(&self.element.afterwards().then(ENABLED, [piece]), &looking)
+                    (self.session).act(&self.element.afterwards().then(ENABLED, [piece]), &looking)
                 }
             }?);
             Ok(())
@@ -235,7 +237,7 @@ impl Field<'_> {
             last.map_or_else(|| self.send(&self.select_old_text(entry), &looking), Ok)?;
         let apps = answers.take::<Apps>().unwrap_or_default();
         let mut entered = self.await_arrival(Via::Keys, entry.text, answers)?;
-        note_secure_input(self.ctx, &apps);
+        note_secure_input(self.session, &apps);
         entered.same &= !apps.secure_input;
         entered.after = None;
         Ok(entered)
@@ -246,13 +248,13 @@ impl Field<'_> {
     fn save_clipboard(&self) -> Result<(Apps, Answers)> {
         let reads = [get("AXValue"), Op::ClipboardSave, Op::Apps];
         let saving = self.element.then(ENABLED, reads);
-        self.ctx.take_turn()?;
-        let mut saved = self.ctx.prepare(&saving)?;
+        self.session.take_turn()?;
+        let mut saved = self.session.prepare(&saving)?;
         let apps: Apps = saved.take()?;
-        note_secure_input(self.ctx, &apps);
+        note_secure_input(self.session, &apps);
         if apps::front_pid(&apps) != Some(self.element.pid()) {
-            Front::from(self.element).raise(self.ctx)?;
-            saved = self.ctx.prepare(&saving)?;
+            Front::from(self.element).raise(self.session)?;
+            saved = self.session.prepare(&saving)?;
         }
         Ok((apps, saved))
     }
@@ -263,7 +265,7 @@ impl Field<'_> {
         }
         let (apps, mut saved) = self.save_clipboard()?;
         let already_there = compare(&saved.take()?, entry.text) != Arrival::Different;
-        let _clipboard = Borrowed::new(self.ctx, saved.take()?, entry.text)?;
+        let _clipboard = Borrowed::new(self.session, saved.take()?, entry.text)?;
         let mut keys = self.select_old_text(entry);
         keys.push(Chord::new(&[Modifier::Cmd], "v").press(self.receiver()));
         let pasted = self.send(&keys, &self.looking());
@@ -273,7 +275,7 @@ impl Field<'_> {
         let landed = entered
             .as_ref()
             .is_ok_and(|e| e.arrival != Arrival::Unreadable);
-        if (!landed || already_there) && !self.ctx.delivery().may_repeat() {
+        if (!landed || already_there) && !self.session.delivery().may_repeat() {
             std::thread::sleep(std::time::Duration::from_millis(BLIND_PASTE_MS));
         }
         entered.map(|entered| Entered {
@@ -293,10 +295,10 @@ impl Field<'_> {
             same,
             after: Some(answers),
         };
-        if self.element.nature == Nature::SecureField {
+        if self.element.nature == ElementKind::SecureField {
             entered.arrival = Arrival::Unreadable;
         }
-        if entered.arrival == Arrival::Exact || self.element.nature == Nature::SecureField {
+        if entered.arrival == Arrival::Exact || self.element.nature == ElementKind::SecureField {
             return Ok(entered);
         }
         entered.after = None;
@@ -309,9 +311,9 @@ impl Field<'_> {
             Via::Paste => PASTE_ARRIVAL,
             Via::Value | Via::Keys => ARRIVAL,
         };
-        let waited = wait::poll(self.ctx, timing, || {
+        let waited = wait::poll(self.session, timing, || {
             entered.arrival = Arrival::Unreadable;
-            let mut answers = self.ctx.call(&reading)?;
+            let mut answers = self.session.call(&reading)?;
             entered.arrival = compare(&answers.take()?, text);
             entered.same &= answers.take::<bool>()?;
             altered_reads += u32::from(entered.arrival == Arrival::Altered);

@@ -5,7 +5,7 @@ use crate::cli;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Report};
-use crate::session::Context;
+use crate::session::Session;
 use clap::{Arg, Args, Command, ValueEnum};
 use clap_complete::{Generator, Shell};
 use clap_mangen::Man;
@@ -38,7 +38,7 @@ impl Run for Completion {
         Kind::Other
     }
 
-    fn run(&self, _: &Context) -> Result<Outcome> {
+    fn run(&self, _: &Session) -> Result<Outcome> {
         let (tree, mut out) = (cli::tree(), Vec::new());
         let generated = match self.shell {
             Reader::Bash => bash(&tree, &mut out),

@@ -3,7 +3,7 @@
 use super::values;
 use crate::act::activate::{Front, USUAL_WAIT_MS};
 use crate::act::changes::Changes;
-use crate::act::driver::{Patience, Scene};
+use crate::act::driver::{ActionRun, WaitFlags};
 use crate::act::{done, lifecycle};
 use crate::backends::contract::{App, Apps, Op};
 use crate::dispatch::{Kind, Run};
@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::output::Outcome;
 use crate::read::apps::AppQuery;
 use crate::read::target::Target;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
 use clap::Args;
@@ -72,7 +72,7 @@ pub struct Launch {
     #[command(flatten)]
     which: Which,
     #[command(flatten)]
-    patience: Patience,
+    patience: WaitFlags,
 }
 
 impl Run for Launch {
@@ -80,50 +80,50 @@ impl Run for Launch {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        if ctx.policy.dry_run {
-            return done::dry_run::<Touched>(ctx);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        if session.policy.dry_run {
+            return done::dry_run::<Touched>(session);
         }
-        let (query, apps) = (self.which.query(), ctx.ask::<Apps>(Op::Apps)?);
+        let (query, apps) = (self.which.query(), session.ask::<Apps>(Op::Apps)?);
         let timeout_ms = self.patience.timeout.unwrap_or(LAUNCH_MS);
         let was_running = !query.exact(&apps).is_empty();
         let app = match was_running {
-            true => query.resolve(ctx, &apps, None, true)?,
-            false => lifecycle::launch(ctx, &query, &apps, timeout_ms)?,
+            true => query.resolve(session, &apps, None, true)?,
+            false => lifecycle::launch(session, &query, &apps, timeout_ms)?,
         };
         let pid = app.pid;
         if was_running {
             let front = Front::app(pid);
             front.confirm(
-                ctx,
-                ctx.act(&[front.request()], &front.look())?,
+                session,
+                session.act(&[front.request()], &front.look())?,
                 USUAL_WAIT_MS,
             )?;
         }
-        ctx.end_turn();
+        session.end_turn();
         let target = Target::window(pid, None);
-        let mut scene = Scene::new(ctx, &self.patience, target.clone());
-        let left_ms = timeout_ms.saturating_sub(ctx.elapsed_ms());
+        let mut run = ActionRun::new(session, &self.patience, target.clone());
+        let left_ms = timeout_ms.saturating_sub(session.elapsed_ms());
         let waited = wait::poll(
-            ctx,
+            session,
             Timing::new(if was_running { 0 } else { left_ms }, 150),
-            || Ok((scene.look()?.tree.read.window_count > 0 || app.background).then_some(())),
+            || Ok((run.look()?.tree.read.window_count > 0 || app.background).then_some(())),
         )?;
         let name = text::quote(&app.name);
         match waited.value {
-            Some(()) => ctx.verified(),
-            None if was_running => ctx.note(format!("{name} has no window")),
+            Some(()) => session.verified(),
+            None if was_running => session.note(format!("{name} has no window")),
             None => {
                 let hint = "It is running. Some apps open a window only on `press cmd+n`.";
                 return Err(waited.timed_out(&format!("a window of {name}")).hint(hint));
             }
         }
-        scene.expect_news_from(target);
+        run.expect_news_from(target);
         let summary = match was_running {
             true => format!("{name} was running, and is now in front"),
             false => format!("launched {name}"),
         };
-        scene.finish(summary, Touched::new(app, !was_running))
+        run.finish(summary, Touched::new(app, !was_running))
     }
 }
 
@@ -132,7 +132,7 @@ pub struct Quit {
     #[command(flatten)]
     which: Which,
     #[command(flatten)]
-    patience: Patience,
+    patience: WaitFlags,
 }
 
 impl Run for Quit {
@@ -140,21 +140,21 @@ impl Run for Quit {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        if ctx.policy.dry_run {
-            return done::dry_run::<Touched>(ctx);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        if session.policy.dry_run {
+            return done::dry_run::<Touched>(session);
         }
         let app = self
             .which
             .query()
-            .resolve(ctx, &ctx.ask(Op::Apps)?, None, true)?;
-        lifecycle::quit(ctx, &app, self.patience.timeout_ms())?;
-        ctx.verified();
+            .resolve(session, &session.ask(Op::Apps)?, None, true)?;
+        lifecycle::quit(session, &app, self.patience.timeout_ms())?;
+        session.verified();
         let name = text::quote(&app.name);
         let changes = Changes::between(vec![(None, format!("[app] {name}"))], Vec::new());
         let changes = Some(changes).filter(|_| !self.patience.no_changes);
         done::done(
-            ctx,
+            session,
             format!("quit {name}"),
             Touched::new(app, true),
             changes,

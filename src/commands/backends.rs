@@ -6,7 +6,7 @@ use crate::backends::plugin;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Report, cell, word};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::device::TOOLS;
 use crate::session::router::ROUTES;
 use clap::Args;
@@ -111,8 +111,8 @@ impl Run for List {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let survey = Survey::new(ctx)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let survey = Survey::new(session)?;
         let built_in: Vec<&str> = TOOLS.into_iter().chain(["fixture"]).collect();
         let mut plugins = plugin::installed();
         plugins.retain(|name| !built_in.contains(&name.as_str()));

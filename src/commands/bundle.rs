@@ -11,7 +11,7 @@ use crate::read::apps::AppQuery;
 use crate::read::reader::Reader;
 use crate::read::target::Target;
 use crate::read::windows::{Listing, Window, WindowFlags, WindowQuery};
-use crate::session::Context;
+use crate::session::Session;
 use crate::tree::reading::Reading;
 use crate::tree::selector::{Filters, Matcher, Strategy};
 use crate::view::picture::{Encoding, Picture};
@@ -107,7 +107,11 @@ fn default_folder() -> PathBuf {
 }
 
 /// The whole app, so that the node ids are those of `ax list`. An app without windows has a tree too.
-fn read_tree(ctx: &Context, query: &WindowQuery, window: Result<&Window>) -> Result<Arc<Reading>> {
+fn read_tree(
+    session: &Session,
+    query: &WindowQuery,
+    window: Result<&Window>,
+) -> Result<Arc<Reading>> {
     let app = match (window, &query.app) {
         (Ok(window), _) => AppQuery::Pid(window.owner_pid),
         (Err(error), _) if query.window_id.is_some() => return Err(error),
@@ -118,7 +122,7 @@ fn read_tree(ctx: &Context, query: &WindowQuery, window: Result<&Window>) -> Res
         ..Target::app(app)
     };
     let everything = Matcher::new(&Filters::default(), Strategy::Contains)?;
-    let reading = Reader::new(ctx, target).read(&Listed::plan(&everything))?;
+    let reading = Reader::new(session, target).read(&Listed::plan(&everything))?;
     Ok(reading.with_window()?.into())
 }
 
@@ -138,8 +142,8 @@ impl Run for Bundle {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let listing = match Listing::read(ctx, None) {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let listing = match Listing::read(session, None) {
             Err(error) if error.category == Category::Usage => return Err(error),
             listing => listing,
         };
@@ -160,18 +164,18 @@ impl Run for Bundle {
             artifact::write_json(path, &WindowRows::new(listing()?, |_| true).windows)
         })?;
         index.add("active-window-screenshot", "03-active-window.png", |path| {
-            let picture = Picture::capture(ctx, listing()?, window()?)?;
+            let picture = Picture::capture(session, listing()?, window()?)?;
             let png = Encoding::Png.encode(&picture.image)?;
             artifact::write(path, |file| file.write_all(&png))
         })?;
-        let reading = read_tree(ctx, &query, window());
+        let reading = read_tree(session, &query, window());
         for (id, file, role) in LISTS {
             index.add(id, file, |path| {
                 artifact::write_json(path, &list(reading.clone()?, role)?)
             })?;
         }
         let mut as_printed = serde_json::json!(index);
-        if let Some(backend) = ctx.served_by() {
+        if let Some(backend) = session.served_by() {
             as_printed["backend"] = backend.into();
         }
         artifact::write_json(&index.artifact_index_path, &as_printed)?;

@@ -1,13 +1,13 @@
 //! `check` and `uncheck`.
 
 use super::pointer;
-use crate::act::driver::{Scene, VerbFlags};
+use crate::act::driver::{ActionRun, VerbFlags};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Delivery, Error, Result};
 use crate::find::element::WhatFlags;
 use crate::output::Outcome;
-use crate::session::Context;
-use crate::tree::El;
+use crate::session::Session;
+use crate::tree::NodeRef;
 use crate::tree::matching::Purpose;
 use crate::tree::role::Toggle;
 use clap::Args;
@@ -28,7 +28,7 @@ struct Checked {
     changed: bool,
 }
 
-fn state(el: El) -> Option<Toggle> {
+fn state(el: NodeRef) -> Option<Toggle> {
     el.value.as_ref().and_then(Toggle::of)
 }
 
@@ -41,13 +41,13 @@ impl<const ON: bool> Run for Check<ON> {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let goal = Self::GOAL;
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let mut wanted = self.what.wanted(ctx, Purpose::Toggle)?;
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+            let mut wanted = self.what.wanted(session, Purpose::Toggle)?;
             wanted.is_done = |el| state(el) == Some(Self::GOAL);
-            let changed = scene.act_on(&wanted, |scene, found| {
-                let (el, name) = (found.el(), scene.subject());
+            let changed = run.act_on(&wanted, |run, found| {
+                let (el, name) = (found.el(), run.subject());
                 let refuse = |why: &str, hint: &str| {
                     Err(Error::new(Code::NotActionable, format!("{name} {why}")).hint(hint))
                 };
@@ -59,17 +59,17 @@ impl<const ON: bool> Run for Check<ON> {
                     Some(_) if !ON && el.is("AXRadioButton") => {
                         return refuse("is a radio button", "Check another of its group instead.");
                     }
-                    Some(_) => pointer::press(scene, el)?,
+                    Some(_) => pointer::press(run, el)?,
                 };
-                let is_seen = ctx.delivery() == Delivery::Verified;
+                let is_seen = session.delivery() == Delivery::Verified;
                 if !is_seen || state(el) == Some(Toggle::Mixed) {
-                    scene.confirm(&format!("to be {}", goal.word()), |el| {
+                    run.confirm(&format!("to be {}", goal.word()), |el| {
                         state(el) == Some(goal)
                     })?;
                 }
                 Ok(true)
             })?;
-            let (name, word) = (scene.subject(), goal.word());
+            let (name, word) = (run.subject(), goal.word());
             let summary = match changed {
                 true => format!("turned {word} {name}"),
                 false => format!("{name} is already {word}"),

@@ -6,7 +6,7 @@ use crate::backends::contract::Op;
 use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::{Outcome, Report};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -26,8 +26,8 @@ impl Run for Get {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let text = ctx
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let text = session
             .ask::<Value>(Op::ClipboardGet)?
             .as_str()
             .map(String::from);
@@ -59,21 +59,21 @@ impl Run for Set {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let text = self.text.read(ctx)?;
-        if ctx.policy.dry_run {
-            return done::dry_run::<Copied>(ctx);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let text = self.text.read(session)?;
+        if session.policy.dry_run {
+            return done::dry_run::<Copied>(session);
         }
-        let mut answers = ctx.act(
+        let mut answers = session.act(
             &[Op::ClipboardSet { text: text.clone() }],
             &[Op::ClipboardGet],
         )?;
         if answers.take::<Value>().is_ok_and(|held| held == text) {
-            ctx.verified();
+            session.verified();
         }
         let text_length = text.chars().count();
         done::done(
-            ctx,
+            session,
             format!("set the clipboard to a text of length {text_length}"),
             Copied { text_length },
             None,

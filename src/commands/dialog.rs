@@ -1,17 +1,17 @@
 //! `dialog accept` and `dialog dismiss`.
 
 use super::pointer;
-use crate::act::driver::{Scene, VerbFlags};
+use crate::act::driver::{ActionRun, VerbFlags};
 use crate::act::press;
 use crate::backends::contract::Needs;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::Outcome;
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
-use crate::tree::element::Element;
+use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
-use crate::tree::{El, matching, surface};
+use crate::tree::{NodeRef, matching, surface};
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
@@ -49,9 +49,10 @@ pub fn find(reading: &Reading) -> Result<usize> {
 }
 
 /// The buttons that answer it: not those of its title bar, its lists or a sheet upon it.
-pub fn buttons(dialog: El<'_>) -> Vec<El<'_>> {
-    let is_apart = |up: El| up.is_list() || up.is_any(&["AXSheet", "AXToolbar", "AXScrollArea"]);
-    let is_own = |el: &El| !el.lineage().take_while(|up| *up != dialog).any(is_apart);
+pub fn buttons(dialog: NodeRef<'_>) -> Vec<NodeRef<'_>> {
+    let is_apart =
+        |up: NodeRef| up.is_list() || up.is_any(&["AXSheet", "AXToolbar", "AXScrollArea"]);
+    let is_own = |el: &NodeRef| !el.lineage().take_while(|up| *up != dialog).any(is_apart);
     let titled = dialog
         .descendants()
         .filter(|el| el.is("AXButton") && el.own_name().is_some());
@@ -61,18 +62,21 @@ pub fn buttons(dialog: El<'_>) -> Vec<El<'_>> {
         .collect()
 }
 
-fn sole<'t>(buttons: &[El<'t>], test: impl Fn(&El) -> bool) -> Option<El<'t>> {
+fn sole<'t>(buttons: &[NodeRef<'t>], test: impl Fn(&NodeRef) -> bool) -> Option<NodeRef<'t>> {
     let mut found = buttons.iter().copied().filter(test);
     found.next().filter(|_| found.next().is_none())
 }
 
 /// The accepting and the dismissing button, where each is beyond doubt. What the dialog declares
 /// and the identifiers hold in every language; the titles are a last resort.
-pub fn roles<'t>(ctx: &Context, dialog: El<'t>) -> (Option<El<'t>>, Option<El<'t>>) {
+pub fn roles<'t>(
+    session: &Session,
+    dialog: NodeRef<'t>,
+) -> (Option<NodeRef<'t>>, Option<NodeRef<'t>>) {
     let buttons = buttons(dialog);
     let asking = ["AXDefaultButton", "AXCancelButton"].map(press::get);
-    let mut answers = ctx
-        .attempt(&Element::new(dialog).then(Needs::default(), asking))
+    let mut answers = session
+        .attempt(&GuardedElement::new(dialog).then(Needs::default(), asking))
         .ok();
     let mut declared = || {
         let button: Value = answers.as_mut()?.take().ok()?;
@@ -95,7 +99,7 @@ pub fn roles<'t>(ctx: &Context, dialog: El<'t>) -> (Option<El<'t>>, Option<El<'t
         .or(sole(&buttons, |el| Some(*el) != cancel))
         .or(by_title(&ACCEPTING));
     // An alert that only informs is answered by its one button either way.
-    let is_neutral = |el: &El| NEUTRAL.iter().any(|title| matching::is_named(title)(el));
+    let is_neutral = |el: &NodeRef| NEUTRAL.iter().any(|title| matching::is_named(title)(el));
     let only = sole(&buttons, |_| true).filter(is_neutral);
     (accept.or(only), cancel.or(only))
 }
@@ -105,11 +109,11 @@ impl<const ACCEPT: bool> Run for Answer<ACCEPT> {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, None, |scene| {
-            let (reading, at) = scene.await_look(scene.patience.timing(), find)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, None, |run| {
+            let (reading, at) = run.await_look(run.patience.timing(), find)?;
             let dialog = reading.tree.at(at);
-            let (accept, dismiss) = roles(ctx, dialog);
+            let (accept, dismiss) = roles(session, dialog);
             let Some(button) = (if ACCEPT { accept } else { dismiss }) else {
                 let wanted = if ACCEPT { "accepts" } else { "dismisses" };
                 return Err(Error::new(
@@ -117,15 +121,12 @@ impl<const ACCEPT: bool> Run for Answer<ACCEPT> {
                     format!("it is not clear which button {wanted} the dialog"),
                 )
                 .hint("Choose one with `macos-agent click`.")
-                .hints(matching::offer(ctx, &reading, &buttons(dialog))?));
+                .hints(matching::offer(session, &reading, &buttons(dialog))?));
             };
-            scene.about_to_act(&reading, Some(button.at))?;
-            pointer::press(scene, button)?;
+            run.about_to_act(&reading, Some(button.at))?;
+            pointer::press(run, button)?;
             let question = surface::question(dialog).map(String::from);
-            Ok((
-                format!("clicked {}", scene.subject()),
-                Answered { question },
-            ))
+            Ok((format!("clicked {}", run.subject()), Answered { question }))
         })
     }
 }

@@ -2,19 +2,19 @@
 
 use super::{dialog, keyboard, pointer, values};
 use crate::act::activate::Front;
-use crate::act::driver::{Scene, VerbFlags};
+use crate::act::driver::{ActionRun, VerbFlags};
 use crate::act::keys::Chord;
 use crate::act::typing::{self, Via};
 use crate::backends::contract::Modifier;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::Outcome;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::Timing;
 use crate::text;
-use crate::tree::element::Element;
+use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
-use crate::tree::{El, matching, surface};
+use crate::tree::{NodeRef, matching, surface};
 use clap::Args;
 use serde::Serialize;
 use std::path::Path;
@@ -42,13 +42,13 @@ struct Filed {
     replaced: bool,
 }
 
-fn has_id(el: El, id: &str) -> bool {
+fn has_id(el: NodeRef, id: &str) -> bool {
     el.identifier.as_deref() == Some(id)
 }
 
-fn name_field(panel: El<'_>) -> Option<El<'_>> {
+fn name_field(panel: NodeRef<'_>) -> Option<NodeRef<'_>> {
     let mut fields = panel.descendants().filter(|el| el.takes_text());
-    let is_labelled = |el: &El| {
+    let is_labelled = |el: &NodeRef| {
         ["Save As", "Export As"]
             .iter()
             .any(|label| matching::is_named(label)(el))
@@ -59,8 +59,8 @@ fn name_field(panel: El<'_>) -> Option<El<'_>> {
         .or_else(|| fields.find(is_labelled))
 }
 
-fn find_panel(reading: &Reading) -> Option<El<'_>> {
-    let is_panel = |el: &El| {
+fn find_panel(reading: &Reading) -> Option<NodeRef<'_>> {
+    let is_panel = |el: &NodeRef| {
         let opens = || {
             dialog::buttons(*el)
                 .iter()
@@ -74,7 +74,7 @@ fn find_panel(reading: &Reading) -> Option<El<'_>> {
 }
 
 /// A sheet that lies over the panel: Go to Folder, or a question.
-fn over_panel(reading: &Reading) -> Option<El<'_>> {
+fn over_panel(reading: &Reading) -> Option<NodeRef<'_>> {
     let panel = find_panel(reading)?;
     surface::sheet(reading).filter(|sheet| sheet.at > panel.at)
 }
@@ -103,22 +103,22 @@ impl Run for File {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let path = values::absolute_path(&self.path)?;
-        Scene::play(ctx, &self.flags, None, |scene| {
-            let (reading, at) = scene.await_look(scene.patience.timing(), uncovered_panel)?;
-            scene.about_to_act(&reading, None)?;
+        ActionRun::run(session, &self.flags, None, |run| {
+            let (reading, at) = run.await_look(run.patience.timing(), uncovered_panel)?;
+            run.about_to_act(&reading, None)?;
             let saves = name_field(reading.tree.at(at)).is_some();
             let (place, name) = match path.rsplit_once('/') {
                 Some((folder, name)) if saves => (format!("{folder}/"), name),
                 _ => (path.clone(), ""),
             };
             go_to(
-                scene,
-                Front::from(&Element::new(reading.tree.at(at))),
+                run,
+                Front::from(&GuardedElement::new(reading.tree.at(at))),
                 &place,
             )?;
-            let replaced = self.confirm(scene, name)?;
+            let replaced = self.confirm(run, name)?;
             let (verb, panel) = if saves {
                 ("saved", "save")
             } else {
@@ -139,24 +139,24 @@ impl Run for File {
 }
 
 /// A path in the name field would not change the folder, so it goes through Go to Folder.
-fn go_to(scene: &mut Scene, front: Front, place: &str) -> Result<()> {
-    let ctx = scene.ctx;
+fn go_to(run: &mut ActionRun, front: Front, place: &str) -> Result<()> {
+    let session = run.session;
     keyboard::send(
-        ctx,
+        session,
         front,
         &[Chord::new(&[Modifier::Cmd, Modifier::Shift], "g")],
     )?;
-    let (reading, field) = scene.await_look(STEP, |reading| {
+    let (reading, field) = run.await_look(STEP, |reading| {
         let field =
             over_panel(reading).and_then(|sheet| sheet.descendants().find(|el| el.takes_text()));
         field
             .map(|field| field.at)
             .ok_or_else(|| not_yet("Go to Folder did not open"))
     })?;
-    let field = Element::new(reading.tree.at(field));
-    keyboard::fill(ctx, &field, place, None)?;
-    typing::submit(ctx, &field)?;
-    let gone = scene.await_look(STEP, |reading| match over_panel(reading) {
+    let field = GuardedElement::new(reading.tree.at(field));
+    keyboard::fill(session, &field, place, None)?;
+    typing::submit(session, &field)?;
+    let gone = run.await_look(STEP, |reading| match over_panel(reading) {
         Some(_) => Err(not_yet("Go to Folder stayed open")),
         None => Ok(()),
     });
@@ -164,7 +164,7 @@ fn go_to(scene: &mut Scene, front: Front, place: &str) -> Result<()> {
         if error.code != Code::Timeout {
             return error;
         }
-        let _ = keyboard::send(ctx, front, &[Chord::new(&[], "escape")]);
+        let _ = keyboard::send(session, front, &[Chord::new(&[], "escape")]);
         Error::new(
             Code::NotFound,
             format!("the panel cannot go to {}", text::quote(place)),
@@ -175,27 +175,27 @@ fn go_to(scene: &mut Scene, front: Front, place: &str) -> Result<()> {
 
 impl File {
     /// Names the file and presses the panel's own button. Says whether a file was replaced.
-    fn confirm(&self, scene: &mut Scene, name: &str) -> Result<bool> {
-        let ctx = scene.ctx;
-        let reading = scene.look()?;
+    fn confirm(&self, run: &mut ActionRun, name: &str) -> Result<bool> {
+        let session = run.session;
+        let reading = run.look()?;
         // An Open panel can take Return in Go to Folder as its answer.
         let Some(panel) = find_panel(&reading) else {
             return Ok(false);
         };
         let field = name_field(panel);
-        let proposed = field.and_then(El::value_text).unwrap_or_default();
+        let proposed = field.and_then(NodeRef::value_text).unwrap_or_default();
         if let Some(field) = field.filter(|_| !name.is_empty()) {
             // The panel keeps its own copy of the name, which only typing is sure to change.
-            keyboard::fill(ctx, &Element::new(field), name, Some(Via::Keys))?;
+            keyboard::fill(session, &GuardedElement::new(field), name, Some(Via::Keys))?;
         }
-        let (reading, at) = scene.await_look(STEP, uncovered_panel)?;
-        let button = dialog::roles(ctx, reading.tree.at(at)).0;
+        let (reading, at) = run.await_look(STEP, uncovered_panel)?;
+        let button = dialog::roles(session, reading.tree.at(at)).0;
         pointer::press(
-            scene,
+            run,
             button.ok_or_else(|| not_yet("the panel has no Save or Open button"))?,
         )?;
 
-        let (reading, question) = scene.await_look(STEP, |reading| {
+        let (reading, question) = run.await_look(STEP, |reading| {
             match (find_panel(reading), over_panel(reading)) {
                 (Some(_), None) => Err(not_yet("the panel stayed open")),
                 (_, question) => Ok(question.map(|sheet| sheet.at)),
@@ -203,7 +203,7 @@ impl File {
         })?;
         match question {
             Some(at) => self.answer(
-                scene,
+                run,
                 &reading,
                 at,
                 if name.is_empty() { proposed } else { name },
@@ -212,8 +212,14 @@ impl File {
         }
     }
 
-    fn answer(&self, scene: &mut Scene, reading: &Reading, at: usize, name: &str) -> Result<bool> {
-        let (ctx, sheet) = (scene.ctx, reading.tree.at(at));
+    fn answer(
+        &self,
+        run: &mut ActionRun,
+        reading: &Reading,
+        at: usize,
+        name: &str,
+    ) -> Result<bool> {
+        let (session, sheet) = (run.session, reading.tree.at(at));
         let (asked, buttons) = (
             surface::question(sheet).unwrap_or_default(),
             dialog::buttons(sheet),
@@ -222,22 +228,22 @@ impl File {
             .file_stem()
             .and_then(|stem| stem.to_str())
             .unwrap_or(name);
-        let (accept, cancel) = dialog::roles(ctx, sheet);
+        let (accept, cancel) = dialog::roles(session, sheet);
         let by_title = buttons.iter().copied().find(matching::is_named("Replace"));
         // In any language, that question names the file and has two answers.
         let names_file = buttons.len() == 2 && text::fold(asked).contains(&text::fold(stem));
         let replace = by_title.or(accept.filter(|_| names_file && cancel.is_some()));
         match (replace, self.replace) {
             (Some(replace), true) => {
-                pointer::press(scene, replace)?;
+                pointer::press(run, replace)?;
                 let closed = |reading: &Reading| {
                     find_panel(reading).map_or(Ok(()), |_| Err(not_yet("the panel stayed open")))
                 };
-                scene.await_look(STEP, closed).map(|_| true)
+                run.await_look(STEP, closed).map(|_| true)
             }
             (Some(_), false) => {
                 cancel
-                    .map(|cancel| pointer::press(scene, cancel))
+                    .map(|cancel| pointer::press(run, cancel))
                     .transpose()?;
                 let message = format!("{} already exists, and was not replaced", text::quote(name));
                 Err(Error::new(Code::NotActionable, message)
@@ -248,7 +254,7 @@ impl File {
                 format!("the panel asks {}", text::quote(asked)),
             )
             .hint("Answer with `macos-agent click`.")
-            .hints(matching::offer(ctx, reading, &buttons)?)),
+            .hints(matching::offer(session, reading, &buttons)?)),
         }
     }
 }

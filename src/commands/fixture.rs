@@ -4,14 +4,14 @@ use crate::backends::fixture::Fixture;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
 use std::sync::Arc;
 
-fn selected(ctx: &Context) -> Result<Arc<Fixture>> {
-    ctx.site.fixture()?.ok_or_else(|| {
+fn selected(session: &Session) -> Result<Arc<Fixture>> {
+    session.desktop.fixture()?.ok_or_else(|| {
         Error::usage("no fixture desktop is selected")
             .hint("Add --fixture NAME|FILE, or set AGENTS_MACOS_AGENT_FIXTURE.")
     })
@@ -30,13 +30,13 @@ impl Run for Reset {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let fixture = selected(ctx)?;
-        let reset = !ctx.policy.dry_run;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let fixture = selected(session)?;
+        let reset = !session.policy.dry_run;
         if reset {
             fixture.reset()?;
             // Refs, sessions and keys were about the desktop that has just ended.
-            ctx.site.store.forget_all_but("desktop");
+            session.desktop.store.forget_all_but("desktop");
         }
         WasReset { reset }.outcome()
     }
@@ -64,8 +64,8 @@ impl Run for Journal {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let (events, dropped) = selected(ctx)?.journal()?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let (events, dropped) = selected(session)?.journal()?;
         let dropped = Some(dropped).filter(|count| *count > 0);
         Events { events, dropped }.outcome()
     }

@@ -9,7 +9,7 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{Outcome, Pairs, Report, word};
 use crate::read::apps;
-use crate::session::{Action, Context};
+use crate::session::{ActionReport, Session};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -49,7 +49,7 @@ struct Clicked {
     button: Button,
     count: u8,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Run for Click {
@@ -57,25 +57,25 @@ impl Run for Click {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let Self { x, y, count, .. } = *self;
         let button = match self.button {
             ButtonFlag::Left => Button::Left,
             ButtonFlag::Right => Button::Right,
             ButtonFlag::Middle => Button::Middle,
         };
-        if !ctx.policy.dry_run {
-            ctx.pause(self.pre_wait_ms)?;
-            ctx.call(&[Op::Pointer(Pointer {
+        if !session.policy.dry_run {
+            session.pause(self.pre_wait_ms)?;
+            session.call(&[Op::Pointer(Pointer {
                 gesture: Gesture::Click { button, count },
                 at: Place::Point(Point { x, y }),
                 modifiers: Vec::new(),
                 receiver: Receiver::default(),
             })])?;
-            ctx.end_turn();
-            ctx.pause(self.post_wait_ms)?;
+            session.end_turn();
+            session.pause(self.post_wait_ms)?;
         }
-        let action = ctx.action();
+        let action = session.action();
         Clicked {
             x,
             y,
@@ -118,7 +118,7 @@ struct Typed {
     enter: bool,
     delay_ms: Option<u64>,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 fn not_empty(text: &str) -> Result<()> {
@@ -137,18 +137,18 @@ impl Run for Type {
         self.text.given().map_or(Ok(()), not_empty)
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let text = self.text.read(ctx)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let text = self.text.read(session)?;
         not_empty(&text)?;
         let text_length = text.chars().count();
-        if !ctx.policy.dry_run {
-            self.type_into_front_app(ctx, text)?;
+        if !session.policy.dry_run {
+            self.type_into_front_app(session, text)?;
         }
         Typed {
             text_length,
             enter: self.submit,
             delay_ms: self.delay_ms,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }
@@ -156,19 +156,19 @@ impl Run for Type {
 
 impl Type {
     /// The rest of a text must not follow the focus into another app.
-    fn type_into_front_app(&self, ctx: &Context, text: String) -> Result<()> {
-        ctx.take_turn()?;
-        let apps = match ctx.ask::<Apps>(Op::Apps) {
+    fn type_into_front_app(&self, session: &Session, text: String) -> Result<()> {
+        session.take_turn()?;
+        let apps = match session.ask::<Apps>(Op::Apps) {
             Err(error) if error.code == Code::BackendUnavailable => Apps::default(),
             apps => apps?,
         };
         if apps.locked {
             return Err(apps::locked());
         }
-        typing::note_secure_input(ctx, &apps);
+        typing::note_secure_input(session, &apps);
         let front = apps::front_pid(&apps);
         let receiver = Receiver {
-            pid: front.filter(|_| ctx.router.checks_receivers()),
+            pid: front.filter(|_| session.router.checks_receivers()),
             focused: false,
         };
         let typing = Typing {
@@ -177,11 +177,11 @@ impl Type {
             receiver,
         };
         // A retry would take the app that stole the focus for the intended one.
-        let send = |op: Op| match ctx.call(&[op]) {
+        let send = |op: Op| match session.call(&[op]) {
             Err(error) if error.code == Code::NotActionable => Err(error.lasting()),
             sent => sent.map(drop),
         };
-        typing::type_text(ctx, &typing, |piece, _| send(piece))?;
+        typing::type_text(session, &typing, |piece, _| send(piece))?;
         if self.submit {
             send(Chord::new(&[], "return").press(receiver))?;
         }
@@ -215,7 +215,7 @@ struct HotkeyPressed {
     mods: Vec<Modifier>,
     key: String,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Hotkey {
@@ -238,14 +238,14 @@ impl Run for Hotkey {
         self.chord().map(drop)
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        if !ctx.policy.dry_run {
-            ctx.call(&[self.chord()?.press(Receiver::default())])?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        if !session.policy.dry_run {
+            session.call(&[self.chord()?.press(Receiver::default())])?;
         }
         HotkeyPressed {
             mods: self.mods.0.clone(),
             key: self.key.clone(),
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }

@@ -6,7 +6,7 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
 use crate::session::wait::{self, Timing};
-use crate::session::{Action, Context};
+use crate::session::{ActionReport, Session};
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
@@ -15,8 +15,8 @@ const ABC: &str = "com.apple.keylayout.ABC";
 /// A read straight after a switch can still give the old source.
 const SWITCHING: Timing = Timing::new(1500, 50);
 
-fn current(ctx: &Context) -> Result<String> {
-    match ctx.ask(Op::InputSource)? {
+fn current(session: &Session) -> Result<String> {
+    match session.ask(Op::InputSource)? {
         Value::String(id) => Ok(id),
         _ => Err(Error::failed("the backend named no input source")),
     }
@@ -35,8 +35,8 @@ impl Run for Current {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let current = current(ctx)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let current = current(session)?;
         Source { current }.outcome()
     }
 }
@@ -62,7 +62,7 @@ struct Switched {
     current: String,
     switched: bool,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Run for Switch {
@@ -70,39 +70,41 @@ impl Run for Switch {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let is_abc = ["abc", "us", "u.s.", "english"].contains(&&*self.id.to_lowercase());
         let wanted = if is_abc { ABC } else { &self.id };
         let (mut previous, mut now) = (String::new(), String::new());
-        if !ctx.policy.dry_run {
-            previous = current(ctx)?;
+        if !session.policy.dry_run {
+            previous = current(session)?;
             now = match previous.eq_ignore_ascii_case(wanted) {
                 true => previous.clone(),
-                false => switch(ctx, wanted)?,
+                false => switch(session, wanted)?,
             };
         }
         Switched {
             switched: previous != now,
             previous,
             current: now,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }
 }
 
-fn switch(ctx: &Context, wanted: &str) -> Result<String> {
+fn switch(session: &Session, wanted: &str) -> Result<String> {
     let enable = "A source must be enabled in System Settings > Keyboard > Input Sources.";
     let select = Op::SelectInputSource { id: wanted.into() };
-    ctx.call(&[select]).map_err(|error| error.hint(enable))?;
-    let waited = wait::poll(ctx, SWITCHING, || {
-        Ok(Some(current(ctx)?).filter(|id| id.eq_ignore_ascii_case(wanted)))
+    session
+        .call(&[select])
+        .map_err(|error| error.hint(enable))?;
+    let waited = wait::poll(session, SWITCHING, || {
+        Ok(Some(current(session)?).filter(|id| id.eq_ignore_ascii_case(wanted)))
     })?;
     let now = waited.or_timed_out("the input source to change");
     let now = now.map_err(|late| late.hint(enable))?;
-    ctx.verified();
+    session.verified();
     if !now.contains(".keylayout.") {
-        ctx.note("the focused app may keep the old source until it is focused again");
+        session.note("the focused app may keep the old source until it is focused again");
     }
     Ok(now)
 }

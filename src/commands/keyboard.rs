@@ -2,7 +2,7 @@
 
 use super::values::TextFlags;
 use crate::act::activate::Front;
-use crate::act::driver::{Scene, VerbFlags};
+use crate::act::driver::{ActionRun, VerbFlags};
 use crate::act::keys::Chord;
 use crate::act::typing::{self, Arrival, Entry, Via};
 use crate::backends::contract::Op;
@@ -10,8 +10,8 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Delivery, Result};
 use crate::find::element::WhatFlags;
 use crate::output::Outcome;
-use crate::session::Context;
-use crate::tree::element::Element;
+use crate::session::Session;
+use crate::tree::element::GuardedElement;
 use crate::tree::matching::Purpose;
 use clap::Args;
 use serde::Serialize;
@@ -42,7 +42,12 @@ struct Filled {
 }
 
 /// Replaces a field's text, and fails unless the field is seen to take it or cannot be read.
-pub fn fill(ctx: &Context, field: &Element, text: &str, via: Option<Via>) -> Result<Via> {
+pub fn fill(
+    session: &Session,
+    field: &GuardedElement,
+    text: &str,
+    via: Option<Via>,
+) -> Result<Via> {
     let entry = Entry {
         text,
         via: via.unwrap_or(Via::Value),
@@ -50,7 +55,7 @@ pub fn fill(ctx: &Context, field: &Element, text: &str, via: Option<Via>) -> Res
         clear_first: false,
         after: &[],
     };
-    let entered = typing::enter(ctx, field, &entry)?;
+    let entered = typing::enter(session, field, &entry)?;
     match entered.arrival {
         Arrival::Different if entered.via == Via::Value => {
             Err(typing::did_not_arrive().hint("If the app ignores written values, add --via keys."))
@@ -65,17 +70,17 @@ impl Run for Fill {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let text = self.text.read(ctx)?;
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let wanted = self.what.wanted(ctx, Purpose::Fill)?;
-            let (field, via) = scene.act_on(&wanted, |_, found| {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let text = self.text.read(session)?;
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+            let wanted = self.what.wanted(session, Purpose::Fill)?;
+            let (field, via) = run.act_on(&wanted, |_, found| {
                 let field = found.element();
-                fill(ctx, &field, &text, self.via).map(|via| (field, via))
+                fill(session, &field, &text, self.via).map(|via| (field, via))
             })?;
-            let text_verified = ctx.delivery() == Delivery::Verified;
+            let text_verified = session.delivery() == Delivery::Verified;
             if self.submit {
-                scene.allowing_doubt(typing::submit(ctx, &field))?;
+                run.allowing_doubt(typing::submit(session, &field))?;
             }
             let how = match via {
                 Via::Value if self.submit => "and submitted it",
@@ -86,7 +91,7 @@ impl Run for Fill {
                 Via::Paste => "by paste",
             };
             if via == Via::Value && !self.submit {
-                ctx.note("if the app does not store a written value, use --via keys");
+                session.note("if the app does not store a written value, use --via keys");
             }
             let filled = Filled {
                 via: Some(via),
@@ -94,7 +99,7 @@ impl Run for Fill {
                 text_verified,
                 submitted: self.submit,
             };
-            Ok((format!("filled {} {how}", scene.subject()), filled))
+            Ok((format!("filled {} {how}", run.subject()), filled))
         })
     }
 }
@@ -114,10 +119,10 @@ struct Pressed {
 }
 
 /// Presses keys in an app, bringing it forward first if need be.
-pub fn send(ctx: &Context, front: Front, chords: &[Chord]) -> Result<()> {
+pub fn send(session: &Session, front: Front, chords: &[Chord]) -> Result<()> {
     let receiver = front.receiver();
     let keys: Vec<Op> = chords.iter().map(|chord| chord.press(receiver)).collect();
-    front.with(ctx, || ctx.call(&keys)).map(drop)
+    front.with(session, || session.call(&keys)).map(drop)
 }
 
 impl Run for Press {
@@ -125,23 +130,23 @@ impl Run for Press {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, None, |scene| {
-            let (reading, ()) = scene.await_look(scene.patience.timing(), |_| Ok(()))?;
-            scene.about_to_act(&reading, None)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, None, |run| {
+            let (reading, ()) = run.await_look(run.patience.timing(), |_| Ok(()))?;
+            run.about_to_act(&reading, None)?;
             // Keys go to the app's focused window, so another that was asked for is raised first.
             let behind = reading
                 .window_behind()
-                .filter(|_| scene.reader.target.picks_windows());
+                .filter(|_| run.reader.target.picks_windows());
             let front = Front {
                 pid: reading.app.pid,
                 window_id: behind.and_then(|window| window.window_id),
             };
             if behind.is_some() {
-                front.raise(ctx)?;
+                front.raise(session)?;
             }
-            typing::note_secure_input(ctx, &reading.apps);
-            scene.allowing_doubt(send(ctx, front, &self.chords))?;
+            typing::note_secure_input(session, &reading.apps);
+            run.allowing_doubt(send(session, front, &self.chords))?;
             let chords: Vec<_> = self.chords.iter().map(ToString::to_string).collect();
             Ok((format!("pressed {}", chords.join(" ")), Pressed { chords }))
         })

@@ -2,7 +2,7 @@
 
 use super::pointer;
 use crate::act::activate::Front;
-use crate::act::driver::{Found, Scene, VerbFlags};
+use crate::act::driver::{ActionRun, Found, VerbFlags};
 use crate::act::menus::{self, MENU_TIME, MenuPath};
 use crate::backends::contract::ReadPlan;
 use crate::dispatch::{Kind, Run};
@@ -11,16 +11,16 @@ use crate::find::refs::NEAR_THE_SCREEN;
 use crate::output::{self, Outcome, Report};
 use crate::read::reader::{self, Reader};
 use crate::read::target::TargetFlags;
-use crate::session::{Context, wait};
+use crate::session::{Session, wait};
 use crate::text;
 use crate::tree::reading::Reading;
 use crate::tree::surface::{self, Surface};
-use crate::tree::{El, matching};
+use crate::tree::{NodeRef, matching};
 use clap::Args;
 use serde::Serialize;
 
 /// The items that a path can start with: those of an open menu, else of the menu bars.
-fn first_items<'r>(reading: &'r Reading, label: Option<&str>) -> (Vec<El<'r>>, &'static str) {
+fn first_items<'r>(reading: &'r Reading, label: Option<&str>) -> (Vec<NodeRef<'r>>, &'static str) {
     let open = surface::open_menus(reading)
         .into_iter()
         .flat_map(menus::items);
@@ -28,9 +28,9 @@ fn first_items<'r>(reading: &'r Reading, label: Option<&str>) -> (Vec<El<'r>>, &
         .roots(reading)
         .into_iter()
         .flat_map(menus::items);
-    let (open, bars): (Vec<El>, Vec<El>) = (open.collect(), bars.collect());
+    let (open, bars): (Vec<NodeRef>, Vec<NodeRef>) = (open.collect(), bars.collect());
     let names =
-        |items: &[El]| label.is_some_and(|label| items.iter().any(matching::is_named(label)));
+        |items: &[NodeRef]| label.is_some_and(|label| items.iter().any(matching::is_named(label)));
     match !open.is_empty() && (names(&open) || !names(&bars)) {
         true => (open, "the open menu"),
         false => (bars, "the menu bar"),
@@ -49,7 +49,7 @@ fn follow(reader: &Reader, screen: &Reading, path: &MenuPath) -> Result<(Found, 
         ..reader::front_plan(None)
     };
     let reading = reader.read(&plan)?;
-    let same = |el: &El| el.label() == first.label();
+    let same = |el: &NodeRef| el.label() == first.label();
     let mut item = reading.tree.at_path(&only).filter(same).ok_or_else(|| {
         Error::new(
             Code::StaleRef,
@@ -97,8 +97,8 @@ impl Run for List {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let reader = Reader::new(ctx, self.target.resolve(ctx)?);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let reader = Reader::new(session, self.target.resolve(session)?);
         let screen = reader.read_as_it_is(&reader::front_plan(Some(NEAR_THE_SCREEN)))?;
         let found = self
             .path
@@ -124,7 +124,7 @@ impl Run for List {
             )
             .hint("Some menus are filled only when they open: `menu click` opens them.")
         })?;
-        let describe = |el: &El| Item {
+        let describe = |el: &NodeRef| Item {
             label: el.label().unwrap_or_default().into(),
             enabled: el.is_enabled(),
             has_submenu: menus::submenu(*el).is_some(),
@@ -166,12 +166,12 @@ impl Run for Click {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, None, |scene| {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, None, |run| {
             let mut was_open = false;
-            let chosen = self.choose(scene, &mut was_open);
-            if chosen.is_err() && (was_open || !ctx.delivery().may_repeat()) {
-                menus::close(scene);
+            let chosen = self.choose(run, &mut was_open);
+            if chosen.is_err() && (was_open || !session.delivery().may_repeat()) {
+                menus::close(run);
             }
             let summary = format!("chose {}", text::quote(&self.path.to_string()));
             let path = self.path.0.clone();
@@ -183,21 +183,21 @@ impl Run for Click {
 impl Click {
     /// Items are pressed in their closed menus, which shows nothing and takes no focus. Only a
     /// menu that is filled when it opens is opened.
-    fn choose(&self, scene: &mut Scene, was_open: &mut bool) -> Result<()> {
-        let (ctx, whole) = (scene.ctx, self.path.0.len());
-        let (mut timing, mut opened, mut raised) = (scene.patience.timing(), 0, false);
+    fn choose(&self, run: &mut ActionRun, was_open: &mut bool) -> Result<()> {
+        let (session, whole) = (run.session, self.path.0.len());
+        let (mut timing, mut opened, mut raised) = (run.patience.timing(), 0, false);
         loop {
-            let waited = wait::poll(ctx, timing, || {
-                ctx.take_turn()?;
-                let screen = scene.look().map_err(Error::ending_wait)?;
+            let waited = wait::poll(session, timing, || {
+                session.take_turn()?;
+                let screen = run.look().map_err(Error::ending_wait)?;
                 *was_open |= screen.has_open_menu();
-                let (found, used) = follow(&scene.reader, &screen, &self.path)?;
+                let (found, used) = follow(&run.reader, &screen, &self.path)?;
                 if !found.el().is_enabled()
                     && !screen.app.active
                     && !std::mem::replace(&mut raised, true)
                 {
                     // Apps disable their menus while another is in front.
-                    Front::app(screen.app.pid).raise(ctx)?;
+                    Front::app(screen.app.pid).raise(session)?;
                 }
                 let is_ready = found.el().is_enabled() && used > opened;
                 Ok(Some((screen, found, used)).filter(|_| is_ready))
@@ -214,8 +214,8 @@ impl Click {
             if (used == whole && !inner.is_empty()) || (used < whole && is_plain_item) {
                 return Err(self.wrong_length(used, &inner));
             }
-            scene.about_to_act(&screen, None)?;
-            pointer::press(scene, found.el())?;
+            run.about_to_act(&screen, None)?;
+            pointer::press(run, found.el())?;
             if used == whole {
                 return Ok(());
             }
@@ -234,7 +234,7 @@ impl Click {
             .hint("Run `macos-agent menu list` with the path of its menu.")
     }
 
-    fn wrong_length(&self, used: usize, inner: &[El]) -> Error {
+    fn wrong_length(&self, used: usize, inner: &[NodeRef]) -> Error {
         let reached = text::quote(&MenuPath(self.path.0[..used].into()).to_string());
         let labels = text::list(inner.iter().filter_map(|item| item.label()), 30);
         match inner.is_empty() {

@@ -2,18 +2,18 @@
 
 use super::values;
 use crate::act::changes::Changes;
-use crate::act::driver::Patience;
+use crate::act::driver::WaitFlags;
 use crate::act::{done, press};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::find::notifications::{self, Center, Notification};
 use crate::output::{self, Outcome, Report};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
-use crate::tree::El;
-use crate::tree::element::Element;
-use crate::tree::matching::What;
+use crate::tree::NodeRef;
+use crate::tree::element::GuardedElement;
+use crate::tree::matching::LabelOrRef;
 use clap::Args;
 use serde::Serialize;
 
@@ -46,10 +46,10 @@ impl Run for List {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let mut center = Center::read(ctx)?;
-        center.give_refs(ctx)?;
-        notifications::mark_shown(ctx, &center.notifications)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let mut center = Center::read(session)?;
+        center.give_refs(session)?;
+        notifications::mark_shown(session, &center.notifications)?;
         let mut notifications = center.notifications;
         notifications.retain(is_from(&self.app));
         Listed { notifications }.outcome()
@@ -68,8 +68,8 @@ impl Report for Listed {
 #[derive(Args)]
 pub struct Dismiss {
     /// A ref, or a notification's whole title, body or app name
-    #[arg(value_parser = What::parse)]
-    what: What,
+    #[arg(value_parser = LabelOrRef::parse)]
+    what: LabelOrRef,
     /// Only among those of this app
     #[arg(long, value_name = "NAME", value_parser = values::name)]
     app: Option<String>,
@@ -77,7 +77,7 @@ pub struct Dismiss {
     #[arg(long, value_name = "NAME", value_parser = values::name)]
     action: Option<String>,
     #[command(flatten)]
-    patience: Patience,
+    patience: WaitFlags,
 }
 
 #[derive(Default, Serialize)]
@@ -90,14 +90,14 @@ impl Run for Dismiss {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        if ctx.policy.dry_run {
-            return done::dry_run::<Dismissed>(ctx);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        if session.policy.dry_run {
+            return done::dry_run::<Dismissed>(session);
         }
-        let waited = wait::poll(ctx, self.patience.timing(), || {
-            ctx.take_turn()?;
-            let mut center = Center::read(ctx)?;
-            center.give_refs(ctx)?;
+        let waited = wait::poll(session, self.patience.timing(), || {
+            session.take_turn()?;
+            let mut center = Center::read(session)?;
+            center.give_refs(session)?;
             let chosen = self.choose(&center.notifications)?;
             Ok(center
                 .reading
@@ -108,26 +108,29 @@ impl Run for Dismiss {
             .unwrap_or_else(|| Error::new(Code::NotFound, "no notifications"));
         let (reading, before, chosen) = waited.value.ok_or(absent)?;
         let el = reading.tree.at(chosen.at);
-        let acted = ctx.call(&press::perform(&Element::new(el), self.closing_action(el)?));
-        if ctx.delivery().may_repeat() {
+        let acted = session.call(&press::perform(
+            &GuardedElement::new(el),
+            self.closing_action(el)?,
+        ));
+        if session.delivery().may_repeat() {
             acted?;
         }
-        ctx.end_turn();
-        let waited = wait::poll(ctx, LEAVING, || {
-            let center = Center::read(ctx)?;
+        session.end_turn();
+        let waited = wait::poll(session, LEAVING, || {
+            let center = Center::read(session)?;
             Ok(Some(center).filter(|now| now.notifications.iter().all(|n| n.key != chosen.key)))
         })?;
         let after = waited.or_timed_out("the notification to go");
         let mut after = after.map_err(|late| late.hint("Run `macos-agent notifications list`."))?;
-        ctx.verified();
-        after.give_refs(ctx)?;
+        session.verified();
+        after.give_refs(session)?;
         let lines =
             |all: &[Notification]| Vec::from_iter(all.iter().map(|n| (n.reference, n.line())));
         let changes = Changes::between(lines(&before), lines(&after.notifications));
         let summary = format!("dismissed {}", text::quote(&chosen.title));
         let notification = Some(chosen);
         done::done(
-            ctx,
+            session,
             summary,
             Dismissed { notification },
             Some(changes).filter(|_| !self.patience.no_changes),
@@ -138,8 +141,8 @@ impl Run for Dismiss {
 impl Dismiss {
     fn choose(&self, all: &[Notification]) -> Result<Notification> {
         let is_it = |notification: &&Notification| match &self.what {
-            What::Ref(reference) => notification.reference == Some(*reference),
-            What::Label(label) => {
+            LabelOrRef::Ref(reference) => notification.reference == Some(*reference),
+            LabelOrRef::Label(label) => {
                 let mut names = notification.texts().chain([&*notification.app_name]);
                 names.any(|name| text::name_key(name) == text::name_key(label))
             }
@@ -152,7 +155,7 @@ impl Dismiss {
         let what = &self.what;
         let (error, shown) = match (&found[..], what) {
             ([sole], _) => return Ok((*sole).clone()),
-            ([], What::Ref(_)) => {
+            ([], LabelOrRef::Ref(_)) => {
                 let stale = Error::new(
                     Code::StaleRef,
                     format!("{what} is not a notification that is shown"),
@@ -178,7 +181,7 @@ impl Dismiss {
     }
 
     /// Custom actions read `Name:Close`, then more lines. A guess could snooze or reply instead.
-    fn closing_action<'t>(&self, el: El<'t>) -> Result<&'t str> {
+    fn closing_action<'t>(&self, el: NodeRef<'t>) -> Result<&'t str> {
         let named = |action: &'t String| {
             Some((
                 action.strip_prefix("Name:")?.lines().next()?,

@@ -1,7 +1,7 @@
 //! `open`.
 
 use super::values;
-use crate::act::driver::{Patience, Scene};
+use crate::act::driver::{ActionRun, WaitFlags};
 use crate::act::{done, lifecycle};
 use crate::backends::contract::Op;
 use crate::dispatch::{Kind, Run};
@@ -9,7 +9,7 @@ use crate::error::{Code, Result};
 use crate::output::Outcome;
 use crate::read::apps::AppQuery;
 use crate::read::target::Target;
-use crate::session::{Context, wait};
+use crate::session::{Session, wait};
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -26,7 +26,7 @@ pub struct Open {
     #[arg(long, value_name = "ID", value_parser = values::name, conflicts_with = "app")]
     bundle_id: Option<String>,
     #[command(flatten)]
-    patience: Patience,
+    patience: WaitFlags,
 }
 
 #[derive(Default, Serialize)]
@@ -47,33 +47,34 @@ impl Run for Open {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let target = if is_url(&self.target) {
             self.target.clone()
         } else {
             values::absolute_path(&self.target)?
         };
-        if ctx.policy.dry_run {
-            return done::dry_run::<Opened>(ctx);
+        if session.policy.dry_run {
+            return done::dry_run::<Opened>(session);
         }
         let query = AppQuery::from_flags(&self.app, &self.bundle_id, None);
-        let mut scene = Scene::new(ctx, &self.patience, Target::app(query.clone()));
+        let mut run = ActionRun::new(session, &self.patience, Target::app(query.clone()));
         // What opens is worth showing even if the app was not there to be looked at before.
-        if let Ok(before) = scene.look() {
-            scene.about_to_act(&before, None)?;
+        if let Ok(before) = run.look() {
+            run.about_to_act(&before, None)?;
         }
-        ctx.call(&[lifecycle::open(&query, Some(target.clone()))])
+        session
+            .call(&[lifecycle::open(&query, Some(target.clone()))])
             .map_err(|error| match error.code {
                 Code::NotFound => error.hint("Check the path, or name an app with --app."),
                 _ => error,
             })?;
         if query != AppQuery::Front {
-            wait::poll(ctx, self.patience.timing(), || {
-                Ok(query.exact(&ctx.ask(Op::Apps)?).first().map(drop))
+            wait::poll(session, self.patience.timing(), || {
+                Ok(query.exact(&session.ask(Op::Apps)?).first().map(drop))
             })?;
         }
-        scene.expect_news_from(Target::app(query));
-        scene.finish(
+        run.expect_news_from(Target::app(query));
+        run.finish(
             format!("opened {}", text::quote(&target)),
             Opened { target },
         )

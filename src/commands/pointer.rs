@@ -2,20 +2,20 @@
 
 use super::values;
 use crate::act::activate::Front;
-use crate::act::driver::{Found, Scene, VerbFlags};
+use crate::act::driver::{ActionRun, Found, VerbFlags};
 use crate::act::keys::Modifiers;
 use crate::act::press::{self, Route, Stage};
 use crate::backends::contract::{Button, FailureKind, Gesture, Modifier, Needs, Op, Pointer};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::find::element::{Narrowing, Wanted, WhatFlags};
-use crate::find::refs::Known;
+use crate::find::element::{ElementLocator, ScopeFlags, WhatFlags};
+use crate::find::refs::StoredRef;
 use crate::output::Outcome;
 use crate::read::target::TargetFlags;
-use crate::session::Context;
-use crate::tree::El;
-use crate::tree::element::Element;
-use crate::tree::matching::{Purpose, What};
+use crate::session::Session;
+use crate::tree::NodeRef;
+use crate::tree::element::GuardedElement;
+use crate::tree::matching::{LabelOrRef, Purpose};
 use crate::tree::role::Toggle;
 use clap::Args;
 use serde::Serialize;
@@ -28,18 +28,23 @@ pub struct Via {
 }
 
 /// Some elements have no frame, and are pointed at through what they are in.
-fn pointable(el: El) -> Element {
+fn pointable(el: NodeRef) -> GuardedElement {
     let near = el
         .lineage()
         .take(3)
         .take_while(|up| up.span().len() <= 8)
         .find(|up| up.area().is_some());
-    Element::new(near.unwrap_or(el))
+    GuardedElement::new(near.unwrap_or(el))
 }
 
-fn gesture(scene: &mut Scene, el: El, gesture: Gesture, modifiers: &[Modifier]) -> Result<Via> {
-    let sent = press::point(scene.ctx, &pointable(el), gesture, modifiers, true, &[]);
-    scene.allowing_doubt(sent)?;
+fn gesture(
+    run: &mut ActionRun,
+    el: NodeRef,
+    gesture: Gesture,
+    modifiers: &[Modifier],
+) -> Result<Via> {
+    let sent = press::point(run.session, &pointable(el), gesture, modifiers, true, &[]);
+    run.allowing_doubt(sent)?;
     Ok(Via {
         via: Some("pointer".into()),
     })
@@ -47,17 +52,17 @@ fn gesture(scene: &mut Scene, el: El, gesture: Gesture, modifiers: &[Modifier]) 
 
 /// Presses an element by the ladder. A switch that is seen to flip, as a row that is seen to be
 /// selected or a field to have the focus, is verified.
-pub fn press(scene: &mut Scene, el: El) -> Result<Route> {
+pub fn press(run: &mut ActionRun, el: NodeRef) -> Result<Route> {
     let state = el.switch_state();
     let after = Vec::from_iter(state.map(|_| press::get("AXValue")));
     let (stages, mut tried) = ([Stage::AxPress, Stage::Coordinate], Vec::new());
-    let mut element = Element::new(el);
+    let mut element = GuardedElement::new(el);
     // A text that nothing can be done to has no use but as a place to click.
     if !el.is_actionable() {
         element = pointable(el);
     }
-    let pressed = press::press(scene.ctx, &element, &stages, &after, &mut tried);
-    if let Some(mut pressed) = scene.allowing_doubt(pressed)? {
+    let pressed = press::press(run.session, &element, &stages, &after, &mut tried);
+    if let Some(mut pressed) = run.allowing_doubt(pressed)? {
         let now = pressed
             .after
             .take::<Value>()
@@ -65,7 +70,7 @@ pub fn press(scene: &mut Scene, el: El) -> Result<Route> {
             .as_ref()
             .and_then(Toggle::of);
         if pressed.same && state.is_some() && now.is_some() && now != state {
-            scene.ctx.verified();
+            run.session.verified();
         }
     }
     Ok(tried.last().map_or(Route::AxPress, |(_, route)| *route))
@@ -93,12 +98,12 @@ impl Run for Click {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
             let is_plain = self.count == 1 && self.mods.is_none() && !self.pointer;
-            let via = scene.act_on(&self.what.wanted(ctx, Purpose::Press)?, |scene, found| {
+            let via = run.act_on(&self.what.wanted(session, Purpose::Press)?, |run, found| {
                 if is_plain {
-                    let via = match press(scene, found.el())? {
+                    let via = match press(run, found.el())? {
                         Route::CoordinateFallback => "pointer".into(),
                         route => crate::output::word(&route),
                     };
@@ -107,13 +112,13 @@ impl Run for Click {
                 let (button, count) = (Button::Left, self.count);
                 let modifiers = self.mods.clone().unwrap_or_default().0;
                 gesture(
-                    scene,
+                    run,
                     found.el(),
                     Gesture::Click { button, count },
                     &modifiers,
                 )
             })?;
-            Ok((format!("clicked {}", scene.subject()), via))
+            Ok((format!("clicked {}", run.subject()), via))
         })
     }
 }
@@ -134,22 +139,22 @@ impl Run for RightClick {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let via = scene.act_on(&self.what.wanted(ctx, Purpose::Point)?, |scene, found| {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+            let via = run.act_on(&self.what.wanted(session, Purpose::Point)?, |run, found| {
                 if found.el().offers("AXShowMenu") && !self.pointer {
-                    match ctx.call(&press::perform(&found.element(), "AXShowMenu")) {
+                    match session.call(&press::perform(&found.element(), "AXShowMenu")) {
                         Err(error) if error.refused(FailureKind::NotOffered) => {}
                         shown => {
                             let via = Some("ax-show-menu".into());
-                            return scene.allowing_doubt(shown).map(|_| Via { via });
+                            return run.allowing_doubt(shown).map(|_| Via { via });
                         }
                     }
                 }
                 let (button, count) = (Button::Right, 1);
-                gesture(scene, found.el(), Gesture::Click { button, count }, &[])
+                gesture(run, found.el(), Gesture::Click { button, count }, &[])
             })?;
-            Ok((format!("right-clicked {}", scene.subject()), via))
+            Ok((format!("right-clicked {}", run.subject()), via))
         })
     }
 }
@@ -167,12 +172,12 @@ impl Run for Hover {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let via = scene.act_on(&self.what.wanted(ctx, Purpose::Point)?, |scene, found| {
-                gesture(scene, found.el(), Gesture::Move, &[])
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+            let via = run.act_on(&self.what.wanted(session, Purpose::Point)?, |run, found| {
+                gesture(run, found.el(), Gesture::Move, &[])
             })?;
-            Ok((format!("hovered over {}", scene.subject()), via))
+            Ok((format!("hovered over {}", run.subject()), via))
         })
     }
 }
@@ -182,8 +187,8 @@ pub struct Drag {
     #[command(flatten)]
     what: WhatFlags,
     /// Where to drop it: a label in the same window, or a ref in any
-    #[arg(long, value_name = "WHAT", value_parser = What::parse)]
-    to: What,
+    #[arg(long, value_name = "WHAT", value_parser = LabelOrRef::parse)]
+    to: LabelOrRef,
     #[command(flatten)]
     flags: VerbFlags,
 }
@@ -193,10 +198,10 @@ impl Run for Drag {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let onto = scene.act_on(&self.what.wanted(ctx, Purpose::Point)?, |scene, from| {
-                let (to, name) = self.destination(scene, from)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+            let onto = run.act_on(&self.what.wanted(session, Purpose::Point)?, |run, from| {
+                let (to, name) = self.destination(run, from)?;
                 let from = pointable(from.el());
                 let front = Front::from(&from);
                 let mut ops = to.locate(Needs::default());
@@ -208,37 +213,36 @@ impl Run for Drag {
                     modifiers: Vec::new(),
                     receiver: front.receiver(),
                 }));
-                let dragged = front.with(ctx, || ctx.call(&ops));
-                scene.allowing_doubt(dragged).map(|_| name)
+                let dragged = front.with(session, || session.call(&ops));
+                run.allowing_doubt(dragged).map(|_| name)
             })?;
             let via = Some("pointer".into());
-            Ok((
-                format!("dragged {} to {onto}", scene.subject()),
-                Via { via },
-            ))
+            Ok((format!("dragged {} to {onto}", run.subject()), Via { via }))
         })
     }
 }
 
 impl Drag {
     /// The element to drop on, which must be on screen together with what is dragged.
-    fn destination(&self, scene: &Scene, from: &Found) -> Result<(Element, String)> {
-        let ctx = scene.ctx;
+    fn destination(&self, run: &ActionRun, from: &Found) -> Result<(GuardedElement, String)> {
+        let session = run.session;
         let elsewhere;
         let (reading, at) = match self.to.reference() {
             Some(reference) => {
-                elsewhere = Known::load(ctx, reference, &TargetFlags::default())?.find(ctx)?;
+                elsewhere =
+                    StoredRef::load(session, reference, &TargetFlags::default())?.find(session)?;
                 (&elsewhere.0, elsewhere.1)
             }
             None => {
-                let wanted = Wanted::new(ctx, &self.to, &Narrowing::default(), Purpose::Point)?;
-                match wanted.pick(ctx, &from.reading)? {
+                let wanted =
+                    ElementLocator::new(session, &self.to, &ScopeFlags::default(), Purpose::Point)?;
+                match wanted.pick(session, &from.reading)? {
                     Ok(at) => (&from.reading, at),
-                    Err(miss) => return Err(wanted.explain(ctx, &from.reading, miss)),
+                    Err(miss) => return Err(wanted.explain(session, &from.reading, miss)),
                 }
             }
         };
-        let (to, name) = (reading.tree.at(at), scene.line(reading, at)?.name());
+        let (to, name) = (reading.tree.at(at), run.line(reading, at)?.name());
         if to.frame.is_some() && to.visible_frame().is_none() {
             return Err(
                 Error::new(Code::NotActionable, format!("{name} is not on screen"))

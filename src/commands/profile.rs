@@ -7,7 +7,7 @@ use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
@@ -106,8 +106,8 @@ impl Run for Validate {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let (file, command) = (self.file.display().to_string(), &ctx.invocation.name);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let (file, command) = (self.file.display().to_string(), &session.invocation.name);
         let profile = json_file::read(&self.file, LIMITS);
         let profile = profile.map_err(|error| Error::from(error).operation(command))?;
         let mut problems = Vec::new();
@@ -154,19 +154,19 @@ impl Run for Init {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let name = format!("macos-agent-profile-{}.json", environment::stamp());
         let path = self.path.clone();
         let path = path.unwrap_or_else(|| environment::out_dir().join(name));
         let mut profile: Value = json_file::parse("the template", TEMPLATE.as_bytes(), LIMITS)?;
         profile["profile_name"] = self.name.as_str().into();
-        if !ctx.policy.dry_run {
+        if !session.policy.dry_run {
             artifact::write_json(&path, &profile)?;
         }
         Written {
             path: path.display().to_string(),
             profile_name: self.name.clone(),
-            written: !ctx.policy.dry_run,
+            written: !session.policy.dry_run,
         }
         .outcome()
     }

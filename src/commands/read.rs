@@ -1,21 +1,21 @@
 //! `read`: the full text of an element or a window.
 
-use crate::act::driver::{Patience, Scene};
+use crate::act::driver::{ActionRun, WaitFlags};
 use crate::act::press::LONGEST_VALUE;
 use crate::backends::contract::ReadPlan;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::find::element::{Narrowing, Wanted};
+use crate::find::element::{ElementLocator, ScopeFlags};
 use crate::find::refs;
 use crate::output::{self, Outcome, Report};
 use crate::read::reader;
 use crate::read::target::TargetFlags;
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
-use crate::tree::element::Element;
-use crate::tree::matching::{Purpose, What};
+use crate::tree::element::GuardedElement;
+use crate::tree::matching::{LabelOrRef, Purpose};
 use crate::tree::reading::Reading;
-use crate::tree::{El, surface};
+use crate::tree::{NodeRef, surface};
 use crate::view::{EVERYWHERE, NodeLine};
 use clap::Args;
 use serde::Serialize;
@@ -23,10 +23,10 @@ use serde::Serialize;
 #[derive(Args)]
 pub struct Read {
     /// A ref such as @e5, or a whole label [default: the front window]
-    #[arg(value_parser = What::parse)]
-    what: Option<What>,
+    #[arg(value_parser = LabelOrRef::parse)]
+    what: Option<LabelOrRef>,
     #[command(flatten)]
-    narrowing: Narrowing,
+    scope_flags: ScopeFlags,
     /// How long to wait for the element [default: 5000]
     #[arg(long, value_name = "MS")]
     timeout: Option<u64>,
@@ -51,7 +51,7 @@ impl Run for Read {
     }
 
     fn check(&self) -> Result<()> {
-        let narrows = self.narrowing.role.is_some() || self.narrowing.within.is_some();
+        let narrows = self.scope_flags.role.is_some() || self.scope_flags.within.is_some();
         match narrows && self.what.is_none() {
             true => Err(Error::usage(
                 "--role and --in narrow a label: say what to read",
@@ -60,17 +60,17 @@ impl Run for Read {
         }
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let by_ref = [&self.what, &self.narrowing.within]
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let by_ref = [&self.what, &self.scope_flags.within]
             .into_iter()
             .flatten()
-            .find_map(What::reference);
-        let target = refs::target(ctx, by_ref, &self.target)?;
-        let patience = Patience {
+            .find_map(LabelOrRef::reference);
+        let target = refs::target(session, by_ref, &self.target)?;
+        let patience = WaitFlags {
             timeout: self.timeout,
             no_changes: true,
         };
-        let scene = Scene::new(ctx, &patience, target);
+        let run = ActionRun::new(session, &patience, target);
         let whole = ReadPlan {
             value_limit: LONGEST_VALUE,
             ..reader::front_plan(None)
@@ -80,11 +80,16 @@ impl Run for Read {
                 viewport: Some(EVERYWHERE),
                 ..whole
             };
-            let reading = scene.reader.read(&plan)?.with_window()?;
+            let reading = run.reader.read(&plan)?.with_window()?;
             return Text::new(None, &reading, &surface::main_roots(&reading)).outcome();
         };
-        let found = scene.find(&Wanted::new(ctx, what, &self.narrowing, Purpose::Read)?)?;
-        let (el, line) = (found.el(), scene.line(&found.reading, found.at)?);
+        let found = run.find(&ElementLocator::new(
+            session,
+            what,
+            &self.scope_flags,
+            Purpose::Read,
+        )?)?;
+        let (el, line) = (found.el(), run.line(&found.reading, found.at)?);
         if el.is_secure() {
             let message = format!(
                 "{} is a secure field, whose text is never read",
@@ -96,13 +101,15 @@ impl Run for Read {
             return Text::new(Some(line), &found.reading, &[el]).outcome();
         }
         let only = el.path();
-        let reading = scene.reader.read(&ReadPlan {
+        let reading = run.reader.read(&ReadPlan {
             only: only.clone(),
             ..whole
         })?;
         let again = reading.tree.at_path(&only);
         // The read along one path has no siblings, so the element's own names must do.
-        let same = |again: &El| Element::new(*again).guard.checks == found.element().guard.checks;
+        let same = |again: &NodeRef| {
+            GuardedElement::new(*again).guard.checks == found.element().guard.checks
+        };
         let again = again.filter(same).ok_or_else(|| {
             Error::new(
                 Code::StaleRef,
@@ -114,12 +121,12 @@ impl Run for Read {
     }
 }
 
-fn is_unfinished(el: El) -> bool {
+fn is_unfinished(el: NodeRef) -> bool {
     el.value_cut || el.hides_something()
 }
 
 impl Text {
-    fn new(element: Option<NodeLine>, reading: &Reading, roots: &[El]) -> Self {
+    fn new(element: Option<NodeLine>, reading: &Reading, roots: &[NodeRef]) -> Self {
         let mut parts: Vec<String> = Vec::new();
         let mut skip_to = 0;
         for el in roots.iter().flat_map(|root| root.subtree()) {
@@ -131,7 +138,7 @@ impl Text {
                 None => el.value_string().filter(|_| el.is_input() || el.is_text()),
             };
             let is_asked_for = element.is_some() && roots.contains(&el);
-            let has_text = |inner: El| inner.words().is_some();
+            let has_text = |inner: NodeRef| inner.words().is_some();
             let name = el.own_name().filter(|_| match value {
                 Some(_) => !is_asked_for && !el.is_text(),
                 None => {

@@ -7,10 +7,10 @@ use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
 use crate::read::reader::{self, Reader};
 use crate::read::target::TargetFlags;
-use crate::session::Context;
+use crate::session::Session;
 use crate::tree::reading::Reading;
 use crate::tree::role::EVERYTHING;
-use crate::tree::{El, selector};
+use crate::tree::{NodeRef, selector};
 use clap::Args;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
@@ -56,11 +56,12 @@ struct Recording<'r> {
 impl<'r> Recording<'r> {
     fn new(reading: &'r Reading, redact: bool) -> Self {
         // A backend gives only the text of a title element; any element with that text will do.
-        let saying = |el: El<'r>| Some((el.value_text().or(el.node().title.as_deref())?, el.at));
+        let saying =
+            |el: NodeRef<'r>| Some((el.value_text().or(el.node().title.as_deref())?, el.at));
         let mut texts: HashMap<&str, usize> = reading.elements().filter_map(saying).collect();
         let static_texts = reading.elements().filter(|el| el.is_text());
         texts.extend(static_texts.filter_map(saying));
-        let link = |el: El| Some((el.at, *texts.get(el.title_element.as_deref()?)?));
+        let link = |el: NodeRef| Some((el.at, *texts.get(el.title_element.as_deref()?)?));
         let titles: HashMap<usize, usize> = reading.elements().filter_map(link).collect();
         Self {
             reading,
@@ -70,7 +71,7 @@ impl<'r> Recording<'r> {
         }
     }
 
-    fn attributes(&self, el: El) -> Map<String, Value> {
+    fn attributes(&self, el: NodeRef) -> Map<String, Value> {
         let masks = self.redact && el.switch_state().is_none();
         let private = el.value_text().filter(|_| masks);
         // A text often repeats its value in its description or its help.
@@ -109,7 +110,7 @@ impl<'r> Recording<'r> {
         attributes.into_iter().filter_map(present).collect()
     }
 
-    fn nodes<'n>(&'n self, elements: impl Iterator<Item = El<'n>>) -> Vec<Node<'n>> {
+    fn nodes<'n>(&'n self, elements: impl Iterator<Item = NodeRef<'n>>) -> Vec<Node<'n>> {
         let once = elements.filter(|el| !el.loops);
         once.map(|el| Node { of: self, el }).collect()
     }
@@ -149,7 +150,7 @@ impl Serialize for Recording<'_> {
 
 struct Node<'n> {
     of: &'n Recording<'n>,
-    el: El<'n>,
+    el: NodeRef<'n>,
 }
 
 impl Serialize for Node<'_> {
@@ -182,13 +183,13 @@ impl Run for Record {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let plan = ReadPlan {
             roots: Roots::All,
             value_limit: LONGEST_VALUE,
             ..reader::plan(&EVERYTHING)
         };
-        let reader = Reader::acting(ctx, self.target.resolve(ctx)?);
+        let reader = Reader::acting(session, self.target.resolve(session)?);
         let reading = reader.read(&plan)?.with_window()?;
         // A desktop with parts missing would make tests pass or fail for no reason.
         if let Some(shortfall) = selector::shortfall(&reading, None) {
@@ -196,12 +197,12 @@ impl Run for Record {
                 .hint("Try --timeout-ms 60000, or one window with --window-title-contains."));
         }
         if reading.elements().any(|el| el.loops) {
-            ctx.note("elements that contain themselves were left out, so node ids may differ");
+            session.note("elements that contain themselves were left out, so node ids may differ");
         }
         if reading.elements().any(|el| el.value_cut) {
-            ctx.note(format!("values were cut to {LONGEST_VALUE} characters"));
+            session.note(format!("values were cut to {LONGEST_VALUE} characters"));
         }
-        let written = !ctx.policy.dry_run;
+        let written = !session.policy.dry_run;
         if written {
             artifact::write_json(&self.path, &Recording::new(&reading, self.redact))?;
         }
@@ -211,7 +212,7 @@ impl Run for Record {
             app: reading.app.name,
             redacted: self.redact,
             written,
-            warnings: ctx.notes(),
+            warnings: session.notes(),
         }
         .outcome()
     }

@@ -1,20 +1,20 @@
 //! `scroll`.
 
 use super::values;
-use crate::act::driver::{Found, STRETCHED_TIMEOUT_MS, Scene, VerbFlags};
-use crate::act::scroll::Area;
+use crate::act::driver::{ActionRun, Found, STRETCHED_TIMEOUT_MS, VerbFlags};
+use crate::act::scroll::ScrollArea;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::find::element::{Narrowing, Wanted};
+use crate::find::element::{ElementLocator, ScopeFlags};
 use crate::output::{Outcome, word};
 use crate::read::last_observed;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::Timing;
 use crate::text;
-use crate::tree::matching::{Purpose, What};
+use crate::tree::matching::{LabelOrRef, Purpose};
 use crate::tree::reading::Reading;
-use crate::tree::visibility::{self, Side, Sight};
-use crate::tree::{El, surface};
+use crate::tree::visibility::{self, Side, Visibility};
+use crate::tree::{NodeRef, surface};
 use crate::view::NodeLine;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -38,8 +38,8 @@ pub struct Scroll {
     #[arg(value_enum)]
     direction: Direction,
     /// The list or scroll area, or something in it [default: the largest that can move]
-    #[arg(long = "in", value_name = "WHAT", value_parser = What::parse)]
-    within: Option<What>,
+    #[arg(long = "in", value_name = "WHAT", value_parser = LabelOrRef::parse)]
+    within: Option<LabelOrRef>,
     /// How far; with --until, the most [default: 1]
     #[arg(long, value_name = "N", value_parser = values::at_least_one::<u32>)]
     pages: Option<u32>,
@@ -65,17 +65,17 @@ impl Run for Scroll {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let by_ref = self.within.as_ref().and_then(What::reference);
-        Scene::play(ctx, &self.flags, by_ref, |scene| {
-            let start = self.find_area(scene)?;
-            scene.about_to_act(&start.reading, Some(start.at))?;
-            let scrolled = self.scroll(scene, start)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let by_ref = self.within.as_ref().and_then(LabelOrRef::reference);
+        ActionRun::run(session, &self.flags, by_ref, |run| {
+            let start = self.find_area(run)?;
+            run.about_to_act(&start.reading, Some(start.at))?;
+            let scrolled = self.scroll(run, start)?;
             let (direction, pages) = (word(&self.direction), scrolled.pages);
             let plural = if pages == 1 { "" } else { "s" };
             let mut summary = format!(
                 "scrolled {direction} {pages} page{plural} in {}",
-                scene.subject()
+                run.subject()
             );
             summary.extend(
                 scrolled
@@ -104,31 +104,32 @@ impl Scroll {
         }
     }
 
-    fn find_area(&self, scene: &Scene) -> Result<Found> {
+    fn find_area(&self, run: &ActionRun) -> Result<Found> {
         let (reading, inside) = match &self.within {
             Some(what) => {
-                let wanted = Wanted::new(scene.ctx, what, &Narrowing::default(), Purpose::Scroll)?;
-                scene
-                    .find(&wanted)
+                let wanted = ElementLocator::new(
+                    run.session,
+                    what,
+                    &ScopeFlags::default(),
+                    Purpose::Scroll,
+                )?;
+                run.find(&wanted)
                     .map(|found| (found.reading, Some(found.at)))?
             }
-            None => (
-                scene.await_look(scene.patience.timing(), |_| Ok(()))?.0,
-                None,
-            ),
+            None => (run.await_look(run.patience.timing(), |_| Ok(()))?.0, None),
         };
         let inside = inside.map(|at| reading.tree.at(at));
         let roots = inside.map_or_else(|| surface::in_front(&reading), |el| vec![el]);
-        let sights = visibility::survey(&reading.tree);
-        let mut areas = Area::all(&roots, &sights);
-        areas.sort_by_key(|area| area.is_at_end(self.side(), &sights));
+        let visibilities = visibility::survey(&reading.tree);
+        let mut areas = ScrollArea::all(&roots, &visibilities);
+        areas.sort_by_key(|area| area.is_at_end(self.side(), &visibilities));
         let around = inside.and_then(|el| el.lineage().find(|up| up.is("AXScrollArea")));
         // Some apps scroll what they do not call a scroll area.
         let area = around
             .or(areas.first().map(|area| area.el))
             .or(roots.first().copied());
         let at = area
-            .and_then(Area::new)
+            .and_then(ScrollArea::new)
             .map(|area| area.el.at)
             .ok_or_else(|| {
                 Error::new(Code::NotActionable, "there is nothing on screen to scroll")
@@ -137,41 +138,41 @@ impl Scroll {
         Ok(Found { reading, at })
     }
 
-    fn until_in(&self, area: El, sights: &[Sight]) -> Option<usize> {
+    fn until_in(&self, area: NodeRef, visibilities: &[Visibility]) -> Option<usize> {
         let wanted = text::fold(self.until.as_ref()?);
         let shows =
-            |el: &El| last_observed::texts(*el).any(|text| text::fold(text).contains(&wanted));
+            |el: &NodeRef| last_observed::texts(*el).any(|text| text::fold(text).contains(&wanted));
         let mut visible = area
             .descendants()
-            .filter(|el| sights[el.at] == Sight::Visible);
+            .filter(|el| visibilities[el.at] == Visibility::Visible);
         visible.find(shows).map(|el| el.at)
     }
 
-    fn scroll(&self, scene: &Scene, mut now: Found) -> Result<Scrolled> {
-        let (ctx, side, path) = (scene.ctx, self.side(), now.el().path());
+    fn scroll(&self, run: &ActionRun, mut now: Found) -> Result<Scrolled> {
+        let (session, side, path) = (run.session, self.side(), now.el().path());
         let most = self
             .pages
             .unwrap_or(if self.until.is_some() { u32::MAX } else { 1 });
-        let longest = scene.patience.timeout.unwrap_or(STRETCHED_TIMEOUT_MS);
+        let longest = run.patience.timeout.unwrap_or(STRETCHED_TIMEOUT_MS);
         let mut scrolled = Scrolled {
             direction: self.direction,
             ..Scrolled::default()
         };
         let mut by_wheel = false;
         loop {
-            let sights = visibility::survey(&now.reading.tree);
-            let area = Area::new(now.el()).ok_or_else(gone)?;
-            if let Some(at) = self.until_in(area.el, &sights) {
-                scrolled.found = Some(scene.line(&now.reading, at)?);
+            let visibilities = visibility::survey(&now.reading.tree);
+            let area = ScrollArea::new(now.el()).ok_or_else(gone)?;
+            if let Some(at) = self.until_in(area.el, &visibilities) {
+                scrolled.found = Some(run.line(&now.reading, at)?);
                 return Ok(scrolled);
             }
-            if scrolled.pages >= most || (scrolled.pages > 0 && ctx.elapsed_ms() > longest) {
-                scrolled.at_end = area.is_at_end(side, &sights) && has_edge(area, side);
+            if scrolled.pages >= most || (scrolled.pages > 0 && session.elapsed_ms() > longest) {
+                scrolled.at_end = area.is_at_end(side, &visibilities) && has_edge(area, side);
                 return Ok(scrolled);
             }
-            area.scroll(ctx, side, area.page(side), by_wheel)?;
+            area.scroll(session, side, area.page(side), by_wheel)?;
             let was = area.position();
-            let moved = scene.await_look(MOVING, |reading| {
+            let moved = run.await_look(MOVING, |reading| {
                 let area = same_area(reading, &path).filter(|area| area.position() != was);
                 area.map(|area| area.el.at)
                     .ok_or_else(|| Error::new(Code::NotFound, "it did not move"))
@@ -182,7 +183,9 @@ impl Scroll {
                 }
                 Err(error) if error.code != Code::NotFound => return Err(error),
                 Err(_)
-                    if !by_wheel && area.bar(side).is_some() && !area.is_at_end(side, &sights) =>
+                    if !by_wheel
+                        && area.bar(side).is_some()
+                        && !area.is_at_end(side, &visibilities) =>
                 {
                     by_wheel = true
                 }
@@ -201,14 +204,14 @@ impl Scroll {
 }
 
 /// Without a bar, a list that shows only what is in view looks the same at its end as anywhere.
-fn has_edge(area: Area, side: Side) -> bool {
+fn has_edge(area: ScrollArea, side: Side) -> bool {
     area.bar(side).is_some() || area.overflow(side.opposite()) > area.page(side) / 4.0
 }
 
 /// Its window may have changed places with another, so the path's first step is ignored.
-fn same_area<'r>(reading: &'r Reading, path: &[u32]) -> Option<Area<'r>> {
+fn same_area<'r>(reading: &'r Reading, path: &[u32]) -> Option<ScrollArea<'r>> {
     let below_root = path.get(1..)?;
-    Area::new(reading.roots().find_map(|root| root.below(below_root))?)
+    ScrollArea::new(reading.roots().find_map(|root| root.below(below_root))?)
 }
 
 fn gone() -> Error {

@@ -1,18 +1,18 @@
 //! `select`: an option of a pop-up button, a list or a tab group.
 
 use super::{pointer, values};
-use crate::act::driver::{Found, Scene, VerbFlags};
+use crate::act::driver::{ActionRun, Found, VerbFlags};
 use crate::act::menus::{self, MENU_TIME};
 use crate::act::press;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Delivery, Error, Result};
-use crate::find::element::{Narrowing, Wanted, WhatFlags};
+use crate::find::element::{ElementLocator, ScopeFlags, WhatFlags};
 use crate::output::Outcome;
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
-use crate::tree::matching::{self, OPENERS, Purpose, What};
+use crate::tree::matching::{self, LabelOrRef, OPENERS, Purpose};
 use crate::tree::role::Toggle;
-use crate::tree::{El, surface};
+use crate::tree::{NodeRef, surface};
 use clap::Args;
 use serde::Serialize;
 
@@ -39,14 +39,14 @@ impl Run for Select {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        Scene::play(ctx, &self.flags, self.what.reference(), |scene| {
-            let wanted = self.what.wanted(ctx, Purpose::Choose)?;
-            let (name, changed) = scene.act_on(&wanted, |scene, found| {
-                let name = scene.subject();
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+            let wanted = self.what.wanted(session, Purpose::Choose)?;
+            let (name, changed) = run.act_on(&wanted, |run, found| {
+                let name = run.subject();
                 let changed = match found.el().is_any(&OPENERS) {
-                    true => self.choose_from_menu(scene, found),
-                    false => self.choose_from_list(scene, found),
+                    true => self.choose_from_menu(run, found),
+                    false => self.choose_from_list(run, found),
                 };
                 Ok((name, changed?))
             })?;
@@ -60,21 +60,21 @@ impl Run for Select {
     }
 }
 
-fn row_name(el: El<'_>) -> Option<&str> {
+fn row_name(el: NodeRef<'_>) -> Option<&str> {
     let surroundings = el.surroundings();
     let name = surroundings.texts.first().filter(|_| surroundings.binding);
     name?.says()
 }
 
 impl Select {
-    fn is_value_of(&self, el: El) -> bool {
+    fn is_value_of(&self, el: NodeRef) -> bool {
         el.value_text()
             .is_some_and(|value| text::name_key(value) == text::name_key(&self.option))
     }
 
-    fn choose_from_menu(&self, scene: &mut Scene, found: &Found) -> Result<bool> {
-        let (opener, name) = (found.el(), scene.subject());
-        let is_open = menus::submenu(opener).is_some_and(El::is_open_menu);
+    fn choose_from_menu(&self, run: &mut ActionRun, found: &Found) -> Result<bool> {
+        let (opener, name) = (found.el(), run.subject());
+        let is_open = menus::submenu(opener).is_some_and(NodeRef::is_open_menu);
         // Spelled exactly: "Other" and "Other…" can both be options.
         if !is_open
             && opener
@@ -87,35 +87,35 @@ impl Select {
             match opener.takes_text() {
                 true => {
                     let show = press::perform(&found.element(), "AXShowMenu");
-                    scene.allowing_doubt(scene.ctx.call(&show))?;
+                    run.allowing_doubt(run.session.call(&show))?;
                 }
                 false => {
-                    let pressed = pointer::press(scene, opener);
-                    if pressed.is_err() && !scene.ctx.delivery().may_repeat() {
-                        menus::close(scene);
+                    let pressed = pointer::press(run, opener);
+                    if pressed.is_err() && !run.session.delivery().may_repeat() {
+                        menus::close(run);
                     }
                     pressed?;
                 }
             }
         }
-        let picked = self.pick(scene, opener, &name);
-        picked.inspect_err(|_| menus::close(scene))?;
+        let picked = self.pick(run, opener, &name);
+        picked.inspect_err(|_| menus::close(run))?;
         // A pull-down button keeps its title, so there is nothing to see the choice by.
         if !opener.is("AXMenuButton") {
             let quoted = text::quote(&self.option);
-            let shown = scene.confirm(&format!("to show {quoted}"), |el| self.is_value_of(el));
+            let shown = run.confirm(&format!("to show {quoted}"), |el| self.is_value_of(el));
             let may_be_pull_down =
                 |error: &Error| error.code == Code::Timeout && opener.value_text().is_none();
             if let Some(error) = shown.err().filter(|error| !may_be_pull_down(error)) {
-                menus::close(scene);
+                menus::close(run);
                 return Err(error);
             }
         }
         Ok(true)
     }
 
-    fn pick(&self, scene: &mut Scene, opener: El, name: &str) -> Result<()> {
-        let (reading, menu) = scene.await_look(MENU_TIME, |reading| {
+    fn pick(&self, run: &mut ActionRun, opener: NodeRef, name: &str) -> Result<()> {
+        let (reading, menu) = run.await_look(MENU_TIME, |reading| {
             let menus = surface::open_menus(reading);
             let filled = menus
                 .into_iter()
@@ -140,25 +140,25 @@ impl Select {
             return Err(Error::new(Code::NotActionable, message)
                 .hint("Choose another, or do what enables it."));
         }
-        pointer::press(scene, item).map(drop)
+        pointer::press(run, item).map(drop)
     }
 
-    fn choose_from_list(&self, scene: &mut Scene, list: &Found) -> Result<bool> {
-        let narrowing = Narrowing {
+    fn choose_from_list(&self, run: &mut ActionRun, list: &Found) -> Result<bool> {
+        let scope_flags = ScopeFlags {
             role: None,
-            within: scene.subject_ref().map(What::Ref),
+            within: run.subject_ref().map(LabelOrRef::Ref),
         };
-        let option = What::Label(self.option.clone());
-        let wanted = Wanted::new(scene.ctx, &option, &narrowing, Purpose::Pick)?;
-        let is_chosen = |el: El| el.selected || el.switch_state() == Some(Toggle::On);
-        let chosen = scene.act_on(&wanted, |scene, found| {
+        let option = LabelOrRef::Label(self.option.clone());
+        let wanted = ElementLocator::new(run.session, &option, &scope_flags, Purpose::Pick)?;
+        let is_chosen = |el: NodeRef| el.selected || el.switch_state() == Some(Toggle::On);
+        let chosen = run.act_on(&wanted, |run, found| {
             if is_chosen(found.el()) {
                 return Ok(false);
             }
-            pointer::press(scene, found.el())?;
+            pointer::press(run, found.el())?;
             let shows_state = found.el().is_row() || found.el().is_toggle();
-            if shows_state && scene.ctx.delivery() != Delivery::Verified {
-                scene.confirm("to be selected", is_chosen)?;
+            if shows_state && run.session.delivery() != Delivery::Verified {
+                run.confirm("to be selected", is_chosen)?;
             }
             Ok(true)
         });

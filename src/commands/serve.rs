@@ -4,7 +4,7 @@ use crate::backends::contract::{Output, Reply, Request};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Report};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::router::capability_for;
 use clap::Args;
 
@@ -16,8 +16,8 @@ impl Run for Serve {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        if !ctx.host.has_stdin {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        if !session.process.has_stdin {
             return Err(Error::usage("`backends serve` has no stdin here"));
         }
         let request: Request =
@@ -28,12 +28,12 @@ impl Run for Serve {
                 ))
                 .hint("The request's schema is docs/dev/schemas/request.json.")
             })?;
-        if ctx.policy.dry_run && request.mutates() {
+        if session.policy.dry_run && request.mutates() {
             return Err(Error::usage("--dry-run forbids a request that acts"));
         }
-        let route = ctx.router.route(capability_for(&request.ops));
-        let backend = ctx.router.backend(route.first().unwrap_or(&"auto"))?;
-        let results = backend.call(&request, &ctx.host.cancel);
+        let route = session.router.route(capability_for(&request.ops));
+        let backend = session.router.backend(route.first().unwrap_or(&"auto"))?;
+        let results = backend.call(&request, &session.process.cancel);
         Reply {
             id: request.id,
             results: results.unwrap_or_else(|failure| vec![Output::Failed(failure)]),

@@ -5,8 +5,8 @@ use crate::backends::contract::Op;
 use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::Outcome;
-use crate::session::Context;
-use crate::session::state::Stored;
+use crate::session::Session;
+use crate::session::store::Stored;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -50,16 +50,16 @@ impl Run for Animations {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        if ctx.policy.dry_run {
-            return done::dry_run::<Animated>(ctx);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        if session.policy.dry_run {
+            return done::dry_run::<Animated>(session);
         }
-        ctx.take_turn()?;
+        session.take_turn()?;
         let get = Op::DefaultGet {
             key: ANIMATIONS.into(),
         };
-        let previous = ctx.ask::<Value>(get.clone())?.as_bool();
-        let saved: Saved = ctx.read_state("animations")?;
+        let previous = session.ask::<Value>(get.clone())?.as_bool();
+        let saved: Saved = session.read_state("animations")?;
         let current = match (self.state, saved.is_saved) {
             (Switch::Off, _) => Some(false),
             (Switch::On, true) => saved.value,
@@ -67,7 +67,7 @@ impl Run for Animations {
             (Switch::On, false) => previous.filter(|on| *on),
         };
         if self.state == Switch::Off && !saved.is_saved {
-            ctx.write_state(
+            session.write_state(
                 "animations",
                 &Saved {
                     is_saved: true,
@@ -80,24 +80,24 @@ impl Run for Animations {
                 key: ANIMATIONS.into(),
                 value: current,
             };
-            if ctx
+            if session
                 .act(&[set], &[get])?
                 .take::<Value>()
                 .is_ok_and(|now| now.as_bool() == current)
             {
-                ctx.verified();
+                session.verified();
             }
         }
         if self.state == Switch::On {
-            ctx.write_state("animations", &Saved::default())?;
+            session.write_state("animations", &Saved::default())?;
         }
-        ctx.note("only apps started afterwards notice");
+        session.note("only apps started afterwards notice");
         let summary = format!(
             "window animations are {}",
             if current == Some(false) { "off" } else { "on" }
         );
         done::done(
-            ctx,
+            session,
             summary,
             Animated {
                 animations: self.state,

@@ -3,7 +3,7 @@
 use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::{Outcome, Report};
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 use serde::Serialize;
 
@@ -22,7 +22,7 @@ impl Run for Skill {
         Kind::Other
     }
 
-    fn run(&self, _: &Context) -> Result<Outcome> {
+    fn run(&self, _: &Session) -> Result<Outcome> {
         Guide { markdown: GUIDE }.outcome()
     }
 }

@@ -4,8 +4,8 @@ use crate::backends::contract::{Capability, Failure, FailureKind, Hello, Op};
 use crate::backends::hammerspoon::Obstacle;
 use crate::backends::host;
 use crate::error::{Error, Result};
-use crate::session::Context;
-use crate::session::device::{Desktop, TOOLS};
+use crate::session::Session;
+use crate::session::device::{Device, TOOLS};
 use crate::session::router::{OWN_GRANTS, ROUTES};
 use std::collections::BTreeMap;
 
@@ -72,7 +72,7 @@ fn routed_to(backend: &str) -> Vec<Capability> {
 }
 
 pub struct Survey<'a> {
-    ctx: &'a Context<'a>,
+    session: &'a Session<'a>,
     /// As a new command would try them: later calls put a backend that is down last.
     routes: BTreeMap<Capability, Vec<&'a str>>,
     answers: BTreeMap<String, Result<Hello>>,
@@ -82,10 +82,10 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Asks every backend on some route. No other plugin is run, and on a fixture desktop no tool.
-    pub fn new(ctx: &'a Context<'a>) -> Result<Self> {
-        let routes = ROUTES.map(|(capability, _)| (capability, ctx.router.route(capability)));
+    pub fn new(session: &'a Session<'a>) -> Result<Self> {
+        let routes = ROUTES.map(|(capability, _)| (capability, session.router.route(capability)));
         let mut survey = Self {
-            ctx,
+            session,
             routes: routes.clone().into(),
             answers: BTreeMap::new(),
             obstacle: None,
@@ -96,14 +96,14 @@ impl<'a> Survey<'a> {
                 survey.answers.insert(name.into(), answer);
             }
             // An interruption is no news about a backend.
-            ctx.fail_if_interrupted()?;
+            session.fail_if_interrupted()?;
         }
         Ok(survey)
     }
 
     fn ask(&mut self, name: &str) -> Result<Result<Hello>> {
-        let (router, cancel) = (&self.ctx.router, &self.ctx.host.cancel);
-        let timeout = self.ctx.call_timeout();
+        let (router, cancel) = (&self.session.router, &self.session.process.cancel);
+        let timeout = self.session.call_timeout();
         if name != OWN_GRANTS {
             let mut exchange = router.send_to(name, &[Op::Hello], timeout, cancel)?;
             return Ok(exchange.answers.take());
@@ -114,7 +114,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn is_real(&self) -> bool {
-        self.ctx.router.selection.desktop == Desktop::Real
+        self.session.router.selection.device == Device::Real
     }
 
     /// The backends that would be tried, less those that do not serve the capability at all.
@@ -153,7 +153,7 @@ impl<'a> Survey<'a> {
 
     /// The backend at which a request would stop, served or not. `None` if all would pass it on.
     pub fn destination(&self, capability: Capability) -> Option<&'a str> {
-        let router = &self.ctx.router;
+        let router = &self.session.router;
         self.order(capability).into_iter().find(|name| {
             let hindrance = self.hindrance(name, capability);
             hindrance.is_none_or(|error| !router.may_move_on(name, capability, &error))

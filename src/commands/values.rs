@@ -1,7 +1,7 @@
 //! Checks of single flag values that several commands share.
 
 use crate::error::{Error, Result};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
 use clap::Args;
 use std::io::Read;
@@ -60,8 +60,8 @@ impl TextFlags {
         self.text.as_deref()
     }
 
-    pub fn read(&self, ctx: &Context) -> Result<String> {
-        self.text.clone().map_or_else(|| stdin_text(ctx), Ok)
+    pub fn read(&self, session: &Session) -> Result<String> {
+        self.text.clone().map_or_else(|| stdin_text(session), Ok)
     }
 }
 
@@ -72,8 +72,8 @@ pub fn stdin_text_if_read() -> Option<String> {
     TEXT.get()?.clone().ok()
 }
 
-pub fn stdin_text(ctx: &Context) -> Result<String> {
-    if !ctx.host.has_stdin {
+pub fn stdin_text(session: &Session) -> Result<String> {
+    if !session.process.has_stdin {
         return Err(Error::usage("--text-stdin has no stdin here").hint("Use --text."));
     }
     let reader = std::thread::spawn(|| TEXT.get_or_init(read_stdin));
@@ -85,7 +85,7 @@ pub fn stdin_text(ctx: &Context) -> Result<String> {
             return Err(Error::failed("--text-stdin cannot read stdin"));
         }
         // A signal must end the wait for a writer that never closes the pipe.
-        ctx.sleep(1)?;
+        session.sleep(1)?;
     }
 }
 

@@ -10,8 +10,8 @@ use crate::cli::Invocation;
 use crate::commands::values;
 use crate::error::{Delivery, Error, Result};
 use crate::output::{self, Format, Outcome, Report, word};
-use crate::session::Context;
-use crate::session::state::{self, Stored};
+use crate::session::Session;
+use crate::session::store::{self, Stored};
 use base64::prelude::{BASE64_STANDARD as BASE64, Engine};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -85,21 +85,21 @@ pub struct Key {
 }
 
 /// Looks the command's key up, and marks it as in flight if it is new.
-pub fn claim(ctx: &Context) -> Result<Claim> {
-    let invocation = ctx.invocation;
+pub fn claim(session: &Session) -> Result<Claim> {
+    let invocation = session.invocation;
     let key = invocation.global.idempotency_key.as_ref();
-    let Some(key) = key.filter(|_| !ctx.policy.dry_run) else {
+    let Some(key) = key.filter(|_| !session.policy.dry_run) else {
         return Ok(Claim::Unkeyed);
     };
-    let steps = invocation.runner().steps(ctx)?;
+    let steps = invocation.runner().steps(session)?;
     if invocation.runner().kind() != Kind::Action && steps.is_empty() {
         return Ok(Claim::Unkeyed);
     }
     let commands = std::iter::once(invocation).chain(&steps);
-    let arguments = commands.map(|command| arguments(ctx, command));
+    let arguments = commands.map(|command| arguments(session, command));
     let arguments = arguments.collect::<Result<Value>>()?.to_string();
 
-    let file = hold(ctx, key)?;
+    let file = hold(session, key)?;
     let (entry, is_damaged) = match file.read::<Option<Entry>>() {
         Ok(entry) => (entry.flatten(), false),
         // A damaged file has just been set aside, but its key was used.
@@ -113,10 +113,10 @@ pub fn claim(ctx: &Context) -> Result<Claim> {
     let key = Key { file, salt, seed };
     let Some(entry) = entry else {
         key.write(None)?;
-        ctx.site.store.prune(FILE_PREFIX, KEYS_KEPT);
+        session.desktop.store.prune(FILE_PREFIX, KEYS_KEPT);
         return match is_damaged {
             true => Err(unknown(
-                ctx,
+                session,
                 "its record was damaged and has been set aside",
             )),
             false => Ok(Claim::First(Box::new(key))),
@@ -127,26 +127,26 @@ pub fn claim(ctx: &Context) -> Result<Claim> {
         return Err(Error::usage(message).hint("Give each action a key of its own."));
     }
     match entry.ending.and_then(|sealed| key.unseal(&sealed)) {
-        Some(ending) => Ok(Claim::Replay(replay(ctx, ending))),
-        None => Err(unknown(ctx, "it ended without recording one")),
+        Some(ending) => Ok(Claim::Replay(replay(session, ending))),
+        None => Err(unknown(session, "it ended without recording one")),
     }
 }
 
-fn hold(ctx: &Context, key: &str) -> Result<StateFile> {
-    let name = format!("{FILE_PREFIX}{:016x}", state::digest(key));
-    let store = &ctx.site.store;
-    let held = store.hold::<Option<Entry>>(&name, PATIENCE, &ctx.host.cancel);
+fn hold(session: &Session, key: &str) -> Result<StateFile> {
+    let name = format!("{FILE_PREFIX}{:016x}", store::digest(key));
+    let store = &session.desktop.store;
+    let held = store.hold::<Option<Entry>>(&name, PATIENCE, &session.process.cancel);
     held.map_err(|error| match error.cause {
         Some(FailureKind::Timeout | FailureKind::Interrupted) => Error {
             code: error.code,
-            ..unknown(ctx, "it is still running").hint("Ask again with the same key.")
+            ..unknown(session, "it is still running").hint("Ask again with the same key.")
         },
         _ => error,
     })
 }
 
-fn unknown(ctx: &Context, reason: &str) -> Error {
-    ctx.record(Delivery::Unknown);
+fn unknown(session: &Session, reason: &str) -> Error {
+    session.record(Delivery::Unknown);
     let message = format!("the first call with this --idempotency-key has no outcome: {reason}");
     Error {
         replayed: true,
@@ -156,7 +156,7 @@ fn unknown(ctx: &Context, reason: &str) -> Error {
 
 /// What a command line means, whatever the order and the spelling of its flags. Defaults count, so
 /// a flag that a later release adds must be left out here while it is at its default.
-fn arguments(ctx: &Context, invocation: &Invocation) -> Result<Value> {
+fn arguments(session: &Session, invocation: &Invocation) -> Result<Value> {
     let matches = &invocation.matches;
     let is_group = |id: &str| matches.try_get_many::<clap::Id>(id).is_ok();
     let ids = matches.ids().map(clap::Id::as_str);
@@ -169,11 +169,13 @@ fn arguments(ctx: &Context, invocation: &Invocation) -> Result<Value> {
         json!([id, Vec::from_iter(values.map(|v| v.to_string_lossy()))])
     };
     let flags: Value = ids.into_iter().map(flag).collect();
-    let stdin = invocation.reads_stdin().then(|| values::stdin_text(ctx));
+    let stdin = invocation
+        .reads_stdin()
+        .then(|| values::stdin_text(session));
     Ok(json!([invocation.name, flags, stdin.transpose()?]))
 }
 
-fn replay(ctx: &Context, ending: Ending) -> Result<Outcome> {
+fn replay(session: &Session, ending: Ending) -> Result<Outcome> {
     let Replay { result, text } = ending.map_err(|error| Error {
         replayed: true,
         ..error.hint(format!("Replayed: {REPLAYED}."))
@@ -185,7 +187,7 @@ fn replay(ctx: &Context, ending: Ending) -> Result<Outcome> {
         text,
     }
     .outcome()?;
-    outcome.command.clone_from(&ctx.invocation.name);
+    outcome.command.clone_from(&session.invocation.name);
     outcome.replayed = true;
     Ok(outcome)
 }

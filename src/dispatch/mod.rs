@@ -10,8 +10,8 @@ use crate::cli::Invocation;
 use crate::error::{Category, Code, Delivery, Error, Result};
 use crate::output::{Format, Outcome};
 use crate::read::freshness;
-use crate::session::Context;
-use crate::session::device::{Desktop, Site};
+use crate::session::Session;
+use crate::session::device::{DesktopState, Device};
 use crate::session::router::CallRecord;
 use idempotency::Claim;
 use std::collections::HashMap;
@@ -42,32 +42,32 @@ pub trait Run {
     }
 
     /// The commands that this one runs in turn. An idempotency key covers them too.
-    fn steps(&self, _: &Context) -> Result<Vec<Invocation>> {
+    fn steps(&self, _: &Session) -> Result<Vec<Invocation>> {
         Ok(Vec::new())
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome>;
+    fn run(&self, session: &Session) -> Result<Outcome>;
 }
 
 /// What the commands of one process share.
 #[derive(Clone)]
-pub struct Host {
+pub struct Process {
     pub cancel: Cancel,
     /// Whether a command may read stdin, which an MCP server needs for itself.
     pub has_stdin: bool,
     /// Whether whatever would change the desktop is refused.
     pub read_only: bool,
-    sites: Arc<Mutex<HashMap<Desktop, Arc<Site>>>>,
+    desktops: Arc<Mutex<HashMap<Device, Arc<DesktopState>>>>,
     counter: Arc<AtomicU64>,
 }
 
-impl Host {
+impl Process {
     pub fn new(has_stdin: bool) -> Self {
         Self {
             cancel: Cancel::default(),
             has_stdin,
             read_only: false,
-            sites: Arc::default(),
+            desktops: Arc::default(),
             counter: Arc::default(),
         }
     }
@@ -82,10 +82,11 @@ impl Host {
         }
     }
 
-    pub fn site(&self, desktop: &Desktop) -> Arc<Site> {
-        let mut sites = self.sites.lock().unwrap_or_else(PoisonError::into_inner);
-        let site = sites.entry(desktop.clone());
-        site.or_insert_with(|| Arc::new(Site::new(desktop.clone())))
+    pub fn desktop(&self, device: &Device) -> Arc<DesktopState> {
+        let mut desktops = self.desktops.lock().unwrap_or_else(PoisonError::into_inner);
+        let desktop = desktops.entry(device.clone());
+        desktop
+            .or_insert_with(|| Arc::new(DesktopState::new(device.clone())))
             .clone()
     }
 
@@ -105,41 +106,41 @@ pub fn check(invocation: &Invocation) -> Result<()> {
     runner.check()
 }
 
-pub fn dispatch(host: &Host, invocation: &Invocation) -> Result<Outcome> {
-    dispatch_within(host, invocation, None)
+pub fn dispatch(process: &Process, invocation: &Invocation) -> Result<Outcome> {
+    dispatch_within(process, invocation, None)
 }
 
 /// Dispatches a step. What it sends, and the calls that it makes, count for the outer command too.
-pub fn dispatch_step(outer: &Context, id: &str, step: &Invocation) -> Result<Outcome> {
-    dispatch_within(outer.host, step, Some((outer, id)))
+pub fn dispatch_step(outer: &Session, id: &str, step: &Invocation) -> Result<Outcome> {
+    dispatch_within(outer.process, step, Some((outer, id)))
 }
 
 fn dispatch_within(
-    host: &Host,
+    process: &Process,
     invocation: &Invocation,
-    outer: Option<(&Context, &str)>,
+    outer: Option<(&Session, &str)>,
 ) -> Result<Outcome> {
     let trace = trace::Folder::of(&invocation.global)?;
-    let traced = |ctx: Option<&Context>, ended| match &trace {
-        Some(trace) => trace.record(invocation, ctx, ended),
+    let traced = |session: Option<&Session>, ended| match &trace {
+        Some(trace) => trace.record(invocation, session, ended),
         None => ended,
     };
-    let ctx = match Context::new(host, invocation) {
-        Ok(ctx) => ctx,
+    let session = match Session::new(process, invocation) {
+        Ok(session) => session,
         Err(error) => return traced(None, Err(error)),
     };
     if trace.is_some() || outer.is_some_and(|(outer, _)| outer.router.records.borrow().is_some()) {
-        ctx.router.records.replace(Some(Vec::new()));
+        session.router.records.replace(Some(Vec::new()));
     }
-    let ended = traced(Some(&ctx), run_unless_repeated(&ctx));
+    let ended = traced(Some(&session), run_unless_repeated(&session));
     if let Some((outer, id)) = outer {
         // One step's proof says nothing of the others.
-        outer.record(match ctx.delivery() {
+        outer.record(match session.delivery() {
             Delivery::Verified => Delivery::Sent,
             delivery => delivery,
         });
         if let Some(records) = outer.router.records.borrow_mut().as_mut() {
-            let calls = ctx.router.records.take().into_iter().flatten();
+            let calls = session.router.records.take().into_iter().flatten();
             records.extend(calls.map(|call| CallRecord {
                 step_id: Some(id.into()),
                 ..call
@@ -149,51 +150,51 @@ fn dispatch_within(
     ended
 }
 
-fn run_unless_repeated(ctx: &Context) -> Result<Outcome> {
+fn run_unless_repeated(session: &Session) -> Result<Outcome> {
     let run = || {
-        let ended = run_with_retries(ctx);
-        if !ctx.delivery().may_repeat() {
-            freshness::note_action(ctx);
+        let ended = run_with_retries(session);
+        if !session.delivery().may_repeat() {
+            freshness::note_action(session);
         }
-        conclude(ctx, ended)
+        conclude(session, ended)
     };
-    match check(ctx.invocation).and_then(|()| idempotency::claim(ctx)) {
+    match check(session.invocation).and_then(|()| idempotency::claim(session)) {
         Ok(Claim::Unkeyed) => run(),
-        Ok(Claim::First(key)) => key.settle(run(), ctx.delivery()),
+        Ok(Claim::First(key)) => key.settle(run(), session.delivery()),
         Ok(Claim::Replay(ended)) => ended,
-        Err(error) => conclude(ctx, Err(error)),
+        Err(error) => conclude(session, Err(error)),
     }
 }
 
-fn run_with_retries(ctx: &Context) -> Result<Outcome> {
-    let runner = ctx.invocation.runner();
+fn run_with_retries(session: &Session) -> Result<Outcome> {
+    let runner = session.invocation.runner();
     let retries = match runner.kind() {
-        Kind::Read | Kind::Table | Kind::Action => u32::from(ctx.policy.retries),
+        Kind::Read | Kind::Table | Kind::Action => u32::from(session.policy.retries),
         Kind::BaseWait | Kind::Other => 0,
     };
     loop {
-        ctx.attempts.set(ctx.attempts.get() + 1);
-        match runner.run(ctx) {
-            Err(error) if ctx.attempts.get() <= retries && may_retry(ctx, &error) => {
-                ctx.pause(ctx.policy.retry_delay_ms)?;
+        session.attempts.set(session.attempts.get() + 1);
+        match runner.run(session) {
+            Err(error) if session.attempts.get() <= retries && may_retry(session, &error) => {
+                session.pause(session.policy.retry_delay_ms)?;
             }
             ended => return ended,
         }
     }
 }
 
-fn may_retry(ctx: &Context, error: &Error) -> bool {
+fn may_retry(session: &Session, error: &Error) -> bool {
     let passing = error.category == Category::Runtime && error.code != Code::Interrupted;
-    passing && !error.lasting && ctx.delivery().may_repeat()
+    passing && !error.lasting && session.delivery().may_repeat()
 }
 
 /// Signs a result or an error with what only the whole command knows.
-fn conclude(ctx: &Context, ended: Result<Outcome>) -> Result<Outcome> {
-    let command = &ctx.invocation.name;
+fn conclude(session: &Session, ended: Result<Outcome>) -> Result<Outcome> {
+    let command = &session.invocation.name;
     let mut error = match ended {
         Ok(mut outcome) => {
             outcome.command.clone_from(command);
-            outcome.backend = ctx.served_by();
+            outcome.backend = session.served_by();
             return Ok(outcome);
         }
         Err(error) => error,
@@ -212,8 +213,8 @@ fn conclude(ctx: &Context, ended: Result<Outcome>) -> Result<Outcome> {
         let suffix = if of_hammerspoon { ".hammerspoon" } else { "" };
         error.operation = Some(format!("{command}{suffix}"));
     }
-    let delivery = ctx.delivery();
-    let acts = ctx.invocation.runner().kind() == Kind::Action || !delivery.may_repeat();
+    let delivery = session.delivery();
+    let acts = session.invocation.runner().kind() == Kind::Action || !delivery.may_repeat();
     error.delivery = acts.then_some(delivery);
     if delivery == Delivery::Unknown {
         let hint =
@@ -221,10 +222,10 @@ fn conclude(ctx: &Context, ended: Result<Outcome>) -> Result<Outcome> {
         error.hints.retain(|given| given != hint);
         error.hints.insert(0, hint.into());
     }
-    if let Some(pid) = ctx.app_behind.get() {
+    if let Some(pid) = session.app_behind.get() {
         error.hints.iter_mut().for_each(|hint| aim_at(pid, hint));
     }
-    Err(error.hints(ctx.notes()))
+    Err(error.hints(session.notes()))
 }
 
 /// Without the app, a snapshot that a hint advises would show the one in front.

@@ -9,7 +9,7 @@ use crate::environment;
 use crate::error::{Delivery, Error, Result};
 use crate::output::{self, ErrorFormat, Outcome, SCHEMA_VERSION};
 use crate::session::router::CallRecord;
-use crate::session::{Context, Policy};
+use crate::session::{RetrySettings, Session};
 use serde::Serialize;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -22,7 +22,7 @@ struct Trace {
     command: String,
     args: Vec<String>,
     error: Option<Error>,
-    policy: Option<Policy>,
+    policy: Option<RetrySettings>,
     attempts_used: u32,
     delivery: Delivery,
     replayed: bool,
@@ -55,7 +55,7 @@ impl Folder {
     pub fn record(
         &self,
         invocation: &Invocation,
-        ctx: Option<&Context>,
+        session: Option<&Session>,
         ended: Result<Outcome>,
     ) -> Result<Outcome> {
         let redacted = |error| Secrets::of([invocation]).redact_error(error);
@@ -68,13 +68,13 @@ impl Folder {
             replayed: ended.as_ref().map_or_else(|e| e.replayed, |o| o.replayed),
             ..Trace::default()
         };
-        if let Some(ctx) = ctx {
-            let withheld = ctx.policy.dry_run && invocation.runner().kind() == Kind::Action;
-            trace.elapsed_ms = ctx.elapsed_ms();
-            trace.policy = Some(ctx.policy);
-            trace.attempts_used = if withheld { 0 } else { ctx.attempts.get() };
-            trace.delivery = ctx.delivery();
-            trace.calls = ctx.router.records.borrow().clone().unwrap_or_default();
+        if let Some(session) = session {
+            let withheld = session.policy.dry_run && invocation.runner().kind() == Kind::Action;
+            trace.elapsed_ms = session.elapsed_ms();
+            trace.policy = Some(session.policy);
+            trace.attempts_used = if withheld { 0 } else { session.attempts.get() };
+            trace.delivery = session.delivery();
+            trace.calls = session.router.records.borrow().clone().unwrap_or_default();
         }
         match self.write(&trace) {
             Ok(()) => ended,

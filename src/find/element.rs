@@ -1,47 +1,49 @@
 //! The element that a verb's flags ask for, picked from one read.
 
-use super::refs::{Known, Ref};
+use super::refs::{Ref, StoredRef};
 use crate::commands::values;
 use crate::error::{Code, Error, Result};
 use crate::read::freshness;
 use crate::read::target::TargetFlags;
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
-use crate::tree::matching::{self, Purpose, What};
+use crate::tree::matching::{self, LabelOrRef, Purpose};
 use crate::tree::reading::Reading;
 use crate::tree::role::RoleFilter;
-use crate::tree::visibility::{self, Sight};
-use crate::tree::{El, surface};
+use crate::tree::visibility::{self, Visibility};
+use crate::tree::{NodeRef, surface};
 use clap::Args;
 
 #[derive(Debug, Clone, Default, Args)]
-pub struct Narrowing {
+pub struct ScopeFlags {
     /// Only elements of this role, such as button or AXTextField
     #[arg(long, value_parser = values::name)]
     pub role: Option<String>,
     /// Only in the row or group that holds this label, or that has this ref
-    #[arg(long = "in", value_name = "LABEL|@REF", value_parser = What::parse)]
-    pub within: Option<What>,
+    #[arg(long = "in", value_name = "LABEL|@REF", value_parser = LabelOrRef::parse)]
+    pub within: Option<LabelOrRef>,
 }
 
 #[derive(Debug, Clone, Args)]
 pub struct WhatFlags {
     /// A ref such as @e5, or a whole label
-    #[arg(value_parser = What::parse)]
-    pub what: What,
+    #[arg(value_parser = LabelOrRef::parse)]
+    pub what: LabelOrRef,
     #[command(flatten)]
-    pub narrowing: Narrowing,
+    pub scope_flags: ScopeFlags,
 }
 
 impl WhatFlags {
     /// The ref that says which app and window are meant, if one was given.
     pub fn reference(&self) -> Option<Ref> {
-        let within = self.narrowing.within.as_ref();
-        self.what.reference().or(within.and_then(What::reference))
+        let within = self.scope_flags.within.as_ref();
+        self.what
+            .reference()
+            .or(within.and_then(LabelOrRef::reference))
     }
 
-    pub fn wanted(&self, ctx: &Context, purpose: Purpose) -> Result<Wanted> {
-        Wanted::new(ctx, &self.what, &self.narrowing, purpose)
+    pub fn wanted(&self, session: &Session, purpose: Purpose) -> Result<ElementLocator> {
+        ElementLocator::new(session, &self.what, &self.scope_flags, purpose)
     }
 }
 
@@ -55,42 +57,47 @@ pub enum Miss {
 }
 
 enum Name {
-    Ref(Box<Known>),
+    Ref(Box<StoredRef>),
     Label(String),
 }
 
 impl Name {
-    fn new(ctx: &Context, what: &What) -> Result<Self> {
+    fn new(session: &Session, what: &LabelOrRef) -> Result<Self> {
         Ok(match what {
-            What::Ref(r) => Self::Ref(Known::load(ctx, *r, &TargetFlags::default())?.into()),
-            What::Label(label) => Self::Label(label.clone()),
+            LabelOrRef::Ref(r) => {
+                Self::Ref(StoredRef::load(session, *r, &TargetFlags::default())?.into())
+            }
+            LabelOrRef::Label(label) => Self::Label(label.clone()),
         })
     }
 }
 
-pub struct Wanted {
-    what: What,
+pub struct ElementLocator {
+    what: LabelOrRef,
     name: Name,
     within: Option<Name>,
-    narrowing: Narrowing,
+    scope_flags: ScopeFlags,
     purpose: Purpose,
     /// An element that is already as the verb wants it need not be enabled.
-    pub is_done: fn(El) -> bool,
+    pub is_done: fn(NodeRef) -> bool,
 }
 
-impl Wanted {
+impl ElementLocator {
     pub fn new(
-        ctx: &Context,
-        what: &What,
-        narrowing: &Narrowing,
+        session: &Session,
+        what: &LabelOrRef,
+        scope_flags: &ScopeFlags,
         purpose: Purpose,
     ) -> Result<Self> {
-        let within = narrowing.within.as_ref().map(|what| Name::new(ctx, what));
+        let within = scope_flags
+            .within
+            .as_ref()
+            .map(|what| Name::new(session, what));
         Ok(Self {
             what: what.clone(),
-            name: Name::new(ctx, what)?,
+            name: Name::new(session, what)?,
             within: within.transpose()?,
-            narrowing: narrowing.clone(),
+            scope_flags: scope_flags.clone(),
             purpose,
             is_done: |_| false,
         })
@@ -110,15 +117,15 @@ impl Wanted {
     }
 
     /// A ref that is not found is stale, unless an action has only just happened.
-    pub fn patience_ms(&self, ctx: &Context, miss: &Miss, usual_ms: u64) -> u64 {
-        match self.is_ref() && *miss == Miss::Absent && freshness::freshness_left_ms(ctx) == 0 {
+    pub fn patience_ms(&self, session: &Session, miss: &Miss, usual_ms: u64) -> u64 {
+        match self.is_ref() && *miss == Miss::Absent && freshness::freshness_left_ms(session) == 0 {
             true => 0,
             false => usual_ms,
         }
     }
 
     /// Where the element must be to be acted on.
-    pub fn scope<'r>(&self, reading: &'r Reading) -> Vec<El<'r>> {
+    pub fn scope<'r>(&self, reading: &'r Reading) -> Vec<NodeRef<'r>> {
         let blocking = surface::blocking(reading);
         match blocking.is_empty() || !self.purpose.can_be_blocked() {
             true => surface::everything_shown(reading),
@@ -130,18 +137,18 @@ impl Wanted {
 
     fn matches<'r>(
         &self,
-        ctx: &Context,
+        session: &Session,
         reading: &'r Reading,
-        roots: &[El<'r>],
-    ) -> Result<Vec<El<'r>>> {
-        let sights = visibility::survey(&reading.tree);
+        roots: &[NodeRef<'r>],
+    ) -> Result<Vec<NodeRef<'r>>> {
+        let visibilities = visibility::survey(&reading.tree);
         let all = || {
             let all = roots.iter().flat_map(|root| root.subtree());
-            all.filter(|el| sights[el.at] != Sight::Closed)
+            all.filter(|el| visibilities[el.at] != Visibility::Closed)
         };
-        let by_ref = |known: &Known| -> Result<Vec<El>> {
+        let by_ref = |known: &StoredRef| -> Result<Vec<NodeRef>> {
             let el = known
-                .find_in(ctx, reading, false)?
+                .find_in(session, reading, false)?
                 .map(|at| reading.tree.at(at));
             Ok(Vec::from_iter(
                 el.filter(|el| roots.iter().any(|root| root.holds(*el))),
@@ -151,7 +158,7 @@ impl Wanted {
             Name::Ref(known) => by_ref(known),
             Name::Label(label) => {
                 // The row that is called so beats one that only says so in another column.
-                let mut named: Vec<El> = all().filter(matching::is_named(label)).collect();
+                let mut named: Vec<NodeRef> = all().filter(matching::is_named(label)).collect();
                 if named.iter().any(|el| el.is_row()) {
                     named.retain(|el| el.is_row() || el.row().is_none());
                 }
@@ -159,7 +166,7 @@ impl Wanted {
             }
         });
         let holders = holders.transpose()?;
-        let role = self.narrowing.role.as_deref().map(RoleFilter::new);
+        let role = self.scope_flags.role.as_deref().map(RoleFilter::new);
         let mut found = match &self.name {
             Name::Ref(known) => by_ref(known)?
                 .into_iter()
@@ -167,7 +174,7 @@ impl Wanted {
                 .collect(),
             Name::Label(label) if self.purpose == Purpose::Pick => {
                 let options = holders.into_iter().flatten().flat_map(matching::options);
-                let is_it = |option: &El| {
+                let is_it = |option: &NodeRef| {
                     matching::option_name(*option).is_some_and(|el| matching::is_named(label)(&el))
                 };
                 return Ok(options.filter(is_it).collect());
@@ -191,14 +198,17 @@ impl Wanted {
                 .ending_wait());
         }
         // Pages keep collapsed copies of their controls.
-        if found.iter().any(|el| sights[el.at] != Sight::Flat) {
-            found.retain(|el| sights[el.at] != Sight::Flat);
+        if found
+            .iter()
+            .any(|el| visibilities[el.at] != Visibility::Flat)
+        {
+            found.retain(|el| visibilities[el.at] != Visibility::Flat);
         }
         Ok(found)
     }
 
     /// The ref of a row will do for the one switch or field in it.
-    fn part_of<'r>(&self, el: El<'r>) -> El<'r> {
+    fn part_of<'r>(&self, el: NodeRef<'r>) -> NodeRef<'r> {
         let Some((suits, _)) = self.purpose.demands().filter(|(suits, _)| !suits(el)) else {
             return el;
         };
@@ -210,12 +220,12 @@ impl Wanted {
     }
 
     /// The element's position, or why to keep waiting. An error is final.
-    pub fn pick(&self, ctx: &Context, reading: &Reading) -> Result<Result<usize, Miss>> {
-        let found = self.matches(ctx, reading, &self.scope(reading))?;
+    pub fn pick(&self, session: &Session, reading: &Reading) -> Result<Result<usize, Miss>> {
+        let found = self.matches(session, reading, &self.scope(reading))?;
         let el = match found[..] {
             [el] => el,
             [] => {
-                let elsewhere = self.matches(ctx, reading, &Vec::from_iter(reading.roots()))?;
+                let elsewhere = self.matches(session, reading, &Vec::from_iter(reading.roots()))?;
                 let is_blocked =
                     self.purpose.can_be_blocked() && !surface::blocking(reading).is_empty();
                 return Ok(match elsewhere[..] {
@@ -225,7 +235,7 @@ impl Wanted {
                     _ => Err(Miss::Absent),
                 });
             }
-            _ => return Err(matching::ambiguous(ctx, reading, &self.what, &found)),
+            _ => return Err(matching::ambiguous(session, reading, &self.what, &found)),
         };
         if let Some((_, kind)) = self.purpose.demands().filter(|(suits, _)| !suits(el)) {
             let message = format!("{} is a [{}], not {kind}", self.what, el.role_name());
@@ -239,10 +249,10 @@ impl Wanted {
     }
 
     /// The error for a wait that ended with `miss`.
-    pub fn explain(&self, ctx: &Context, reading: &Reading, miss: Miss) -> Error {
+    pub fn explain(&self, session: &Session, reading: &Reading, miss: Miss) -> Error {
         let what = &self.what;
-        let offer = |reading: &Reading, elements: &[El]| {
-            matching::offer(ctx, reading, elements).unwrap_or_default()
+        let offer = |reading: &Reading, elements: &[NodeRef]| {
+            matching::offer(session, reading, elements).unwrap_or_default()
         };
         let label = match (miss, &self.name, &self.within) {
             (Miss::Disabled(at), ..) => {
@@ -267,7 +277,7 @@ impl Wanted {
             }
             (Miss::Absent, Name::Ref(known), _) => return known.stale(),
             (Miss::Absent, _, Some(Name::Ref(known)))
-                if matches!(known.find_in(ctx, reading, false), Ok(None)) =>
+                if matches!(known.find_in(session, reading, false), Ok(None)) =>
             {
                 return known.stale();
             }
@@ -283,13 +293,13 @@ impl Wanted {
         );
         message.extend((!kind.is_empty()).then(|| format!(" and is {kind}")));
         message.extend(
-            self.narrowing
+            self.scope_flags
                 .role
                 .iter()
                 .map(|role| format!(" with the role {role}")),
         );
         message.extend(
-            self.narrowing
+            self.scope_flags
                 .within
                 .iter()
                 .map(|holder| format!(" in {holder}")),
@@ -305,7 +315,7 @@ impl Wanted {
         let all = || scope.iter().flat_map(|root| root.subtree());
         let mut near = matching::near(all(), label);
         if near.is_empty() {
-            let suits = |el: &El| {
+            let suits = |el: &NodeRef| {
                 self.purpose
                     .demands()
                     .map_or(el.is_control(), |(suits, _)| suits(*el))
@@ -322,7 +332,7 @@ impl Wanted {
             .tree
             .windows()
             .filter(|window| !reading.roots().any(|root| root == *window));
-        let others = Vec::from_iter(others.filter_map(El::own_name));
+        let others = Vec::from_iter(others.filter_map(NodeRef::own_name));
         error.hints.extend((!others.is_empty()).then(|| {
             format!(
                 "--window-title-contains reaches its other windows: {}.",

@@ -4,7 +4,7 @@
 use crate::backends::contract::{ReadPlan, Viewport};
 use crate::error::Result;
 use crate::read::reader::Reader;
-use crate::tree::El;
+use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
 use crate::tree::selector::NodeId;
 
@@ -58,7 +58,7 @@ pub fn read(reader: &Reader, base: &ReadPlan, id: &NodeId) -> Result<(Reading, O
     Ok((reading, Some(at)))
 }
 
-fn follow<'t>(reading: &'t Reading, path: &[u32]) -> Option<El<'t>> {
+fn follow<'t>(reading: &'t Reading, path: &[u32]) -> Option<NodeRef<'t>> {
     let (first, rest) = path.split_first()?;
     reading
         .roots()
@@ -67,13 +67,13 @@ fn follow<'t>(reading: &'t Reading, path: &[u32]) -> Option<El<'t>> {
 }
 
 /// Its row, or else the largest small group around it.
-fn setting(el: El) -> El {
-    let is_small = |up: &El| up.depth() > 0 && up.children <= MOST_SIBLINGS && !up.is_list();
+fn setting(el: NodeRef) -> NodeRef {
+    let is_small = |up: &NodeRef| up.depth() > 0 && up.children <= MOST_SIBLINGS && !up.is_list();
     let groups = el.lineage().skip(1).take(LEVELS).take_while(is_small);
     el.row().or(groups.last()).unwrap_or(el)
 }
 
 /// Whether more of its setting could tell it from a twin.
-fn needs(el: El, setting: El) -> bool {
+fn needs(el: NodeRef, setting: NodeRef) -> bool {
     setting.is_row() || (setting != el && el.surroundings().texts.is_empty())
 }

@@ -6,10 +6,10 @@ use crate::error::{Code, Error, Result};
 use crate::read::apps::AppQuery;
 use crate::read::reader::{self, Reader};
 use crate::read::target::Target;
-use crate::session::Context;
-use crate::session::state::{Stored, digest};
+use crate::session::Session;
+use crate::session::store::{Stored, digest};
 use crate::text;
-use crate::tree::El;
+use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
 use crate::tree::surface::Surface;
 use serde::{Deserialize, Serialize};
@@ -35,22 +35,22 @@ pub struct Notification {
     pub key: u64,
 }
 
-fn is_notification(el: El) -> bool {
+fn is_notification(el: NodeRef) -> bool {
     el.subrole
         .as_ref()
         .is_some_and(|subrole| subrole.starts_with("AXNotificationCenter"))
 }
 
 impl Notification {
-    fn new(index: usize, el: El) -> Self {
-        let texts: Vec<El> = el
+    fn new(index: usize, el: NodeRef) -> Self {
+        let texts: Vec<NodeRef> = el
             .descendants()
             .filter(|part| part.words().is_some())
             .collect();
         let is_marked = texts
             .iter()
             .any(|part| part.identifier.as_deref() == Some("title"));
-        let part = |identifier: &str, otherwise: Option<&El>| {
+        let part = |identifier: &str, otherwise: Option<&NodeRef>| {
             let marked = texts
                 .iter()
                 .find(|part| part.identifier.as_deref() == Some(identifier));
@@ -130,23 +130,24 @@ impl Stored for Shown {}
 pub const SHOWN: &str = "notifications";
 
 pub fn find_all(reading: &Reading) -> Vec<Notification> {
-    let is_innermost = |el: &El| is_notification(*el) && !el.descendants().any(is_notification);
+    let is_innermost =
+        |el: &NodeRef| is_notification(*el) && !el.descendants().any(is_notification);
     let all = reading.elements().filter(is_innermost).zip(1..);
     all.map(|(el, index)| Notification::new(index, el))
         .collect()
 }
 
-pub fn mark_shown(ctx: &Context, notifications: &[Notification]) -> Result<()> {
-    ctx.write_state(SHOWN, &Shown(notifications.iter().map(|n| n.key).collect()))
+pub fn mark_shown(session: &Session, notifications: &[Notification]) -> Result<()> {
+    session.write_state(SHOWN, &Shown(notifications.iter().map(|n| n.key).collect()))
 }
 
 impl Center {
-    pub fn read(ctx: &Context) -> Result<Self> {
+    pub fn read(session: &Session) -> Result<Self> {
         let plan = ReadPlan {
             roots: Roots::Windows,
             ..reader::front_plan(None)
         };
-        let reading = match Reader::new(ctx, target()).read_as_it_is(&plan) {
+        let reading = match Reader::new(session, target()).read_as_it_is(&plan) {
             Err(error) if error.code == Code::NotFound => None,
             reading => Some(reading?),
         };
@@ -163,10 +164,10 @@ impl Center {
         })
     }
 
-    pub fn give_refs(&mut self, ctx: &Context) -> Result<()> {
+    pub fn give_refs(&mut self, session: &Session) -> Result<()> {
         if let Some(reading) = &self.reading {
             let positions: Vec<usize> = self.notifications.iter().map(|n| n.at).collect();
-            let refs = refs::assign(ctx, reading, &positions)?;
+            let refs = refs::assign(session, reading, &positions)?;
             for notification in &mut self.notifications {
                 notification.reference = refs.get(&notification.at).copied();
             }

@@ -3,10 +3,10 @@
 use super::refs::Ref;
 use crate::backends::contract::{App, Guard};
 use crate::error::Result;
-use crate::session::Context;
-use crate::session::state::Stored;
-use crate::tree::element::Element;
-use crate::tree::identity::{Census, Loss, Sighting};
+use crate::session::Session;
+use crate::session::store::Stored;
+use crate::tree::element::GuardedElement;
+use crate::tree::identity::{IdentityIndex, Loss, RefRecord};
 use crate::tree::reading::Reading;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -16,7 +16,7 @@ const FILE: &str = "refs";
 pub const MOST_REFS: usize = 5000;
 #[derive(Serialize, Deserialize)]
 struct Entry {
-    seen: Sighting,
+    seen: RefRecord,
     /// When, counted in looks.
     look: u64,
 }
@@ -50,7 +50,7 @@ impl Table {
         let wanted = &wanted[..wanted.len().min(MOST_REFS)];
         let ours = |entry: &Entry| entry.seen.element.pid() == pid;
         let known = self.entries.values().filter(|entry| ours(entry));
-        let census = Census::new(reading, known.map(|entry| &entry.seen), wanted);
+        let index = IdentityIndex::new(reading, known.map(|entry| &entry.seen), wanted);
         let mut named: HashMap<usize, Ref> = HashMap::new();
         let known = self.entries.iter().filter(|(_, entry)| ours(entry));
         let mut lost: Vec<_> = known.map(|(number, entry)| (*number, entry)).collect();
@@ -59,15 +59,15 @@ impl Table {
         for allow_change in [false, true] {
             lost.retain(|(number, entry)| {
                 let found = match allow_change {
-                    false => census.unchanged(&entry.seen, revive == Some(*number)),
-                    true => census.changed(&entry.seen),
+                    false => index.unchanged(&entry.seen, revive == Some(*number)),
+                    true => index.changed(&entry.seen),
                 };
                 found.is_none_or(|at| *named.entry(at).or_insert(*number) != *number)
             });
         }
         let losses = lost
             .iter()
-            .filter_map(|(number, e)| Some((*number, census.loss(&e.seen)?)));
+            .filter_map(|(number, e)| Some((*number, index.loss(&e.seen)?)));
         for (number, loss) in losses.collect::<Vec<_>>() {
             self.entries.entry(number).and_modify(|Entry { seen, .. }| {
                 seen.gone = true;
@@ -89,7 +89,7 @@ impl Table {
         }
         self.looks += 1;
         for (at, number) in &named {
-            if let Some(seen) = census.sighting(*at) {
+            if let Some(seen) = index.record(*at) {
                 let look = self.looks;
                 self.entries.insert(*number, Entry { seen, look });
             }
@@ -124,26 +124,26 @@ impl Table {
 
 /// [`Table::follow`] on the stored table.
 pub fn follow(
-    ctx: &Context,
+    session: &Session,
     reading: &Reading,
     wanted: &[usize],
     revive: Option<Ref>,
 ) -> Result<HashMap<usize, Ref>> {
     let reserve = |at_least: u64, count: u64| {
-        ctx.update_state("ref-counter", |counter: &mut Counter| {
+        session.update_state("ref-counter", |counter: &mut Counter| {
             let first = counter.0.max(at_least).min(u64::MAX / 2) + 1;
             counter.0 = first + count - 1;
             Ok(first)
         })
     };
-    ctx.update_state(FILE, |table: &mut Table| {
+    session.update_state(FILE, |table: &mut Table| {
         table.follow(reading, wanted, revive, reserve)
     })
 }
 
 /// What a ref stood for when it was last seen, and in which app.
-pub fn look_up(ctx: &Context, reference: Ref) -> Result<Option<(Sighting, App)>> {
-    let mut table: Table = ctx.read_state(FILE)?;
+pub fn look_up(session: &Session, reference: Ref) -> Result<Option<(RefRecord, App)>> {
+    let mut table: Table = session.read_state(FILE)?;
     Ok(table.entries.remove(&reference).map(|Entry { seen, .. }| {
         let app = table.apps.remove(&seen.element.pid());
         (seen, app.unwrap_or_default())
@@ -152,9 +152,9 @@ pub fn look_up(ctx: &Context, reference: Ref) -> Result<Option<(Sighting, App)>>
 
 /// Keeps the ref of a field whose value names its row, and which is about to be written to. It
 /// only saves a ref from going stale, so it may fail.
-pub fn note_edit(ctx: &Context, field: &Element) {
+pub fn note_edit(session: &Session, field: &GuardedElement) {
     if field.is_named_by_value() {
-        let _ = ctx.update_state(FILE, |table: &mut Table| {
+        let _ = session.update_state(FILE, |table: &mut Table| {
             for Entry { seen, .. } in table.entries.values_mut() {
                 let (known, now) = (&seen.element.guard, &field.guard);
                 let place = |guard: &Guard| {

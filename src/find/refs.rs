@@ -6,10 +6,10 @@ use crate::error::{Code, Error, Result};
 use crate::read::freshness::freshness_left_ms;
 use crate::read::reader::{self, Reader};
 use crate::read::target::{Target, TargetFlags};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
-use crate::tree::identity::Sighting;
+use crate::tree::identity::RefRecord;
 use crate::tree::reading::Reading;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -54,40 +54,44 @@ impl TryFrom<String> for Ref {
 
 /// The refs of a reading's elements, by position: those they had, and new ones for the `wanted`.
 /// The reading must have every field, as from [`reader::front_plan`].
-pub fn assign(ctx: &Context, reading: &Reading, wanted: &[usize]) -> Result<HashMap<usize, Ref>> {
-    ref_table::follow(ctx, reading, wanted, None)
+pub fn assign(
+    session: &Session,
+    reading: &Reading,
+    wanted: &[usize],
+) -> Result<HashMap<usize, Ref>> {
+    ref_table::follow(session, reading, wanted, None)
 }
 
 /// Likewise for one element.
-pub fn assign_one(ctx: &Context, reading: &Reading, at: usize) -> Result<Option<Ref>> {
-    Ok(assign(ctx, reading, &[at])?.remove(&at))
+pub fn assign_one(session: &Session, reading: &Reading, at: usize) -> Result<Option<Ref>> {
+    Ok(assign(session, reading, &[at])?.remove(&at))
 }
 
 /// The app and window of a ref or, without one, those that the flags name.
-pub fn target(ctx: &Context, reference: Option<Ref>, flags: &TargetFlags) -> Result<Target> {
+pub fn target(session: &Session, reference: Option<Ref>, flags: &TargetFlags) -> Result<Target> {
     match reference {
-        Some(reference) => Ok(Known::load(ctx, reference, flags)?.target()),
-        None => flags.resolve(ctx),
+        Some(reference) => Ok(StoredRef::load(session, reference, flags)?.target()),
+        None => flags.resolve(session),
     }
 }
 
 /// A ref with what it stood for when it was last seen.
-pub struct Known {
+pub struct StoredRef {
     pub reference: Ref,
-    pub seen: Sighting,
+    pub seen: RefRecord,
     pub app: App,
 }
 
-impl Known {
+impl StoredRef {
     /// Starts no tool. The target flags, if they name an app, must name the ref's.
-    pub fn load(ctx: &Context, reference: Ref, flags: &TargetFlags) -> Result<Self> {
-        let (seen, app) = ref_table::look_up(ctx, reference)?
+    pub fn load(session: &Session, reference: Ref, flags: &TargetFlags) -> Result<Self> {
+        let (seen, app) = ref_table::look_up(session, reference)?
             .ok_or_else(|| stale(format!("{reference} is not a known ref")).lasting())?;
         let alone = Apps {
             apps: vec![app.clone()],
             ..Apps::default()
         };
-        let query = flags.resolve(ctx)?.app;
+        let query = flags.resolve(session)?.app;
         if flags.names_app() && query.candidates(&alone).is_empty() {
             let name = text::quote(&app.name);
             return Err(stale(format!("{reference} belongs to {name}, not to {query}")).lasting());
@@ -105,22 +109,27 @@ impl Known {
     }
 
     /// Where it is in a reading. With `revive`, an element that had gone may have come back.
-    pub fn find_in(&self, ctx: &Context, reading: &Reading, revive: bool) -> Result<Option<usize>> {
-        let named = ref_table::follow(ctx, reading, &[], revive.then_some(self.reference))?;
+    pub fn find_in(
+        &self,
+        session: &Session,
+        reading: &Reading,
+        revive: bool,
+    ) -> Result<Option<usize>> {
+        let named = ref_table::follow(session, reading, &[], revive.then_some(self.reference))?;
         let mut found = named.into_iter().filter(|(_, n)| *n == self.reference);
         Ok(found.next().map(|(at, _)| at))
     }
 
     /// Looks for it on screen and, if that shows too little, in its whole window.
-    pub fn look(&self, ctx: &Context, revive: bool) -> Result<(Reading, Option<usize>)> {
-        let reader = Reader::acting(ctx, self.target());
+    pub fn look(&self, session: &Session, revive: bool) -> Result<(Reading, Option<usize>)> {
+        let reader = Reader::acting(session, self.target());
         let mut plan = reader::front_plan(Some(NEAR_THE_SCREEN));
         if self.seen.element.guard.window_id.is_none() {
             plan.roots = Roots::All;
         }
         loop {
             let reading = reader.read(&plan)?;
-            let found = self.find_in(ctx, &reading, revive)?;
+            let found = self.find_in(session, &reading, revive)?;
             if found.is_some() || plan.viewport.take().is_none() || !reading.has_gaps() {
                 return Ok((reading, found));
             }
@@ -128,11 +137,15 @@ impl Known {
     }
 
     /// Like [`Self::look`], failing as stale; just after an action it keeps looking for a while.
-    pub fn find(&self, ctx: &Context) -> Result<(Reading, usize)> {
-        let waited = wait::poll(ctx, Timing::new(freshness_left_ms(ctx), 150), || {
-            let (reading, found) = self.look(ctx, false)?;
-            Ok(found.map(|at| (reading, at)))
-        })?;
+    pub fn find(&self, session: &Session) -> Result<(Reading, usize)> {
+        let waited = wait::poll(
+            session,
+            Timing::new(freshness_left_ms(session), 150),
+            || {
+                let (reading, found) = self.look(session, false)?;
+                Ok(found.map(|at| (reading, at)))
+            },
+        )?;
         match (waited.value, waited.obstacle) {
             (Some(found), _) => Ok(found),
             (None, Some(obstacle)) if obstacle.code == Code::Timeout => Err(obstacle),

@@ -2,12 +2,12 @@
 
 use crate::error::{Code, Error, Result};
 use crate::text;
-use crate::tree::{El, matching, surface};
+use crate::tree::{NodeRef, matching, surface};
 
 /// The groups that a label names, or that hold the text or control that it names.
-pub fn scopes<'t>(roots: &[El<'t>], label: &str) -> Result<Vec<El<'t>>> {
+pub fn scopes<'t>(roots: &[NodeRef<'t>], label: &str) -> Result<Vec<NodeRef<'t>>> {
     let all = || roots.iter().flat_map(|root| root.subtree());
-    let mut named: Vec<El> = all().filter(matching::is_named(label)).collect();
+    let mut named: Vec<NodeRef> = all().filter(matching::is_named(label)).collect();
     if named.is_empty() {
         let part = text::name_key(label);
         named.extend(
@@ -17,7 +17,7 @@ pub fn scopes<'t>(roots: &[El<'t>], label: &str) -> Result<Vec<El<'t>>> {
     if named.iter().any(|el| matching::is_container(*el)) {
         named.retain(|el| matching::is_container(*el));
     }
-    let around = |el: El<'t>| match matching::is_container(el) {
+    let around = |el: NodeRef<'t>| match matching::is_container(el) {
         true => el,
         false => {
             let mut above = el.lineage().skip(1).take(3).take_while(|up| up.depth() > 0);
@@ -26,7 +26,7 @@ pub fn scopes<'t>(roots: &[El<'t>], label: &str) -> Result<Vec<El<'t>>> {
                 .unwrap_or(el)
         }
     };
-    let mut scopes: Vec<El> = named.into_iter().map(around).collect();
+    let mut scopes: Vec<NodeRef> = named.into_iter().map(around).collect();
     scopes.sort_by_key(|el| el.at);
     if scopes.is_empty() {
         let names = all()

@@ -2,7 +2,7 @@
 
 use crate::backends::contract::{App, AppGuess, Apps, Failure, FailureKind, Op, Windows};
 use crate::error::{Code, Error, Result};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
 use std::fmt;
 use std::path::Path;
@@ -117,14 +117,14 @@ impl AppQuery {
     /// action is refused, while a look takes the one in front or the first.
     pub fn resolve(
         &self,
-        ctx: &Context,
+        session: &Session,
         apps: &Apps,
         title: Option<&str>,
         acting: bool,
     ) -> Result<App> {
         let mut found = self.candidates(apps);
         if let (Some(title), true) = (title, found.len() > 1) {
-            let windows = ctx.ask::<Windows>(Op::Windows { pid: None })?.windows;
+            let windows = session.ask::<Windows>(Op::Windows { pid: None })?.windows;
             let titled = windows
                 .iter()
                 .filter(|w| super::windows::is_titled(w, title));
@@ -142,7 +142,7 @@ impl AppQuery {
             if acting || found.iter().any(|app| app.name != first.name) {
                 return Err(ambiguous);
             }
-            ctx.note(format!("{ambiguous}; this is pid {}", first.pid));
+            session.note(format!("{ambiguous}; this is pid {}", first.pid));
         }
         Ok((*first).clone())
     }

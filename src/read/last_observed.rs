@@ -1,9 +1,9 @@
 //! What the last snapshot or action saw of an app: for `wait --new`, and to doubt a shrunken tree.
 
 use crate::error::Result;
-use crate::session::Context;
-use crate::session::state::{Stored, digest};
-use crate::tree::El;
+use crate::session::Session;
+use crate::session::store::{Stored, digest};
+use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ const MOST_APPS: usize = 16;
 const MOST_TEXTS: usize = 50_000;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Seen {
+pub struct LastObserved {
     /// How often each line of text showed, by its [`digest`].
     pub texts: BTreeMap<u64, usize>,
     /// The [`window_key`] of each window.
@@ -23,10 +23,10 @@ pub struct Seen {
     front: (Option<u32>, usize),
 }
 
-impl Stored for Seen {}
+impl Stored for LastObserved {}
 
 /// The texts of an element that a wait can match.
-pub fn texts(el: El<'_>) -> impl Iterator<Item = &str> {
+pub fn texts(el: NodeRef<'_>) -> impl Iterator<Item = &str> {
     let node = el.node();
     let named = [node.title.as_deref(), node.description.as_deref()];
     named.into_iter().chain([el.value_text()]).flatten()
@@ -56,12 +56,12 @@ fn front(reading: &Reading) -> (Option<u32>, usize) {
     window.map_or((None, 0), |window| (window.window_id, window.span().len()))
 }
 
-impl Seen {
-    pub fn load(ctx: &Context, pid: i32) -> Result<Self> {
-        ctx.read_state(&format!("seen-{pid}"))
+impl LastObserved {
+    pub fn load(session: &Session, pid: i32) -> Result<Self> {
+        session.read_state(&format!("seen-{pid}"))
     }
 
-    pub fn record(ctx: &Context, reading: &Reading) -> Result<()> {
+    pub fn record(session: &Session, reading: &Reading) -> Result<()> {
         let by_ax = reading.tree.windows();
         let by_ax = by_ax.map(|w| window_key(w.window_id, w.title.as_deref().unwrap_or_default()));
         let by_server = reading.tree.read.server_windows.iter();
@@ -73,8 +73,8 @@ impl Seen {
             menu: reading.has_open_menu(),
             front: front(reading),
         };
-        ctx.write_state(&format!("seen-{}", reading.app.pid), &seen)?;
-        ctx.site.store.prune("seen-", MOST_APPS);
+        session.write_state(&format!("seen-{}", reading.app.pid), &seen)?;
+        session.desktop.store.prune("seen-", MOST_APPS);
         Ok(())
     }
 

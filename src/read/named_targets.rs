@@ -3,17 +3,17 @@
 use super::apps::AppQuery;
 use super::target::Target;
 use crate::error::{Code, Error, Result};
-use crate::session::state::Stored;
+use crate::session::store::Stored;
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-/// The state file of [`Sessions`].
+/// The state file of [`NamedTargets`].
 pub const SESSIONS: &str = "sessions";
 
 /// A named target, kept by the core so that it works on every backend.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Session {
+pub struct NamedTarget {
     pub session_id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub app: Option<String>,
@@ -26,7 +26,7 @@ pub struct Session {
     pub created_at_ms: u64,
 }
 
-impl Session {
+impl NamedTarget {
     /// Its process while that runs; after a restart, the app of the same bundle id or name.
     pub fn target(&self) -> Target {
         let name = self.app.clone().filter(|_| self.bundle_id.is_none());
@@ -51,15 +51,15 @@ pub struct Watch {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Sessions {
-    pub sessions: BTreeMap<String, Session>,
+pub struct NamedTargets {
+    pub sessions: BTreeMap<String, NamedTarget>,
     pub watches: BTreeMap<String, Watch>,
 }
 
-impl Stored for Sessions {}
+impl Stored for NamedTargets {}
 
-impl Sessions {
-    pub fn get(&self, id: &str) -> Result<&Session> {
+impl NamedTargets {
+    pub fn get(&self, id: &str) -> Result<&NamedTarget> {
         self.sessions.get(id).ok_or_else(|| {
             let known = text::list(self.sessions.keys(), 8);
             let message = format!("no session {} (sessions: {known})", text::quote(id));

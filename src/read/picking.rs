@@ -6,14 +6,16 @@ use super::windows;
 use crate::backends::contract::{self, App, Op, ReadPlan, Roots};
 use crate::error::{Code, Error};
 use crate::text;
-use crate::tree::{El, Tree};
+use crate::tree::{NodeRef, Tree};
 
 impl Reader<'_> {
     /// It only explains a missing window, so it is asked for once and may fail.
     pub(super) fn elsewhere(&self) -> &[contract::Window] {
         self.elsewhere.get_or_init(|| {
-            let (ctx, ops) = (self.ctx, [Op::Windows { pid: None }]);
-            let sent = ctx.router.send(&ops, ctx.call_timeout(), &ctx.host.cancel);
+            let (session, ops) = (self.session, [Op::Windows { pid: None }]);
+            let sent = session
+                .router
+                .send(&ops, session.call_timeout(), &session.process.cancel);
             let listed = sent.and_then(|mut sent| sent.answers.take::<contract::Windows>());
             let mut windows = listed.unwrap_or_default().windows;
             windows.retain(|window| !window.on_screen);
@@ -30,16 +32,16 @@ impl Reader<'_> {
     }
 
     /// The windows that the target picks, under either of their two titles.
-    fn picked<'t>(&self, tree: &'t Tree) -> Vec<El<'t>> {
+    fn picked<'t>(&self, tree: &'t Tree) -> Vec<NodeRef<'t>> {
         let Target {
             title, window_id, ..
         } = &self.target;
-        let by_ax = |window: &El| {
+        let by_ax = |window: &NodeRef| {
             let own = window.title.as_deref().unwrap_or_default();
             title.as_ref().is_none_or(|title| text::holds(own, title))
                 && window_id.is_none_or(|id| window.window_id == Some(id))
         };
-        let by_server = |window: &El| {
+        let by_server = |window: &NodeRef| {
             let same = |known: &contract::Window| Some(known.id) == window.window_id;
             self.server_windows(tree).any(same)
         };
@@ -75,8 +77,9 @@ impl Reader<'_> {
     /// A plan that enters the wanted windows, if the backend's simpler choice passed one over.
     pub(super) fn missed_windows(&self, tree: &Tree, plan: &ReadPlan) -> Option<ReadPlan> {
         let wanted = self.roots(tree, plan).into_iter().map(|at| tree.at(at));
-        let wanted: Vec<El> = wanted.filter(|root| root.is_window()).collect();
-        let passed_over = |window: &El| window.children > 0 && window.unread() == window.children;
+        let wanted: Vec<NodeRef> = wanted.filter(|root| root.is_window()).collect();
+        let passed_over =
+            |window: &NodeRef| window.children > 0 && window.unread() == window.children;
         let whole = plan.max_depth > 0 && plan.only.is_empty() && tree.read.stopped.is_none();
         if !whole || !wanted.iter().any(passed_over) {
             return None;
@@ -113,7 +116,7 @@ impl Reader<'_> {
             Some(title) => format!("has {} in its title", text::quote(title)),
             None => format!("has the id {}", self.target.window_id.unwrap_or_default()),
         };
-        let titles = text::list(tree.windows().filter_map(El::own_name), 8);
+        let titles = text::list(tree.windows().filter_map(NodeRef::own_name), 8);
         let message = format!("no window of {name} {wanted} (windows: {titles})");
         Error::new(Code::NotFound, message).hint("Run `macos-agent windows list`.")
     }
@@ -121,11 +124,12 @@ impl Reader<'_> {
 
 /// A sheet has a window of its own on screen, but its controls are in the tree of the next window
 /// behind it.
-fn parent_window<'t>(tree: &'t Tree, sheet: &contract::Window) -> Option<El<'t>> {
+fn parent_window<'t>(tree: &'t Tree, sheet: &contract::Window) -> Option<NodeRef<'t>> {
     let stack = tree.read.server_windows.iter();
     let behind = stack.skip_while(|window| window.id != sheet.id);
     let mut under = behind.filter(|window| window.frame.intersect(&sheet.frame).is_some());
     let parent = under.find_map(|known| tree.windows().find(|w| w.window_id == Some(known.id)))?;
-    let may_be_it = |el: El| el.unread() > 0 || el.is_any(&["AXSheet", "AXPopover", "AXDrawer"]);
+    let may_be_it =
+        |el: NodeRef| el.unread() > 0 || el.is_any(&["AXSheet", "AXPopover", "AXDrawer"]);
     parent.subtree().any(may_be_it).then_some(parent)
 }

@@ -4,7 +4,7 @@ use super::apps::{self, AppQuery};
 use super::target::Target;
 use crate::backends::contract::{self, AppGuess, Apps, Field, Op, ReadPlan, Roots, Viewport};
 use crate::error::{Code, Result};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::tree::reading::Reading;
 use crate::tree::role::EVERYTHING;
@@ -48,7 +48,7 @@ pub fn front_plan(viewport: Option<Viewport>) -> ReadPlan {
 }
 
 pub struct Reader<'a> {
-    pub ctx: &'a Context<'a>,
+    pub session: &'a Session<'a>,
     pub target: Target,
     acting: bool,
     /// The app keeps its process for the whole command.
@@ -61,9 +61,9 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// For looking. Of two processes with one name it takes one, and says so.
-    pub fn new(ctx: &'a Context<'a>, target: Target) -> Self {
+    pub fn new(session: &'a Session<'a>, target: Target) -> Self {
         Self {
-            ctx,
+            session,
             target,
             acting: false,
             pid: Cell::new(None),
@@ -74,23 +74,24 @@ impl<'a> Reader<'a> {
     }
 
     /// For acting, where two processes with one name are an error.
-    pub fn acting(ctx: &'a Context<'a>, target: Target) -> Self {
+    pub fn acting(session: &'a Session<'a>, target: Target) -> Self {
         Self {
             acting: true,
             pid: Cell::new(
-                ctx.chosen_app
+                session
+                    .chosen_app
                     .get()
                     .filter(|_| target.app == AppQuery::Front),
             ),
-            ..Self::new(ctx, target)
+            ..Self::new(session, target)
         }
     }
 
     /// For waiting, where "the app in front" is whichever is in front at each look.
-    pub fn following(ctx: &'a Context<'a>, target: Target) -> Self {
+    pub fn following(session: &'a Session<'a>, target: Target) -> Self {
         Self {
             follows_front: target.app == AppQuery::Front,
-            ..Self::new(ctx, target)
+            ..Self::new(session, target)
         }
     }
 
@@ -110,18 +111,18 @@ impl<'a> Reader<'a> {
             ..plan.clone()
         };
         let has_bare_nodes = bare.elements().any(|el| el.bare && !el.is("AXGroup"));
-        if self.ctx.policy.dry_run
+        if self.session.policy.dry_run
             || (has_bare_nodes && !self.read_as_it_is(&unfiltered)?.is_bare())
         {
             return Ok(bare);
         }
-        self.ctx.prepare(&[Op::Expose { pid: bare.app.pid }])?;
-        let waited = wait::poll(self.ctx, WAKING, || {
+        self.session.prepare(&[Op::Expose { pid: bare.app.pid }])?;
+        let waited = wait::poll(self.session, WAKING, || {
             Ok(Some(self.read_as_it_is(plan)?)
                 .filter(|reading| reading.tree.len() > bare.tree.len()))
         })?;
         Ok(waited.value.unwrap_or_else(|| {
-            self.ctx.note(
+            self.session.note(
                 "the window shows no content over accessibility, even after AXManualAccessibility \
                  was set; if it has some, use `observe screenshot` and the `input` commands",
             );
@@ -139,7 +140,7 @@ impl<'a> Reader<'a> {
             window_ids: Vec::from_iter(self.target.window_id),
             ..plan.clone()
         };
-        let mut answers = self.ctx.attempt(&[Op::Apps, Op::Read(plan.clone())])?;
+        let mut answers = self.session.attempt(&[Op::Apps, Op::Read(plan.clone())])?;
         let apps: Apps = answers.take()?;
         if apps.locked {
             return Err(apps::locked());
@@ -150,8 +151,15 @@ impl<'a> Reader<'a> {
             (Ok(tree), AppQuery::Front) => AppQuery::Pid(tree.pid),
             (_, query) => query,
         };
-        let app = query.resolve(self.ctx, &apps, self.target.title.as_deref(), self.acting)?;
-        self.ctx.app_behind.set((!app.active).then_some(app.pid));
+        let app = query.resolve(
+            self.session,
+            &apps,
+            self.target.title.as_deref(),
+            self.acting,
+        )?;
+        self.session
+            .app_behind
+            .set((!app.active).then_some(app.pid));
         if !self.follows_front {
             self.pid.set(Some(app.pid));
         }
@@ -160,11 +168,11 @@ impl<'a> Reader<'a> {
         let read = match guessed {
             Ok(tree) if tree.pid == app.pid => tree,
             Err(error) if guessed_right || error.code != Code::NotFound => return Err(error),
-            _ => self.ctx.ask(Op::Read(plan.clone()))?,
+            _ => self.session.ask(Op::Read(plan.clone()))?,
         };
         let mut tree = Tree::new(read, plan.fields.clone())?;
         if let Some(wider) = self.missed_windows(&tree, &plan) {
-            tree = Tree::new(self.ctx.ask(Op::Read(wider))?, plan.fields.clone())?;
+            tree = Tree::new(self.session.ask(Op::Read(wider))?, plan.fields.clone())?;
         }
         let roots = self.roots(&tree, &plan);
         let has_window = roots.iter().any(|at| tree.at(*at).is_window());
@@ -177,7 +185,8 @@ impl<'a> Reader<'a> {
             if self.target.picks_windows() {
                 no_window = Some(self.no_window(&app, &tree));
             } else if let Some(away) = self.on_another_space(&app, &tree) {
-                self.ctx.note(format!("{away}. {}", away.hints.join(" ")));
+                self.session
+                    .note(format!("{away}. {}", away.hints.join(" ")));
             }
         }
         Ok(Reading {

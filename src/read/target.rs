@@ -1,10 +1,10 @@
 //! Which app and windows a command is about, from its flags or from a stored session.
 
 use super::apps::AppQuery;
-use super::named_targets::{SESSIONS, Sessions};
+use super::named_targets::{NamedTargets, SESSIONS};
 use crate::commands::values;
 use crate::error::Result;
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -66,9 +66,12 @@ impl TargetFlags {
         AppQuery::from_flags(&self.app, &self.bundle_id, self.pid)
     }
 
-    pub fn resolve(&self, ctx: &Context) -> Result<Target> {
+    pub fn resolve(&self, session: &Session) -> Result<Target> {
         let mut target = match &self.session_id {
-            Some(id) => ctx.read_state::<Sessions>(SESSIONS)?.get(id)?.target(),
+            Some(id) => session
+                .read_state::<NamedTargets>(SESSIONS)?
+                .get(id)?
+                .target(),
             None => Target::app(self.query()),
         };
         target.title = self.window_title_contains.clone().or(target.title);

@@ -5,7 +5,7 @@ use super::target::Target;
 use crate::backends::contract::{self, App, Apps, Frame, Op, Windows};
 use crate::commands::values;
 use crate::error::{Code, Error, Result};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -59,8 +59,8 @@ pub struct Listing {
 
 impl Listing {
     /// The windows of one app, or of all.
-    pub fn read(ctx: &Context, pid: Option<i32>) -> Result<Self> {
-        let mut answers = ctx.call(&[Op::Apps, Op::Windows { pid }])?;
+    pub fn read(session: &Session, pid: Option<i32>) -> Result<Self> {
+        let mut answers = session.call(&[Op::Apps, Op::Windows { pid }])?;
         let mut listing = Self::new(answers.take()?, answers.take()?);
         if !answers.sees_other_spaces {
             let warning = "this backend cannot list windows on other Spaces; `--backend jxa` can";

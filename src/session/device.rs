@@ -1,6 +1,6 @@
 //! Which desktop a command works on, and which backend the user asked for.
 
-use super::state::{self, Store};
+use super::store::{self, Store};
 use crate::backends::fixture::Fixture;
 use crate::backends::plugin::{self, Plugin};
 use crate::backends::system::storage::newest_first;
@@ -25,7 +25,7 @@ pub const TOOLS: [&str; 7] = [
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Desktop {
+pub enum Device {
     Real,
     Fixture(String),
     /// The `basic` fixture, forgotten when the process ends.
@@ -34,7 +34,7 @@ pub enum Desktop {
 
 #[derive(Debug, Clone)]
 pub struct Selection {
-    pub desktop: Desktop,
+    pub device: Device,
     /// Goes first, and is passed over only for what it cannot do at all.
     pub named: Option<String>,
     /// Goes first too, but is insisted on only for AX.
@@ -54,15 +54,15 @@ impl Selection {
         };
         let named_for_ax = from_variable("AX_BACKEND")?;
         let is_fixture = |name: &Option<String>| name.as_deref() == Some("fixture");
-        let desktop = match fixture.map(String::from).or_else(|| variable("FIXTURE")) {
-            Some(source) => Desktop::Fixture(source),
-            None if environment::test_mode() => Desktop::Scratch,
+        let device = match fixture.map(String::from).or_else(|| variable("FIXTURE")) {
+            Some(source) => Device::Fixture(source),
+            None if environment::test_mode() => Device::Scratch,
             None if is_fixture(&named) || is_fixture(&named_for_ax) => {
-                Desktop::Fixture("basic".into())
+                Device::Fixture("basic".into())
             }
-            None => Desktop::Real,
+            None => Device::Real,
         };
-        if desktop != Desktop::Real && backend.is_some() && named.is_some() && !is_fixture(&named) {
+        if device != Device::Real && backend.is_some() && named.is_some() && !is_fixture(&named) {
             return Err(
                 Error::usage("--backend cannot be used with a fixture desktop").hint(
                     "Drop --backend; or drop --fixture, AGENTS_MACOS_AGENT_FIXTURE and \
@@ -71,7 +71,7 @@ impl Selection {
             );
         }
         Ok(Self {
-            desktop,
+            device,
             named,
             named_for_ax,
         })
@@ -102,24 +102,24 @@ fn canonical(name: &str, source: &str) -> Result<Option<String>> {
 }
 
 /// One desktop with what the core remembers about it. Commands in one process share it.
-pub struct Site {
-    desktop: Desktop,
+pub struct DesktopState {
+    device: Device,
     pub store: Store,
     fixture: OnceLock<Arc<Fixture>>,
 }
 
-impl Site {
-    pub fn new(desktop: Desktop) -> Self {
-        let store = match &desktop {
-            Desktop::Real => Store::Folder(environment::state_dir().join("real")),
-            Desktop::Fixture(source) => {
+impl DesktopState {
+    pub fn new(device: Device) -> Self {
+        let store = match &device {
+            Device::Real => Store::Folder(environment::state_dir().join("real")),
+            Device::Fixture(source) => {
                 let fixtures = environment::state_dir().join("fixture");
                 Store::Folder(fixtures.join(folder_name(source)))
             }
-            Desktop::Scratch => Store::Temporary(OnceLock::new()),
+            Device::Scratch => Store::Temporary(OnceLock::new()),
         };
         Self {
-            desktop,
+            device,
             store,
             fixture: OnceLock::new(),
         }
@@ -127,7 +127,7 @@ impl Site {
 
     /// Whether other processes can reach this desktop.
     pub fn is_shared(&self) -> bool {
-        self.desktop != Desktop::Scratch
+        self.device != Device::Scratch
     }
 
     /// `None` on the real desktop.
@@ -135,14 +135,14 @@ impl Site {
         if let Some(fixture) = self.fixture.get() {
             return Ok(Some(fixture.clone()));
         }
-        let opened = match &self.desktop {
-            Desktop::Real => return Ok(None),
-            Desktop::Fixture(source) => {
+        let opened = match &self.device {
+            Device::Real => return Ok(None),
+            Device::Fixture(source) => {
                 let folder = self.store.folder()?;
                 let fixture = Fixture::new(source, Some(folder.join("desktop.json")));
                 fixture.inspect(|_| make_room_for(folder))
             }
-            Desktop::Scratch => Fixture::new("basic", None).map(|fixture| {
+            Device::Scratch => Fixture::new("basic", None).map(|fixture| {
                 match variable("TEST_INPUT_SOURCE_CURRENT") {
                     Some(id) => fixture.with_input_source(&id),
                     None => fixture,
@@ -177,6 +177,6 @@ fn folder_name(source: &str) -> String {
     }
     let path = Path::new(source);
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let hash = state::digest(path.as_os_str().as_encoded_bytes());
+    let hash = store::digest(path.as_os_str().as_encoded_bytes());
     format!("{FILE_PREFIX}{hash:016x}")
 }

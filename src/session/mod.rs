@@ -4,7 +4,7 @@
 pub mod answers;
 pub mod device;
 pub mod router;
-pub mod state;
+pub mod store;
 pub mod wait;
 
 pub use answers::{Answer, Answers};
@@ -13,17 +13,17 @@ use crate::backends::contract::{FailureKind, Op};
 use crate::backends::system::process::Cancel;
 use crate::backends::system::storage::FileLock;
 use crate::cli::Invocation;
-use crate::dispatch::{Host, Kind};
+use crate::dispatch::{Kind, Process};
 use crate::environment;
 use crate::error::{Delivery, Error, Result};
 use crate::output::{Pairs, word};
-use device::{Selection, Site};
+use device::{DesktopState, Selection};
 use router::Router;
 use serde::Serialize;
-use state::Stored;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use store::Stored;
 use wait::millis;
 
 const DEFAULT_TIMEOUT_MS: u64 = 4000;
@@ -31,7 +31,7 @@ const DEFAULT_TIMEOUT_MS: u64 = 4000;
 const SHORTEST_CHECK: Duration = Duration::from_secs(1);
 
 #[derive(Debug, Clone, Copy, Serialize)]
-pub struct Policy {
+pub struct RetrySettings {
     pub dry_run: bool,
     pub retries: u8,
     pub retry_delay_ms: u64,
@@ -40,8 +40,8 @@ pub struct Policy {
 
 /// What the result of every action says about how it ran.
 #[derive(Debug, Clone, Serialize)]
-pub struct Action {
-    pub policy: Policy,
+pub struct ActionReport {
+    pub policy: RetrySettings,
     pub meta: Meta,
     pub delivery: Delivery,
     /// What the caller should know to trust the result.
@@ -59,7 +59,7 @@ pub struct Meta {
     pub timeout_ms: u64,
 }
 
-impl Action {
+impl ActionReport {
     /// Ends a base command's text line, whose last key is always `elapsed_ms`.
     pub fn end(&self, line: Pairs) -> String {
         line.add("elapsed_ms", self.meta.elapsed_ms)
@@ -69,11 +69,11 @@ impl Action {
     }
 }
 
-pub struct Context<'a> {
-    pub host: &'a Host,
+pub struct Session<'a> {
+    pub process: &'a Process,
     pub invocation: &'a Invocation,
-    pub policy: Policy,
-    pub site: Arc<Site>,
+    pub policy: RetrySettings,
+    pub desktop: Arc<DesktopState>,
     pub router: Router,
     pub attempts: Cell<u32>,
     /// The app in which an element was chosen. A retry keeps to it, whichever is in front by then.
@@ -92,12 +92,12 @@ pub struct Context<'a> {
     turn: RefCell<Option<FileLock>>,
 }
 
-impl<'a> Context<'a> {
-    pub fn new(host: &'a Host, invocation: &'a Invocation) -> Result<Self> {
+impl<'a> Session<'a> {
+    pub fn new(process: &'a Process, invocation: &'a Invocation) -> Result<Self> {
         let global = &invocation.global;
         let selection = Selection::new(global.backend.as_deref(), global.fixture.as_deref())?;
-        let site = host.site(&selection.desktop);
-        let policy = Policy {
+        let desktop = process.desktop(&selection.device);
+        let policy = RetrySettings {
             dry_run: global.dry_run,
             retries: global.retries,
             retry_delay_ms: global.retry_delay_ms,
@@ -109,11 +109,11 @@ impl<'a> Context<'a> {
             call_timeout = call_timeout.max(SHORTEST_CHECK);
         }
         Ok(Self {
-            host,
+            process,
             invocation,
             policy,
-            router: Router::new(selection, site.clone(), kind == Kind::Action),
-            site,
+            router: Router::new(selection, desktop.clone(), kind == Kind::Action),
+            desktop,
             attempts: Cell::new(0),
             chosen_app: Cell::new(None),
             app_behind: Cell::new(None),
@@ -180,7 +180,7 @@ impl<'a> Context<'a> {
     fn cancel(&self) -> Cancel {
         match self.is_uninterrupted.get() {
             true => Cancel::default(),
-            false => self.host.cancel.clone(),
+            false => self.process.cancel.clone(),
         }
     }
 
@@ -196,7 +196,7 @@ impl<'a> Context<'a> {
             if self.policy.dry_run {
                 return Err(Error::failed("--dry-run forbids acting on the desktop"));
             }
-            if self.host.read_only {
+            if self.process.read_only {
                 return Err(Error::failed("a read-only tool cannot act on the desktop"));
             }
             self.take_turn()?;
@@ -257,10 +257,10 @@ impl<'a> Context<'a> {
     }
 
     /// Call it last, when the delivery is known.
-    pub fn action(&self) -> Action {
+    pub fn action(&self) -> ActionReport {
         let policy = self.policy;
-        let (command, count) = (&self.invocation.name, self.host.next_number());
-        Action {
+        let (command, count) = (&self.invocation.name, self.process.next_number());
+        ActionReport {
             policy,
             meta: Meta {
                 action_id: format!("{command}-{}-{count}", environment::stamp()),
@@ -278,10 +278,10 @@ impl<'a> Context<'a> {
     /// Waits until no other process is acting on this desktop. Mutating calls do so by themselves;
     /// take it earlier to keep others from acting between a look and what follows from it.
     pub fn take_turn(&self) -> Result<()> {
-        if self.turn.borrow().is_some() || !self.site.is_shared() {
+        if self.turn.borrow().is_some() || !self.desktop.is_shared() {
             return Ok(());
         }
-        let store = &self.site.store;
+        let store = &self.desktop.store;
         match store.lock("turn", self.call_timeout(), &self.cancel()) {
             Ok(lock) => drop(self.turn.replace(Some(lock))),
             // Acting needs no state, so a folder that cannot be written does not prevent it.
@@ -317,11 +317,11 @@ impl<'a> Context<'a> {
     }
 
     pub fn read_state<T: Stored>(&self, name: &str) -> Result<T> {
-        self.site.store.read(name, &self.host.cancel)
+        self.desktop.store.read(name, &self.process.cancel)
     }
 
     pub fn write_state<T: Stored>(&self, name: &str, data: &T) -> Result<()> {
-        self.site.store.write(name, &self.host.cancel, data)
+        self.desktop.store.write(name, &self.process.cancel, data)
     }
 
     pub fn update_state<T: Stored, R>(
@@ -329,7 +329,9 @@ impl<'a> Context<'a> {
         name: &str,
         change: impl FnOnce(&mut T) -> Result<R>,
     ) -> Result<R> {
-        self.site.store.update(name, &self.host.cancel, change)
+        self.desktop
+            .store
+            .update(name, &self.process.cancel, change)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Sends a request to the first backend that takes it, and moves on only when nothing was sent.
 
 use super::Answers;
-use super::device::{Desktop, Selection, Site};
+use super::device::{DesktopState, Device, Selection};
 use super::wait::millis;
 use crate::backends::contract::{Capability, Failure, FailureKind, Op, Output, Request};
 use crate::backends::system::process::Cancel;
@@ -63,7 +63,7 @@ pub struct Exchange {
 
 pub struct Router {
     pub selection: Selection,
-    site: Arc<Site>,
+    desktop: Arc<DesktopState>,
     /// The command acts, so its calls go before those of commands that only look.
     is_urgent: bool,
     opened: RefCell<Vec<Arc<dyn Backend>>>,
@@ -74,10 +74,10 @@ pub struct Router {
 }
 
 impl Router {
-    pub fn new(selection: Selection, site: Arc<Site>, is_urgent: bool) -> Self {
+    pub fn new(selection: Selection, desktop: Arc<DesktopState>, is_urgent: bool) -> Self {
         Self {
             selection,
-            site,
+            desktop,
             is_urgent,
             opened: RefCell::default(),
             down: RefCell::default(),
@@ -87,7 +87,7 @@ impl Router {
 
     /// The backends for a capability, in the order in which they are tried.
     pub fn route(&self, capability: Capability) -> Vec<&str> {
-        if self.selection.desktop != Desktop::Real {
+        if self.selection.device != Device::Real {
             return vec!["fixture"];
         }
         let table = ROUTES.iter().filter(|(served, _)| *served == capability);
@@ -115,7 +115,7 @@ impl Router {
         }
         let missing = || Error::new(Code::BackendUnavailable, format!("no backend `{name}`"));
         let backend: Arc<dyn Backend> = match name {
-            "fixture" => self.site.fixture()?.ok_or_else(missing)?,
+            "fixture" => self.desktop.fixture()?.ok_or_else(missing)?,
             "hammerspoon" => Arc::new(self.hammerspoon()?),
             "applescript" => Arc::new(backends::jxa::Jxa),
             "cliclick" => Arc::new(backends::tools::cliclick::Cliclick),
@@ -130,7 +130,7 @@ impl Router {
     }
 
     pub fn hammerspoon(&self) -> Result<backends::hammerspoon::Hammerspoon> {
-        let lock_file = self.site.store.folder()?.join("hammerspoon.lock");
+        let lock_file = self.desktop.store.folder()?.join("hammerspoon.lock");
         Ok(backends::hammerspoon::Hammerspoon::new(
             lock_file,
             self.is_urgent,

@@ -1,6 +1,6 @@
 //! The one wait engine, behind the `wait` commands, gates, postconditions and the verbs.
 
-use super::Context;
+use super::Session;
 use crate::error::{Code, Error, Result};
 use std::time::{Duration, Instant};
 
@@ -53,7 +53,7 @@ impl<T> Waited<T> {
 /// An app or window that is not there yet, or does not answer yet, is a reason to check again.
 /// Any other error ends the wait.
 pub fn poll<T>(
-    ctx: &Context,
+    session: &Session,
     timing: Timing,
     mut check: impl FnMut() -> Result<Option<T>>,
 ) -> Result<Waited<T>> {
@@ -75,7 +75,7 @@ pub fn poll<T>(
                 obstacle,
             });
         }
-        ctx.pause(timing.poll_ms.clamp(1, timing.timeout_ms - elapsed_ms))?;
+        session.pause(timing.poll_ms.clamp(1, timing.timeout_ms - elapsed_ms))?;
     }
 }
 

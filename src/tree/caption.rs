@@ -1,6 +1,6 @@
 //! The text that names a nameless input in a form. Order alone misleads, so frames decide.
 
-use super::El;
+use super::NodeRef;
 use crate::backends::contract::Frame;
 
 /// How many siblings on each side can hold the caption.
@@ -14,19 +14,19 @@ fn share_a_line(a: &Frame, b: &Frame) -> bool {
 }
 
 /// The text of a sibling that is no more than a text.
-fn text_in(sibling: El<'_>) -> Option<El<'_>> {
-    let is_plain = sibling.span().len() <= 3 && !sibling.subtree().any(El::is_control);
+fn text_in(sibling: NodeRef<'_>) -> Option<NodeRef<'_>> {
+    let is_plain = sibling.span().len() <= 3 && !sibling.subtree().any(NodeRef::is_control);
     sibling
         .subtree()
         .take(3)
         .find(|el| is_plain && el.words().is_some())
 }
 
-fn input_in(sibling: El<'_>) -> Option<El<'_>> {
+fn input_in(sibling: NodeRef<'_>) -> Option<NodeRef<'_>> {
     sibling.subtree().take(3).find(|el| el.is_input())
 }
 
-impl El<'_> {
+impl NodeRef<'_> {
     pub fn caption(self) -> Option<Self> {
         if !self.is_input() || self.own_name().is_some() || self.row().is_some() {
             return None;
@@ -63,7 +63,7 @@ impl El<'_> {
         let others = siblings
             .iter()
             .filter_map(|el| input_in(*el))
-            .filter_map(El::area);
+            .filter_map(NodeRef::area);
         let others: Vec<Frame> = others.collect();
         let gap = |a: &Frame, b: &Frame| (a.x - b.right()).max(b.x - a.right());
         let is_between = |other: &Frame, text: &Frame| {

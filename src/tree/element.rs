@@ -1,6 +1,6 @@
 //! An element apart from its tree: all that acting on it needs, with the guard that finds it again.
 
-use super::El;
+use super::NodeRef;
 use crate::backends::contract::Witness;
 use crate::backends::contract::{
     CHECK_LENGTH, Check, Field, Guard, Handle, Needs, Op, Place, Step,
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Nature {
+pub enum ElementKind {
     Field,
     SecureField,
     Row,
@@ -18,9 +18,9 @@ pub enum Nature {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Element {
+pub struct GuardedElement {
     pub guard: Guard,
-    pub nature: Nature,
+    pub nature: ElementKind,
     pub in_web: bool,
     /// `None` if they were not read.
     pub actions: Option<Vec<String>>,
@@ -30,13 +30,13 @@ pub struct Element {
     pub by_place: bool,
 }
 
-impl Element {
-    pub fn new(el: El) -> Self {
+impl GuardedElement {
+    pub fn new(el: NodeRef) -> Self {
         let nature = match () {
-            () if el.is_secure() => Nature::SecureField,
-            () if el.takes_text() => Nature::Field,
-            () if el.is_row() => Nature::Row,
-            () => Nature::Other,
+            () if el.is_secure() => ElementKind::SecureField,
+            () if el.takes_text() => ElementKind::Field,
+            () if el.is_row() => ElementKind::Row,
+            () => ElementKind::Other,
         };
         Self {
             guard: guard(el),
@@ -53,7 +53,7 @@ impl Element {
     }
 
     pub fn takes_text(&self) -> bool {
-        matches!(self.nature, Nature::Field | Nature::SecureField)
+        matches!(self.nature, ElementKind::Field | ElementKind::SecureField)
     }
 
     /// Whether it is known not to list an action.
@@ -131,7 +131,7 @@ pub const ENABLED: Needs = Needs {
 
 /// The middle of its visible part or, if a control of its own lies there, a spot that is clear: a
 /// click on a row must not land on the row's Delete button.
-fn aim(el: El) -> Option<(f64, f64)> {
+fn aim(el: NodeRef) -> Option<(f64, f64)> {
     let (whole, part) = el.frame.zip(el.visible_frame())?;
     let inner = el
         .descendants()
@@ -163,8 +163,8 @@ fn check(attribute: &str, text: Option<&str>) -> Check {
     }
 }
 
-/// The check of whatever an element [`El::says`].
-fn check_saying(el: El) -> Check {
+/// The check of whatever an element [`NodeRef::says`].
+fn check_saying(el: NodeRef) -> Check {
     let said = el.says();
     let attribute = if el.value_text() == said {
         "AXValue"
@@ -176,10 +176,10 @@ fn check_saying(el: El) -> Check {
     check(attribute, said)
 }
 
-fn guard(el: El) -> Guard {
+fn guard(el: NodeRef) -> Guard {
     let (tree, root) = (el.tree, el.root());
 
-    let mut path: Vec<Step> = el.lineage().map(El::step).collect();
+    let mut path: Vec<Step> = el.lineage().map(NodeRef::step).collect();
     path.reverse();
 
     let mut checks = vec![check("AXRole", Some(&el.role))];
@@ -204,7 +204,7 @@ fn guard(el: El) -> Guard {
     let surroundings = el.surroundings();
     let mut witnesses = surroundings.texts;
     witnesses.extend(el.caption().filter(|caption| !witnesses.contains(caption)));
-    let names_it = |inner: &El| el.own_name().is_none() && inner.words().is_some();
+    let names_it = |inner: &NodeRef| el.own_name().is_none() && inner.words().is_some();
     if el.is_control() || el.offers("AXPress") {
         witnesses.extend(el.descendants().take(8).find(names_it));
     }
@@ -229,7 +229,7 @@ fn guard(el: El) -> Guard {
     }
 }
 
-fn witness(of: El, witness: El) -> Witness {
+fn witness(of: NodeRef, witness: NodeRef) -> Witness {
     let up = of.lineage().take_while(|el| !el.holds(witness)).count();
     let shared = (of.depth() as usize + 1).saturating_sub(up);
     Witness {
@@ -257,7 +257,7 @@ mod tests {
         let table = json!({"role": "AXTable", "in": [row("Ann"), row("Bo")]});
         let tree = window(&json!({"role": "AXWindow", "window_id": 7, "in": [table]}));
         let buttons = tree.all().filter(|el| el.is("AXButton"));
-        let [first, second] = &buttons.map(Element::new).collect::<Vec<_>>()[..] else {
+        let [first, second] = &buttons.map(GuardedElement::new).collect::<Vec<_>>()[..] else {
             panic!("two buttons");
         };
         let expected = Witness {

@@ -1,8 +1,8 @@
 //! Recognising an element of an earlier read in a later one. When in doubt, it is not recognised.
 
-use super::element::Element;
+use super::element::GuardedElement;
 use super::reading::Reading;
-use super::{El, Tree};
+use super::{NodeRef, Tree};
 use crate::backends::contract::{CHECK_LENGTH, Step};
 use crate::text;
 use serde::{Deserialize, Serialize};
@@ -27,9 +27,9 @@ pub struct Identity {
 
 /// An element as it was last seen.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Sighting {
+pub struct RefRecord {
     pub identity: Identity,
-    pub element: Element,
+    pub element: GuardedElement,
     pub node_id: String,
     /// How many elements had its identity, its name, and its role and identifier.
     pub twins: usize,
@@ -46,7 +46,7 @@ fn short(text: &str) -> String {
     text::prefix(text, CHECK_LENGTH).into()
 }
 
-fn window_key(root: El) -> String {
+fn window_key(root: NodeRef) -> String {
     match (root.window_id, root.is_window()) {
         (Some(id), _) => id.to_string(),
         (None, true) => format!("titled {}", short(root.own_name().unwrap_or_default())),
@@ -54,7 +54,7 @@ fn window_key(root: El) -> String {
     }
 }
 
-fn name(el: El, window: &str) -> Name {
+fn name(el: NodeRef, window: &str) -> Name {
     Name {
         window: window.into(),
         role: el.role_name(),
@@ -67,7 +67,7 @@ fn name(el: El, window: &str) -> Name {
     }
 }
 
-fn identity(el: El, name: Name) -> Identity {
+fn identity(el: NodeRef, name: Name) -> Identity {
     let surroundings = el.surroundings();
     let texts = surroundings.texts.iter().filter_map(|text| text.says());
     Identity {
@@ -85,7 +85,7 @@ fn unlabelled(name: &Name) -> Name {
 }
 
 /// The elements of one read, indexed for recognising those of earlier ones.
-pub struct Census<'r> {
+pub struct IdentityIndex<'r> {
     reading: &'r Reading,
     roots: HashMap<String, usize>,
     /// Those of which nothing went unread.
@@ -100,11 +100,11 @@ pub struct Census<'r> {
     children: HashMap<(usize, u32), usize>,
 }
 
-impl<'r> Census<'r> {
+impl<'r> IdentityIndex<'r> {
     /// Only elements that could be one of `known`, or a twin of one of `wanted`, are studied.
     pub fn new<'s>(
         reading: &'r Reading,
-        known: impl Iterator<Item = &'s Sighting>,
+        known: impl Iterator<Item = &'s RefRecord>,
         wanted: &[usize],
     ) -> Self {
         let tree = &reading.tree;
@@ -112,7 +112,7 @@ impl<'r> Census<'r> {
         let wanted = wanted.iter().map(|at| tree.at(*at));
         of_interest.extend(wanted.map(|el| name(el, &window_key(el.root()))));
         let identifiers: HashSet<Name> = of_interest.iter().map(unlabelled).collect();
-        let mut census = Self {
+        let mut index = Self {
             reading,
             roots: HashMap::new(),
             whole_roots: Vec::new(),
@@ -128,23 +128,23 @@ impl<'r> Census<'r> {
             let window = window_key(root);
             for el in root.subtree() {
                 let parent = el.parent().map(|parent| ((parent.at, el.index), el.at));
-                census.children.extend(parent);
+                index.children.extend(parent);
                 let name = name(el, &window);
                 let has_id =
                     !name.identifier.is_empty() && identifiers.contains(&unlabelled(&name));
                 if has_id || of_interest.contains(&name) {
-                    census.add(el, name);
+                    index.add(el, name);
                 }
             }
-            census.roots.insert(window, root.at);
-            if !root.subtree().any(El::hides_something) {
-                census.whole_roots.push(root.at);
+            index.roots.insert(window, root.at);
+            if !root.subtree().any(NodeRef::hides_something) {
+                index.whole_roots.push(root.at);
             }
         }
-        census
+        index
     }
 
-    fn add(&mut self, el: El, name: Name) {
+    fn add(&mut self, el: NodeRef, name: Name) {
         let identity = identity(el, name.clone());
         if !name.identifier.is_empty() {
             let same = self.by_identifier.entry(unlabelled(&name));
@@ -162,13 +162,13 @@ impl<'r> Census<'r> {
     }
 
     /// `None` for an element that was not studied.
-    pub fn sighting(&self, at: usize) -> Option<Sighting> {
+    pub fn record(&self, at: usize) -> Option<RefRecord> {
         let (el, identity) = (self.tree().at(at), self.identities.get(&at)?);
         let twins = count(self.by_identity.get(identity));
-        Some(Sighting {
-            element: Element {
+        Some(RefRecord {
+            element: GuardedElement {
                 by_place: twins > 1,
-                ..Element::new(el)
+                ..GuardedElement::new(el)
             },
             node_id: self.reading.node_id(el),
             twins,
@@ -182,14 +182,14 @@ impl<'r> Census<'r> {
     }
 
     /// Whether the backend's handles say that it is the same element, if they can say.
-    fn same_handle(&self, old: &Sighting, at: usize) -> Option<bool> {
+    fn same_handle(&self, old: &RefRecord, at: usize) -> Option<bool> {
         let handle = old.element.guard.handle.as_ref()?;
         let same_epoch = self.tree().read.epoch.as_ref() == Some(&handle.epoch);
         Some(self.tree().at(at).handle.filter(|_| same_epoch)? == handle.id)
     }
 
     /// What stands at its old path now.
-    fn at_old_place(&self, old: &Sighting) -> Place {
+    fn at_old_place(&self, old: &RefRecord) -> Place {
         let Some(&(mut at)) = self.roots.get(&old.identity.name.window) else {
             return Place::Unread { undisturbed: true };
         };
@@ -207,7 +207,7 @@ impl<'r> Census<'r> {
     }
 
     /// What this read shows of an element that it did not find, if anything.
-    pub fn loss(&self, old: &Sighting) -> Option<Loss> {
+    pub fn loss(&self, old: &RefRecord) -> Option<Loss> {
         let root = self.tree().at(*self.roots.get(&old.identity.name.window)?);
         if self.is_torn {
             return None;
@@ -224,7 +224,7 @@ impl<'r> Census<'r> {
 
     /// Whether the element can have moved there. If its old place was not read, it may well still
     /// be in it, and what we see is a look-alike that has scrolled into view.
-    fn may_have_moved(&self, old: &Sighting, at: usize) -> bool {
+    fn may_have_moved(&self, old: &RefRecord, at: usize) -> bool {
         if let Some(same) = self.same_handle(old, at) {
             return same;
         }
@@ -233,7 +233,7 @@ impl<'r> Census<'r> {
             return self.at_old_place(old).undisturbed() == Some(at);
         }
         let (el, path) = (self.tree().at(at), &old.element.guard.path);
-        let explained = |(now, then): (El, &Step)| {
+        let explained = |(now, then): (NodeRef, &Step)| {
             let counts = now.step().of.zip(then.of);
             counts.is_none_or(|(new, old)| now.index.abs_diff(then.index) <= new.abs_diff(old))
         };
@@ -243,7 +243,7 @@ impl<'r> Census<'r> {
     }
 
     /// The element that certainly is `old`: nothing about it has changed, but perhaps its place.
-    pub fn unchanged(&self, old: &Sighting, revive: bool) -> Option<usize> {
+    pub fn unchanged(&self, old: &RefRecord, revive: bool) -> Option<usize> {
         let twins = self.by_identity.get(&old.identity)?;
         let is_twin = |at: &usize| self.identities.get(at) == Some(&old.identity);
         let handle = old.element.guard.handle.as_ref();
@@ -270,7 +270,7 @@ impl<'r> Census<'r> {
     }
 
     /// The element that is `old` although one thing about it has changed.
-    pub fn changed(&self, old: &Sighting) -> Option<usize> {
+    pub fn changed(&self, old: &RefRecord) -> Option<usize> {
         if old.gone || self.by_identity.contains_key(&old.identity) {
             return None;
         }

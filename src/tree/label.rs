@@ -1,6 +1,6 @@
 //! What an element is called.
 
-use super::El;
+use super::NodeRef;
 use super::role::kebab;
 use crate::text;
 use serde_json::Value;
@@ -14,7 +14,7 @@ fn telling(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text::is_blank(text))
 }
 
-impl<'t> El<'t> {
+impl<'t> NodeRef<'t> {
     /// Its value, if that is a text that is not blank.
     pub fn value_text(self) -> Option<&'t str> {
         let value = self.node().value.as_ref()?.as_str();

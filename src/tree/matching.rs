@@ -2,22 +2,22 @@
 
 use super::reading::Reading;
 use super::role::RoleFilter;
-use super::{El, surface};
+use super::{NodeRef, surface};
 use crate::commands::values;
 use crate::error::{Code, Error, Result};
 use crate::find::refs::{self, Ref};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
 use crate::view::NodeLine;
 use std::fmt;
 
 #[derive(Debug, Clone)]
-pub enum What {
+pub enum LabelOrRef {
     Ref(Ref),
     Label(String),
 }
 
-impl What {
+impl LabelOrRef {
     pub fn parse(text: &str) -> Result<Self> {
         if text.starts_with('@') {
             let advise = |error: Error| {
@@ -38,7 +38,7 @@ impl What {
     }
 }
 
-impl fmt::Display for What {
+impl fmt::Display for LabelOrRef {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Ref(reference) => reference.fmt(f),
@@ -48,13 +48,13 @@ impl fmt::Display for What {
 }
 
 /// A test for a whole label, with case, spacing and a final colon or ellipsis ignored.
-pub fn is_named(label: &str) -> impl Fn(&El) -> bool + use<> {
+pub fn is_named(label: &str) -> impl Fn(&NodeRef) -> bool + use<> {
     let wanted = text::name_key(label);
     move |el| el.names().any(|name| text::name_key(&name) == wanted)
 }
 
 /// Has more in it than its own words.
-pub fn is_container(el: El) -> bool {
+pub fn is_container(el: NodeRef) -> bool {
     let is_titled = el.is("AXHeading") || el.is_control() || el.is_text();
     el.is_row() || (!is_titled && el.children > 0)
 }
@@ -74,7 +74,7 @@ pub enum Purpose {
     Read,
 }
 
-type Suits = fn(El) -> bool;
+type Suits = fn(NodeRef) -> bool;
 
 impl Purpose {
     /// Whether only some elements will do, and how to call those.
@@ -106,7 +106,7 @@ impl Purpose {
     }
 
     /// Least for the best fit. Elements that tie are equals.
-    fn rank(self, el: El) -> u8 {
+    fn rank(self, el: NodeRef) -> u8 {
         // A nameless button or field in a row has only borrowed the row's name. It may be its bin.
         let borrows = el.is_control() && el.borrows_label();
         let stands_for_row = self == Self::Press && (el.is_toggle() || el.is_any(&OPENERS));
@@ -126,20 +126,20 @@ pub const OPENERS: [&str; 3] = ["AXPopUpButton", "AXMenuButton", "AXComboBox"];
 
 /// The elements among `all` that a label means, all equally good.
 pub fn candidates<'t>(
-    all: impl Iterator<Item = El<'t>>,
+    all: impl Iterator<Item = NodeRef<'t>>,
     label: &str,
     purpose: Purpose,
     role: Option<&RoleFilter>,
-) -> Vec<El<'t>> {
-    let named: Vec<El> = all
+) -> Vec<NodeRef<'t>> {
+    let named: Vec<NodeRef> = all
         .filter(|el| !el.is_window())
         .filter(is_named(label))
         .collect();
     let demand = purpose.demands();
-    let suits = |el: &El| {
+    let suits = |el: &NodeRef| {
         demand.is_none_or(|(suits, _)| suits(*el)) && role.is_none_or(|role| role.accepts(*el))
     };
-    let mut found: Vec<El> = named.iter().copied().filter(suits).collect();
+    let mut found: Vec<NodeRef> = named.iter().copied().filter(suits).collect();
     if found.is_empty() {
         found = named.iter().flat_map(|el| beside(*el, suits)).collect();
     }
@@ -170,9 +170,10 @@ pub fn candidates<'t>(
 }
 
 /// A plain text or a cell is pressed by pressing the link, button or row that it is in.
-fn acted_on_through(el: El<'_>) -> El<'_> {
-    let takes_press =
-        |el: &El| el.is_control() || el.offers("AXPress") || (el.is_row() && el.is_actionable());
+fn acted_on_through(el: NodeRef<'_>) -> NodeRef<'_> {
+    let takes_press = |el: &NodeRef| {
+        el.is_control() || el.offers("AXPress") || (el.is_row() && el.is_actionable())
+    };
     let is_part = el.children == 0 || el.is_any(&["AXCell", "AXStaticText"]);
     let mut near = el
         .lineage()
@@ -183,8 +184,8 @@ fn acted_on_through(el: El<'_>) -> El<'_> {
 }
 
 /// The suitable elements without a name of their own that a text, a row or a small group names.
-fn beside<'t>(name: El<'t>, suits: impl Fn(&El) -> bool) -> Vec<El<'t>> {
-    let unnamed = |el: &El| suits(el) && el.own_name().is_none();
+fn beside<'t>(name: NodeRef<'t>, suits: impl Fn(&NodeRef) -> bool) -> Vec<NodeRef<'t>> {
+    let unnamed = |el: &NodeRef| suits(el) && el.own_name().is_none();
     if name.is_control() {
         return Vec::new();
     }
@@ -198,9 +199,10 @@ fn beside<'t>(name: El<'t>, suits: impl Fn(&El) -> bool) -> Vec<El<'t>> {
 }
 
 /// Of `found`, those in the row or group that `holder` is, or that holds it.
-pub fn within<'t>(found: &[El<'t>], holder: El<'t>) -> Vec<El<'t>> {
-    let those =
-        |test: &dyn Fn(El) -> bool| Vec::from_iter(found.iter().copied().filter(|el| test(*el)));
+pub fn within<'t>(found: &[NodeRef<'t>], holder: NodeRef<'t>) -> Vec<NodeRef<'t>> {
+    let those = |test: &dyn Fn(NodeRef) -> bool| {
+        Vec::from_iter(found.iter().copied().filter(|el| test(*el)))
+    };
     if let Some(group) = Some(holder).filter(|el| is_container(*el)).or(holder.row()) {
         return those(&|el| group.holds(el));
     }
@@ -210,19 +212,21 @@ pub fn within<'t>(found: &[El<'t>], holder: El<'t>) -> Vec<El<'t>> {
     }
     // Its group is the first around it that has anything to act on.
     let has_many_things =
-        |up: &El| up.depth() == 0 || up.is_list() || up.is_any(&["AXScrollArea", "AXWebArea"]);
+        |up: &NodeRef| up.depth() == 0 || up.is_list() || up.is_any(&["AXScrollArea", "AXWebArea"]);
     let mut groups = holder
         .lineage()
         .skip(1)
         .take(3)
         .take_while(|up| !has_many_things(up));
-    let is_other_control = |el: El| el.is_actionable() && !el.holds(holder) && !holder.holds(el);
+    let is_other_control =
+        |el: NodeRef| el.is_actionable() && !el.holds(holder) && !holder.holds(el);
     let Some(group) = groups.find(|group| group.descendants().any(is_other_control)) else {
         return Vec::new();
     };
     // What has a text just like the holder around it belongs to that text.
-    let is_rival = |el: El| el != holder && el.role == holder.role && el.depth() == holder.depth();
-    let has_own_name = |el: El| {
+    let is_rival =
+        |el: NodeRef| el != holder && el.role == holder.role && el.depth() == holder.depth();
+    let has_own_name = |el: NodeRef| {
         let branch = el.lineage().take_while(|up| !up.holds(holder)).last();
         branch.is_some_and(|branch| {
             branch
@@ -239,8 +243,8 @@ pub fn within<'t>(found: &[El<'t>], holder: El<'t>) -> Vec<El<'t>> {
 }
 
 /// The rows or items of a list, or the tabs of a group, but nothing on a tab's page.
-pub fn options(group: El<'_>) -> Vec<El<'_>> {
-    let is_option = |el: &El| {
+pub fn options(group: NodeRef<'_>) -> Vec<NodeRef<'_>> {
+    let is_option = |el: &NodeRef| {
         let is_child = el.parent() == Some(group);
         match group.is_list() {
             true => el.is_row() || (is_child && group.is("AXList")),
@@ -254,16 +258,16 @@ pub fn options(group: El<'_>) -> Vec<El<'_>> {
 }
 
 /// What an option is called: an item of a list is often a nameless group around its text.
-pub fn option_name(option: El<'_>) -> Option<El<'_>> {
+pub fn option_name(option: NodeRef<'_>) -> Option<NodeRef<'_>> {
     option.subtree().take(40).find(|el| el.label().is_some())
 }
 
 /// Hints that describe elements, each with a ref to choose it by.
-pub fn offer(ctx: &Context, reading: &Reading, elements: &[El]) -> Result<Vec<String>> {
+pub fn offer(session: &Session, reading: &Reading, elements: &[NodeRef]) -> Result<Vec<String>> {
     let elements = &elements[..elements.len().min(8)];
     let positions: Vec<usize> = elements.iter().map(|el| el.at).collect();
-    let refs = refs::assign(ctx, reading, &positions)?;
-    let describe = |el: &El| {
+    let refs = refs::assign(session, reading, &positions)?;
+    let describe = |el: &NodeRef| {
         let line = NodeLine::new(*el, refs.get(&el.at).copied(), 0, false);
         let surroundings = el.surroundings();
         let relation = if surroundings.binding { "in" } else { "near" };
@@ -276,15 +280,20 @@ pub fn offer(ctx: &Context, reading: &Reading, elements: &[El]) -> Result<Vec<St
     Ok(elements.iter().map(describe).collect())
 }
 
-pub fn ambiguous(ctx: &Context, reading: &Reading, what: &What, found: &[El]) -> Error {
+pub fn ambiguous(
+    session: &Session,
+    reading: &Reading,
+    what: &LabelOrRef,
+    found: &[NodeRef],
+) -> Error {
     let message = format!("{what} matches {} elements", found.len());
     Error::new(Code::Ambiguous, message)
         .hint("Choose one by its ref, or narrow with --in or --role.")
-        .hints(offer(ctx, reading, found).unwrap_or_default())
+        .hints(offer(session, reading, found).unwrap_or_default())
 }
 
 /// The elements whose labels resemble one that matched nothing.
-pub fn near<'t>(all: impl Iterator<Item = El<'t>>, label: &str) -> Vec<El<'t>> {
+pub fn near<'t>(all: impl Iterator<Item = NodeRef<'t>>, label: &str) -> Vec<NodeRef<'t>> {
     let named = all
         .filter(|el| !el.is_window())
         .filter_map(|el| Some((el.label()?.into_owned(), acted_on_through(el))));

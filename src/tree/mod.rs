@@ -90,29 +90,29 @@ impl Tree {
     }
 
     /// `at` must be the position of one of this tree's elements.
-    pub fn at(&self, at: usize) -> El<'_> {
-        El { tree: self, at }
+    pub fn at(&self, at: usize) -> NodeRef<'_> {
+        NodeRef { tree: self, at }
     }
 
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = El<'_>> + Clone {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = NodeRef<'_>> + Clone {
         (0..self.len()).map(|at| self.at(at))
     }
 
-    pub fn roots(&self) -> impl Iterator<Item = El<'_>> + Clone {
+    pub fn roots(&self) -> impl Iterator<Item = NodeRef<'_>> + Clone {
         self.siblings(0..self.len())
     }
 
-    pub fn windows(&self) -> impl Iterator<Item = El<'_>> + Clone {
+    pub fn windows(&self) -> impl Iterator<Item = NodeRef<'_>> + Clone {
         self.roots().filter(|root| root.is_window())
     }
 
-    fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = El<'_>> + Clone {
+    fn siblings(&self, range: Range<usize>) -> impl Iterator<Item = NodeRef<'_>> + Clone {
         let within = move |at: usize| (at < range.end).then(|| self.at(at));
         std::iter::successors(within(range.start), move |el| within(el.place().end))
     }
 
-    /// The element with this [`El::path`], if it was read.
-    pub fn at_path(&self, path: &[u32]) -> Option<El<'_>> {
+    /// The element with this [`NodeRef::path`], if it was read.
+    pub fn at_path(&self, path: &[u32]) -> Option<NodeRef<'_>> {
         let (first, rest) = path.split_first()?;
         self.roots().find(|root| root.index == *first)?.below(rest)
     }
@@ -128,7 +128,7 @@ impl Tree {
 
     /// Why the walk ended before it had read what was asked for.
     pub fn cut_short(&self) -> Option<&'static str> {
-        let is_too_deep = |el: El| el.depth() >= MAX_DEPTH && el.unread() > 0;
+        let is_too_deep = |el: NodeRef| el.depth() >= MAX_DEPTH && el.unread() > 0;
         let Some(stop) = self.read.stopped else {
             return self
                 .all()
@@ -146,13 +146,13 @@ impl Tree {
 
 /// One element of a tree.
 #[derive(Clone, Copy)]
-pub struct El<'t> {
+pub struct NodeRef<'t> {
     pub tree: &'t Tree,
     /// Its position in depth-first order.
     pub at: usize,
 }
 
-impl Deref for El<'_> {
+impl Deref for NodeRef<'_> {
     type Target = Node;
 
     fn deref(&self) -> &Node {
@@ -160,13 +160,13 @@ impl Deref for El<'_> {
     }
 }
 
-impl PartialEq for El<'_> {
+impl PartialEq for NodeRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.at == other.at
     }
 }
 
-impl<'t> El<'t> {
+impl<'t> NodeRef<'t> {
     fn place(self) -> Place {
         self.tree.places[self.at]
     }
@@ -319,7 +319,7 @@ mod tests {
             node(Some(2), 0, 0),
         ];
         let tree = tree(nodes).unwrap();
-        let paths: Vec<_> = tree.all().map(El::path).collect();
+        let paths: Vec<_> = tree.all().map(NodeRef::path).collect();
         assert_eq!(paths, [vec![0], vec![0, 0], vec![0, 0, 0], vec![0, 2]]);
         assert_eq!(tree.at(0).unread(), 1);
         assert!(tree.at(3).previous().is_none());

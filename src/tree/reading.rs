@@ -1,6 +1,6 @@
 //! One read of a target: its app, its tree, and the roots that were asked for.
 
-use super::{El, Tree};
+use super::{NodeRef, Tree};
 use crate::backends::contract::{App, Apps};
 use crate::error::{Error, Result};
 
@@ -15,32 +15,32 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn roots(&self) -> impl Iterator<Item = El<'_>> + Clone {
+    pub fn roots(&self) -> impl Iterator<Item = NodeRef<'_>> + Clone {
         self.roots.iter().map(|at| self.tree.at(*at))
     }
 
     /// Every element below those roots, in order.
-    pub fn elements(&self) -> impl Iterator<Item = El<'_>> + Clone {
-        self.roots().flat_map(El::subtree)
+    pub fn elements(&self) -> impl Iterator<Item = NodeRef<'_>> + Clone {
+        self.roots().flat_map(NodeRef::subtree)
     }
 
     /// The first of the roots that is a window.
-    pub fn window(&self) -> Option<El<'_>> {
+    pub fn window(&self) -> Option<NodeRef<'_>> {
         self.roots().find(|root| root.is_window())
     }
 
     /// That window, unless it is the one that its app has in front.
-    pub fn window_behind(&self) -> Option<El<'_>> {
+    pub fn window_behind(&self) -> Option<NodeRef<'_>> {
         self.window().filter(|window| !window.is_front_window())
     }
 
     /// Whether anything but a closed menu went unread.
     pub fn has_gaps(&self) -> bool {
-        self.elements().any(El::hides_something)
+        self.elements().any(NodeRef::hides_something)
     }
 
     pub fn has_open_menu(&self) -> bool {
-        self.elements().any(El::is_open_menu)
+        self.elements().any(NodeRef::is_open_menu)
     }
 
     /// Fails if the target names a window that is not there.
@@ -53,7 +53,7 @@ impl Reading {
     }
 
     /// Dot-joined positions from 1; the first counts among the roots that were asked for.
-    pub fn node_path(&self, el: El) -> Vec<u32> {
+    pub fn node_path(&self, el: NodeRef) -> Vec<u32> {
         let mut path = el.path();
         let nth_root = self.roots().position(|root| root.holds(el));
         if let (Some(first), Some(nth_root)) = (path.first_mut(), nth_root) {
@@ -62,7 +62,7 @@ impl Reading {
         path.iter().map(|index| index.saturating_add(1)).collect()
     }
 
-    pub fn node_id(&self, el: El) -> String {
+    pub fn node_id(&self, el: NodeRef) -> String {
         let parts: Vec<_> = self.node_path(el).iter().map(u32::to_string).collect();
         parts.join(".")
     }
@@ -70,7 +70,7 @@ impl Reading {
     /// A window with nothing in it but its own buttons and empty groups.
     pub fn is_bare(&self) -> bool {
         let mut windows = self.roots().filter(|root| root.is_window()).peekable();
-        let is_shell = |el: El| {
+        let is_shell = |el: NodeRef| {
             let empty_box = el.is_any(&["AXGroup", "AXWebArea", "AXScrollArea"]);
             let own_button = el.is("AXButton") && (el.bare || el.subrole.is_some());
             let own_button = own_button || (el.is("AXButton") && el.own_name().is_none());

@@ -1,6 +1,6 @@
 //! Roles: their short names, and what an element of each can do.
 
-use super::El;
+use super::NodeRef;
 use crate::backends::contract::Field;
 use serde_json::Value;
 
@@ -95,13 +95,13 @@ impl RoleFilter {
         (!self.or_subrole).then_some(&self.name)
     }
 
-    pub fn accepts(&self, el: El) -> bool {
+    pub fn accepts(&self, el: NodeRef) -> bool {
         let is = |name: &str| name.eq_ignore_ascii_case(&self.name);
         is(&el.role) || (self.or_subrole && el.subrole.as_deref().is_some_and(is))
     }
 }
 
-impl El<'_> {
+impl NodeRef<'_> {
     pub fn is(self, role: &str) -> bool {
         self.role == role
     }

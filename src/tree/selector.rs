@@ -1,6 +1,6 @@
 //! The selectors of the `ax` commands: their flags, and which elements they match.
 
-use super::El;
+use super::NodeRef;
 use super::reading::Reading;
 use super::role::RoleFilter;
 use crate::backends::contract::{Field, ReadPlan};
@@ -179,7 +179,7 @@ impl Test {
         }
     }
 
-    fn passes(&self, el: El) -> bool {
+    fn passes(&self, el: NodeRef) -> bool {
         let identifier = el.identifier.as_deref();
         match self {
             Self::Role(role) => role.accepts(el),
@@ -194,8 +194,8 @@ impl Test {
 
     /// A static text keeps its words in its value. They count as a title only when no real title
     /// matches, or the text inside every button would make that button ambiguous.
-    fn keep<'t>(&self, candidates: &[El<'t>]) -> Vec<El<'t>> {
-        let those = |test: &dyn Fn(El) -> bool| -> Vec<El<'t>> {
+    fn keep<'t>(&self, candidates: &[NodeRef<'t>]) -> Vec<NodeRef<'t>> {
+        let those = |test: &dyn Fn(NodeRef) -> bool| -> Vec<NodeRef<'t>> {
             candidates.iter().copied().filter(|el| test(*el)).collect()
         };
         let kept = those(&|el| self.passes(el));
@@ -209,7 +209,7 @@ impl Test {
 }
 
 /// The first 160 characters of the value, and `...` if there are more.
-pub fn value_preview(el: El) -> Option<String> {
+pub fn value_preview(el: NodeRef) -> Option<String> {
     let value = el.value_string()?;
     let head = text::prefix(&value, PREVIEW_LENGTH);
     let mark = if head.len() < value.len() { "..." } else { "" };
@@ -265,8 +265,8 @@ impl Matcher {
     }
 
     /// The matches in order, and what each filter left.
-    pub fn run<'t>(&self, reading: &'t Reading) -> (Vec<El<'t>>, Vec<StageResult>) {
-        let mut matches: Vec<El> = reading.elements().filter(|el| !el.loops).collect();
+    pub fn run<'t>(&self, reading: &'t Reading) -> (Vec<NodeRef<'t>>, Vec<StageResult>) {
+        let mut matches: Vec<NodeRef> = reading.elements().filter(|el| !el.loops).collect();
         let stages = self.tests.iter().map(|test| {
             let before_count = matches.len();
             matches = test.keep(&matches);
@@ -283,8 +283,8 @@ impl Matcher {
 
 /// Why a reading is not the whole tree, if it is not. Levels below `max_depth` do not count.
 pub fn shortfall(reading: &Reading, max_depth: Option<u32>) -> Option<String> {
-    let asked_for = |el: &El| el.broken || max_depth.is_none_or(|max| el.depth() < max);
-    let gaps: Vec<El> = reading
+    let asked_for = |el: &NodeRef| el.broken || max_depth.is_none_or(|max| el.depth() < max);
+    let gaps: Vec<NodeRef> = reading
         .elements()
         .filter(|el| el.has_gap() && asked_for(el))
         .collect();

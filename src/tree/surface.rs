@@ -1,6 +1,6 @@
 //! The parts of an app that can be looked at by themselves, and which of them blocks the others.
 
-use super::El;
+use super::NodeRef;
 use super::reading::Reading;
 use clap::ValueEnum;
 use serde::Serialize;
@@ -27,7 +27,7 @@ impl Surface {
         }
     }
 
-    pub fn roots(self, reading: &Reading) -> Vec<El<'_>> {
+    pub fn roots(self, reading: &Reading) -> Vec<NodeRef<'_>> {
         let others = reading.roots().filter(|root| !root.is_window());
         match self {
             Self::Window | Self::Notifications => windows(reading),
@@ -41,8 +41,8 @@ impl Surface {
 }
 
 /// Those that are not inside an earlier one.
-pub fn outermost<'t>(elements: impl Iterator<Item = El<'t>>) -> Vec<El<'t>> {
-    let mut kept: Vec<El> = Vec::new();
+pub fn outermost<'t>(elements: impl Iterator<Item = NodeRef<'t>>) -> Vec<NodeRef<'t>> {
+    let mut kept: Vec<NodeRef> = Vec::new();
     for el in elements {
         if kept.last().is_none_or(|last| !last.holds(el)) {
             kept.push(el);
@@ -51,26 +51,26 @@ pub fn outermost<'t>(elements: impl Iterator<Item = El<'t>>) -> Vec<El<'t>> {
     kept
 }
 
-fn windows(reading: &Reading) -> Vec<El<'_>> {
+fn windows(reading: &Reading) -> Vec<NodeRef<'_>> {
     reading.roots().filter(|root| root.is_window()).collect()
 }
 
-pub fn open_menus(reading: &Reading) -> Vec<El<'_>> {
+pub fn open_menus(reading: &Reading) -> Vec<NodeRef<'_>> {
     outermost(reading.elements().filter(|el| el.is_open_menu()))
 }
 
 /// The topmost sheet: one on a sheet lies over that sheet.
-pub fn sheet(reading: &Reading) -> Option<El<'_>> {
+pub fn sheet(reading: &Reading) -> Option<NodeRef<'_>> {
     reading.elements().filter(|el| el.is("AXSheet")).last()
 }
 
 /// The topmost sheet, or else the window or part of a page that is a dialog.
-pub fn dialog(reading: &Reading) -> Option<El<'_>> {
+pub fn dialog(reading: &Reading) -> Option<NodeRef<'_>> {
     sheet(reading).or_else(|| reading.elements().filter(|el| el.is_dialog()).last())
 }
 
 /// What takes all clicks and keys for now, if anything does.
-pub fn blocking(reading: &Reading) -> Vec<El<'_>> {
+pub fn blocking(reading: &Reading) -> Vec<NodeRef<'_>> {
     let menus = open_menus(reading);
     match menus.is_empty() {
         true => Vec::from_iter(sheet(reading)),
@@ -79,7 +79,7 @@ pub fn blocking(reading: &Reading) -> Vec<El<'_>> {
 }
 
 /// The front window; for an app without one, whatever else it has.
-pub fn main_roots(reading: &Reading) -> Vec<El<'_>> {
+pub fn main_roots(reading: &Reading) -> Vec<NodeRef<'_>> {
     let windows = windows(reading);
     match windows.is_empty() {
         true => reading.roots().collect(),
@@ -88,14 +88,14 @@ pub fn main_roots(reading: &Reading) -> Vec<El<'_>> {
 }
 
 /// The main roots, and the open menus that lie outside them.
-pub fn everything_shown(reading: &Reading) -> Vec<El<'_>> {
+pub fn everything_shown(reading: &Reading) -> Vec<NodeRef<'_>> {
     let mut roots = [main_roots(reading), open_menus(reading)].concat();
     roots.sort_by_key(|root| root.at);
     outermost(roots.into_iter())
 }
 
 /// What a person would be looking at. A menu is shown under the control that opened it.
-pub fn in_front(reading: &Reading) -> Vec<El<'_>> {
+pub fn in_front(reading: &Reading) -> Vec<NodeRef<'_>> {
     let blocking = blocking(reading).into_iter().map(|el| {
         let opener = el.parent().filter(|up| el.is("AXMenu") && up.is_control());
         opener.filter(|up| !up.takes_text()).unwrap_or(el)
@@ -108,8 +108,8 @@ pub fn in_front(reading: &Reading) -> Vec<El<'_>> {
 }
 
 /// What a dialog asks: its first text that is not the name of a field.
-pub fn question(dialog: El<'_>) -> Option<&str> {
-    let texts = dialog.descendants().take(24).filter_map(El::words);
+pub fn question(dialog: NodeRef<'_>) -> Option<&str> {
+    let texts = dialog.descendants().take(24).filter_map(NodeRef::words);
     let asked = texts.take(1).find(|text| !text.trim_end().ends_with(':'));
     asked.or_else(|| dialog.own_name())
 }

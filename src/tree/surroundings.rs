@@ -1,6 +1,6 @@
 //! The texts around an element that say which one it is: whose "Delete" button, say.
 
-use super::El;
+use super::NodeRef;
 
 const MOST_TEXTS: usize = 4;
 /// A group of at most this many nodes is about one thing.
@@ -8,14 +8,14 @@ const SMALL_GROUP: usize = 24;
 
 #[derive(Default)]
 pub struct Surroundings<'t> {
-    /// Each of these [`El::says`] something.
-    pub texts: Vec<El<'t>>,
+    /// Each of these [`NodeRef::says`] something.
+    pub texts: Vec<NodeRef<'t>>,
     /// With other texts it would be another element, as in a row or a dialog. Otherwise the texts
     /// only tell look-alikes apart: a status line may change beside the only "Stop" button.
     pub binding: bool,
 }
 
-impl<'t> El<'t> {
+impl<'t> NodeRef<'t> {
     pub fn surroundings(self) -> Surroundings<'t> {
         let (mut texts, binding) = if let Some(row) = self.row() {
             (row.naming_texts(self), true)

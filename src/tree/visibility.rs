@@ -1,6 +1,6 @@
 //! What is on screen: each node against the window and the scroll areas that clip it.
 
-use super::{El, Tree};
+use super::{NodeRef, Tree};
 use crate::backends::contract::Frame;
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ impl Side {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Sight {
+pub enum Visibility {
     Visible,
     /// Scrolled out of `owner`: the position of a scroll area, or of the root or surface.
     Outside {
@@ -49,12 +49,12 @@ struct Clip {
 }
 
 /// Starts afresh with its own frame, wherever its parent is clipped.
-fn escapes(el: El) -> bool {
+fn escapes(el: NodeRef) -> bool {
     el.is_any(&["AXMenu", "AXPopover", "AXSheet"])
 }
 
 /// The clip for the children of `el`, given its own.
-fn narrow(el: El, clip: Option<Clip>) -> Option<Clip> {
+fn narrow(el: NodeRef, clip: Option<Clip>) -> Option<Clip> {
     let own = el.area().map(|frame| Clip {
         frame,
         owner: el.at,
@@ -84,33 +84,35 @@ fn side_of(frame: &Frame, clip: &Frame) -> Side {
 }
 
 /// The sight of every node, by position.
-pub fn survey(tree: &Tree) -> Vec<Sight> {
-    let mut sights: Vec<Sight> = Vec::with_capacity(tree.len());
+pub fn survey(tree: &Tree) -> Vec<Visibility> {
+    let mut visibilities: Vec<Visibility> = Vec::with_capacity(tree.len());
     let mut clips: Vec<Option<Clip>> = Vec::new();
     for el in tree.all() {
         clips.truncate(el.depth() as usize);
         let clip = clips.last().copied().flatten();
-        let above = el.parent().map_or(Sight::Visible, |up| sights[up.at]);
-        sights.push(match (above, el.frame, clip) {
-            (Sight::Closed, ..) => Sight::Closed,
-            _ if el.is_closed_menu() => Sight::Closed,
-            _ if escapes(el) || el.parent().is_none() => Sight::Visible,
-            (Sight::Outside { .. }, ..) | (_, None, _) => above,
-            (_, Some(frame), _) if frame.is_empty() => Sight::Flat,
+        let above = el
+            .parent()
+            .map_or(Visibility::Visible, |up| visibilities[up.at]);
+        visibilities.push(match (above, el.frame, clip) {
+            (Visibility::Closed, ..) => Visibility::Closed,
+            _ if el.is_closed_menu() => Visibility::Closed,
+            _ if escapes(el) || el.parent().is_none() => Visibility::Visible,
+            (Visibility::Outside { .. }, ..) | (_, None, _) => above,
+            (_, Some(frame), _) if frame.is_empty() => Visibility::Flat,
             (_, Some(frame), Some(clip)) if frame.intersect(&clip.frame).is_none() => {
-                Sight::Outside {
+                Visibility::Outside {
                     owner: clip.owner,
                     side: side_of(&frame, &clip.frame),
                 }
             }
-            _ => Sight::Visible,
+            _ => Visibility::Visible,
         });
         clips.push(narrow(el, clip));
     }
-    sights
+    visibilities
 }
 
-impl El<'_> {
+impl NodeRef<'_> {
     /// Its frame, unless that is empty.
     pub fn area(self) -> Option<Frame> {
         self.frame.filter(|frame| !frame.is_empty())
@@ -135,8 +137,8 @@ impl El<'_> {
 
     /// On which side of what is shown its unread children lie, and how many on each: rows that
     /// were put off have no frame to judge by, only a position.
-    pub fn unread_by_side(self, sights: &[Sight]) -> [(Side, u32); 2] {
-        let shown = |el: &Self| sights[el.at] == Sight::Visible;
+    pub fn unread_by_side(self, visibilities: &[Visibility]) -> [(Side, u32); 2] {
+        let shown = |el: &Self| visibilities[el.at] == Visibility::Visible;
         let rows = self.children().filter(|el| el.is_row());
         let first = rows.chain(self.children()).find(shown);
         let first = first.map_or(0, |el| el.index);

@@ -2,8 +2,8 @@
 
 use crate::find::refs::Ref;
 use crate::text;
-use crate::tree::El;
-use crate::tree::visibility::{Side, Sight};
+use crate::tree::NodeRef;
+use crate::tree::visibility::{Side, Visibility};
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -67,20 +67,20 @@ impl Hidden {
 pub type Summaries = BTreeMap<(Option<usize>, Side), Hidden>;
 
 /// Rows that are not on screen are put off, which is no failure to read.
-pub fn puts_off_rows(el: El) -> bool {
+pub fn puts_off_rows(el: NodeRef) -> bool {
     el.is_any(&["AXTable", "AXOutline"])
         && el.children as usize > crate::backends::contract::LARGE_TABLE
 }
 
-pub fn summarise(root: El, sights: &[Sight]) -> Summaries {
+pub fn summarise(root: NodeRef, visibilities: &[Visibility]) -> Summaries {
     let mut summaries = Summaries::new();
     // The owner of the outside subtree that the walk is in, and where that ends.
     let mut current: (Option<usize>, usize) = (None, 0);
     for el in root.subtree() {
-        match sights[el.at] {
-            Sight::Outside { owner, side } => {
+        match visibilities[el.at] {
+            Visibility::Outside { owner, side } => {
                 if el.at >= current.1 {
-                    current = (shown_owner(root, el, owner, sights), el.span().end);
+                    current = (shown_owner(root, el, owner, visibilities), el.span().end);
                 }
                 let summary = entry(&mut summaries, root, current.0, side);
                 summary.lower_bound |= el.has_gap();
@@ -89,8 +89,8 @@ pub fn summarise(root: El, sights: &[Sight]) -> Summaries {
                     el.label().inspect(|label| summary.name(label));
                 }
             }
-            Sight::Visible if puts_off_rows(el) => {
-                for (side, rows) in el.unread_by_side(sights) {
+            Visibility::Visible if puts_off_rows(el) => {
+                for (side, rows) in el.unread_by_side(visibilities) {
                     if rows > 0 {
                         let summary = entry(&mut summaries, root, Some(el.at), side);
                         summary.count += u64::from(rows);
@@ -105,10 +105,16 @@ pub fn summarise(root: El, sights: &[Sight]) -> Summaries {
 }
 
 /// The list that it is an item of, or else the scroll area that clips it.
-fn shown_owner(root: El, el: El, clipper: usize, sights: &[Sight]) -> Option<usize> {
+fn shown_owner(
+    root: NodeRef,
+    el: NodeRef,
+    clipper: usize,
+    visibilities: &[Visibility],
+) -> Option<usize> {
     let clipper = el.tree.at(clipper);
     // In a page, a list is one of many things that scroll, so the scroll area speaks for them all.
-    let is_list = |up: &El| up.is_list() && sights[up.at] == Sight::Visible && !up.in_web();
+    let is_list =
+        |up: &NodeRef| up.is_list() && visibilities[up.at] == Visibility::Visible && !up.in_web();
     let list = el.lineage().take_while(|up| *up != clipper).find(is_list);
     let owner = list.or(Some(clipper).filter(|area| area.is("AXScrollArea")));
     owner
@@ -116,7 +122,12 @@ fn shown_owner(root: El, el: El, clipper: usize, sights: &[Sight]) -> Option<usi
         .map(|owner| owner.at)
 }
 
-fn entry<'s>(all: &'s mut Summaries, root: El, owner: Option<usize>, side: Side) -> &'s mut Hidden {
+fn entry<'s>(
+    all: &'s mut Summaries,
+    root: NodeRef,
+    owner: Option<usize>,
+    side: Side,
+) -> &'s mut Hidden {
     all.entry((owner, side)).or_insert_with(|| Hidden {
         side,
         container: owner.map(|at| root.tree.at(at).role_name()),

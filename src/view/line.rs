@@ -3,9 +3,9 @@
 use super::Hidden;
 use crate::backends::contract::Frame;
 use crate::find::refs::Ref;
-use crate::session::state::digest;
+use crate::session::store::digest;
 use crate::text;
-use crate::tree::El;
+use crate::tree::NodeRef;
 use crate::tree::role::Toggle;
 use serde::Serialize;
 use serde_json::Value;
@@ -38,7 +38,7 @@ pub struct NodeLine {
 }
 
 impl NodeLine {
-    pub fn new(el: El, reference: Option<Ref>, depth: u32, uncut: bool) -> Self {
+    pub fn new(el: NodeRef, reference: Option<Ref>, depth: u32, uncut: bool) -> Self {
         let whole_label = el.label();
         let is_switch = el.is_toggle() || el.is("AXDisclosureTriangle");
         let switch = el.value.as_ref().filter(|_| is_switch).and_then(Toggle::of);

@@ -4,11 +4,11 @@ use super::hidden::{self, Hidden, Summaries};
 use super::line::{Line, NodeLine};
 use crate::error::Result;
 use crate::find::refs::{self, Ref};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
-use crate::tree::El;
+use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
-use crate::tree::visibility::{self, Side, Sight};
+use crate::tree::visibility::{self, Side, Visibility};
 use std::collections::HashMap;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -39,8 +39,8 @@ pub struct Outline<'r> {
 }
 
 impl<'r> Outline<'r> {
-    pub fn new(reading: &'r Reading, roots: &[El], filter: Filter) -> Self {
-        let mut sights = visibility::survey(&reading.tree);
+    pub fn new(reading: &'r Reading, roots: &[NodeRef], filter: Filter) -> Self {
+        let mut visibilities = visibility::survey(&reading.tree);
         let mut outline = Self {
             reading,
             filter,
@@ -50,22 +50,25 @@ impl<'r> Outline<'r> {
         };
         for root in roots {
             // What was asked for by name is shown, wherever it is scrolled to.
-            if filter.raw || sights[root.at] != Sight::Visible {
-                sights[root.span()].fill(Sight::Visible);
+            if filter.raw || visibilities[root.at] != Visibility::Visible {
+                visibilities[root.span()].fill(Visibility::Visible);
             }
-            outline.add(*root, &sights);
+            outline.add(*root, &visibilities);
         }
         outline
     }
 
-    fn add(&mut self, root: El, sights: &[Sight]) {
+    fn add(&mut self, root: NodeRef, visibilities: &[Visibility]) {
         let mut summaries = match self.filter.raw {
             true => Summaries::new(),
-            false => hidden::summarise(root, sights),
+            false => hidden::summarise(root, visibilities),
         };
         // The printed ancestors of the node at hand, with their labels.
-        let mut open: Vec<(El, String)> = Vec::new();
-        for el in root.subtree().filter(|el| sights[el.at] == Sight::Visible) {
+        let mut open: Vec<(NodeRef, String)> = Vec::new();
+        for el in root
+            .subtree()
+            .filter(|el| visibilities[el.at] == Visibility::Visible)
+        {
             if self
                 .filter
                 .most
@@ -132,7 +135,7 @@ impl<'r> Outline<'r> {
     }
 
     /// `above` is the label of the nearest printed ancestor.
-    fn keeps(&self, el: El, above: &str) -> bool {
+    fn keeps(&self, el: NodeRef, above: &str) -> bool {
         if self.filter.raw {
             return !self.filter.interactive || el.is_actionable();
         }
@@ -165,7 +168,7 @@ impl<'r> Outline<'r> {
     }
 
     /// The elements that it prints.
-    pub fn elements(&self) -> impl Iterator<Item = El<'r>> {
+    pub fn elements(&self) -> impl Iterator<Item = NodeRef<'r>> {
         self.items.iter().filter_map(|item| match item {
             Item::Node { at, .. } => Some(self.reading.tree.at(*at)),
             Item::Hidden(..) => None,
@@ -173,9 +176,9 @@ impl<'r> Outline<'r> {
     }
 
     /// Its lines, with the refs that the elements had or now get.
-    pub fn lines(&self, ctx: &Context) -> Result<Vec<Line>> {
+    pub fn lines(&self, session: &Session) -> Result<Vec<Line>> {
         let wanted: Vec<usize> = self.elements().map(|el| el.at).collect();
-        Ok(self.lines_with(&refs::assign(ctx, self.reading, &wanted)?))
+        Ok(self.lines_with(&refs::assign(session, self.reading, &wanted)?))
     }
 
     pub fn lines_with(&self, refs: &HashMap<usize, Ref>) -> Vec<Line> {

@@ -2,7 +2,7 @@
 
 use super::tools::{self, COMMAND, SCREENSHOT, Served, Tool};
 use crate::cli::{self, Global, Parsed};
-use crate::dispatch::{self, Host};
+use crate::dispatch::{self, Process};
 use crate::error::{Error, Result};
 use crate::output::{self, ErrorFormat, Format, Outcome};
 use crate::text;
@@ -18,7 +18,7 @@ use std::path::Path;
 const LONGEST_SIDE: u32 = 1568;
 
 pub fn run(
-    host: &Host,
+    process: &Process,
     global: &Global,
     tree: &Command,
     tool: &Tool,
@@ -51,7 +51,7 @@ pub fn run(
         return Err(Error::usage("the arguments name no command"));
     };
     invocation.global = global.clone();
-    let outcome = dispatch::dispatch(host, &invocation)?;
+    let outcome = dispatch::dispatch(process, &invocation)?;
     Ok(CallToolResult::success(match outcome.image() {
         Some(path) => picture(&outcome, path)?,
         None => vec![ContentBlock::text(or_nothing(outcome.render(Format::Text)))],

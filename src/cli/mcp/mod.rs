@@ -5,10 +5,10 @@ mod tools;
 
 use super::Global;
 use crate::cli;
-use crate::dispatch::{Host, Kind, Run};
+use crate::dispatch::{Kind, Process, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{Format, Outcome, Report};
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 use rmcp::model::ServerConfig;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, Implementation};
@@ -51,17 +51,17 @@ impl Run for Mcp {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let global = &ctx.invocation.global;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let global = &session.invocation.global;
         if global.idempotency_key.is_some() || global.format != Format::Text {
             return Err(
                 Error::usage("`mcp` takes neither --idempotency-key nor --format")
                     .hint("Drop the flag."),
             );
         }
-        ctx.site.fixture()?;
+        session.desktop.fixture()?;
         let server = Server {
-            host: ctx.host.clone(),
+            process: session.process.clone(),
             global: global.clone(),
             tree: Arc::new(cli::tree()),
             read_only: self.read_only,
@@ -84,7 +84,7 @@ fn broken(error: impl std::fmt::Display) -> Error {
 }
 
 struct Server {
-    host: Host,
+    process: Process,
     /// The server's own flags hold for every call.
     global: Global,
     tree: Arc<clap::Command>,
@@ -98,7 +98,7 @@ struct Server {
 impl Server {
     /// Serves until stdin ends or a signal arrives. Either cancels the calls that still run.
     async fn run(self) -> Result<()> {
-        let (signal, running) = (self.host.cancel.clone(), self.running.clone());
+        let (signal, running) = (self.process.cancel.clone(), self.running.clone());
         let signalled = async {
             while !signal.is_raised() {
                 tokio::time::sleep(SIGNAL_POLL).await;
@@ -145,12 +145,16 @@ impl Server {
             turn = self.acting.lock(), if tool.effect != Effect::Looks => Some(turn),
             () = async {}, if tool.effect == Effect::Looks => None,
         };
-        let host = self.host.for_call(tool.effect == Effect::Looks);
-        let (cancel, global, tree) = (host.cancel.clone(), self.global.clone(), self.tree.clone());
+        let process = self.process.for_call(tool.effect == Effect::Looks);
+        let (cancel, global, tree) = (
+            process.cancel.clone(),
+            self.global.clone(),
+            self.tree.clone(),
+        );
         let running = self.running.clone().read_owned().await;
         let mut work = tokio::task::spawn_blocking(move || {
             let _running = running;
-            call::run(&host, &global, &tree, tool, given)
+            call::run(&process, &global, &tree, tool, given)
         });
         let ended = tokio::select! {
             ended = &mut work => ended,

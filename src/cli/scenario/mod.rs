@@ -10,7 +10,7 @@ use crate::dispatch::secrets::{self, Secrets};
 use crate::dispatch::{self, Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::device::Selection;
 use crate::session::wait::millis;
 use crate::text;
@@ -68,25 +68,29 @@ impl Run for RunScenario {
         Kind::Other
     }
 
-    fn steps(&self, ctx: &Context) -> Result<Vec<Invocation>> {
+    fn steps(&self, session: &Session) -> Result<Vec<Invocation>> {
         let prepare = |(index, step): (usize, &Step)| {
-            prepare(ctx, step).map_err(|error| {
+            prepare(session, step).map_err(|error| {
                 let (file, id) = (self.file.display(), &step.id);
                 let message = format!("{file}: steps[{index}].args (step `{id}`): {error}");
                 Error::usage(message)
-                    .operation(&ctx.invocation.name)
+                    .operation(&session.invocation.name)
                     .hints(error.hints)
                     .hint("No step has run.")
             })
         };
-        self.content(ctx)?.iter().enumerate().map(prepare).collect()
+        self.content(session)?
+            .iter()
+            .enumerate()
+            .map(prepare)
+            .collect()
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let (steps, commands) = (self.content(ctx)?, self.steps(ctx)?);
-        ctx.site.fixture()?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let (steps, commands) = (self.content(session)?, self.steps(session)?);
+        session.desktop.fixture()?;
         if commands.iter().any(Invocation::reads_stdin) {
-            values::stdin_text(ctx)?;
+            values::stdin_text(session)?;
         }
         let (folder, secrets) = (self.output_dir.as_deref(), Secrets::of(&commands));
         let mut ledger = Ledger::start(folder, &self.file, steps.len(), secrets)?;
@@ -95,7 +99,7 @@ impl Run for RunScenario {
         for (step, command) in steps.iter().zip(&commands) {
             progress.set_message(text::escape(&step.id));
             let start = Instant::now();
-            let ended = run_step(ctx, &step.id, command, withheld);
+            let ended = run_step(session, &step.id, command, withheld);
             let record = Record::new(&step.id, command, &ended, millis(start.elapsed()));
             let args = secrets::masked(command.args.get(1..).unwrap_or_default());
             let outcome = ledger.add(&record, &args, ended)?;
@@ -106,7 +110,7 @@ impl Run for RunScenario {
                 args: secrets::masked_beside(command, &stdout),
                 stdout,
             });
-            withheld |= ctx.policy.dry_run && command.runner().kind() == Kind::Action;
+            withheld |= session.policy.dry_run && command.runner().kind() == Kind::Action;
             progress.inc(1);
         }
         Ran {
@@ -119,15 +123,15 @@ impl Run for RunScenario {
 }
 
 impl RunScenario {
-    fn content(&self, ctx: &Context) -> Result<&[Step]> {
+    fn content(&self, session: &Session) -> Result<&[Step]> {
         let content = self.content.get_or_init(|| file::read(&self.file));
-        let signed = |error: &Error| error.clone().operation(&ctx.invocation.name);
+        let signed = |error: &Error| error.clone().operation(&session.invocation.name);
         content.as_deref().map_err(signed)
     }
 }
 
 /// Parses and checks a step, and hands the outer flags down to it.
-fn prepare(ctx: &Context, step: &Step) -> Result<Invocation> {
+fn prepare(session: &Session, step: &Step) -> Result<Invocation> {
     let words = step.args.iter().map(OsString::from);
     let args = std::iter::once("macos-agent".into()).chain(words).collect();
     let mut command = match cli::parse(args).map_err(|rejected| rejected.error)? {
@@ -138,12 +142,12 @@ fn prepare(ctx: &Context, step: &Step) -> Result<Invocation> {
         let name = command.name.replace('.', " ");
         return Err(Error::usage(format!("`{name}` cannot be a step")));
     }
-    let (outer, inner) = (&ctx.invocation.global, &mut command.global);
+    let (outer, inner) = (&session.invocation.global, &mut command.global);
     inner.dry_run |= outer.dry_run;
     inner.fixture = inner.fixture.take().or_else(|| outer.fixture.clone());
     inner.backend = inner.backend.take().or_else(|| outer.backend.clone());
     let selection = Selection::new(inner.backend.as_deref(), inner.fixture.as_deref())?;
-    if selection.desktop != ctx.router.selection.desktop {
+    if selection.device != session.router.selection.device {
         return Err(Error::usage("it names another desktop than the scenario's")
             .hint("All steps share one desktop: give --fixture to `scenario run` itself."));
     }
@@ -154,17 +158,17 @@ fn prepare(ctx: &Context, step: &Step) -> Result<Invocation> {
 /// `None` if the step was skipped: once a dry run has withheld an action, it is no use to wait for
 /// its effects, and no failure that they are missing.
 fn run_step(
-    ctx: &Context,
+    session: &Session,
     id: &str,
     command: &Invocation,
     withheld: bool,
 ) -> Result<Option<Outcome>> {
-    ctx.fail_if_interrupted()?;
+    session.fail_if_interrupted()?;
     if withheld && command.name.split('.').next() == Some("wait") {
         return Ok(None);
     }
     let is_missing = |code| matches!(code, Code::NotFound | Code::StaleRef | Code::Ambiguous);
-    match dispatch::dispatch_step(ctx, id, command) {
+    match dispatch::dispatch_step(session, id, command) {
         Err(error) if withheld && is_missing(error.code) => Ok(None),
         ended => ended.map(Some),
     }

@@ -6,12 +6,12 @@ use crate::commands::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::find::ref_table;
-use crate::find::selector::{Search, Selected};
+use crate::find::selector::{Selected, SelectorLocator};
 use crate::output::{self, Outcome, Pairs, Report, word};
 use crate::read::reader::Reader;
 use crate::read::target::TargetFlags;
-use crate::session::{Action, Context};
-use crate::tree::element::Element;
+use crate::session::{ActionReport, Session};
+use crate::tree::element::GuardedElement;
 use crate::tree::selector::SelectorFlags;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -30,11 +30,15 @@ pub struct Subject {
 
 impl Subject {
     /// Does nothing in a dry run.
-    fn act(&self, ctx: &Context, act: impl Fn(&Element) -> Result<()>) -> Result<Selected> {
-        if ctx.policy.dry_run {
+    fn act(
+        &self,
+        session: &Session,
+        act: impl Fn(&GuardedElement) -> Result<()>,
+    ) -> Result<Selected> {
+        if session.policy.dry_run {
             return Ok(Selected::dry_run(&self.selector));
         }
-        let search = Search::new(ctx, &self.selector, &self.target, Reader::acting)?;
+        let search = SelectorLocator::new(session, &self.selector, &self.target, Reader::acting)?;
         Ok(search.act(None, false, act)?.0.selected)
     }
 
@@ -71,16 +75,16 @@ impl Run for Get {
         self.subject.selector.check()
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let Subject {
             name,
             selector,
             target,
         } = &self.subject;
-        let search = Search::new(ctx, selector, target, Reader::new)?;
+        let search = SelectorLocator::new(session, selector, target, Reader::new)?;
         let (chosen, value) = search.act(None, true, |element| {
             let ops = element.then(Needs::default(), [press::get(name)]);
-            ctx.call(&ops)?.take::<Value>()
+            session.call(&ops)?.take::<Value>()
         })?;
         let length = value.as_str().map_or(0, |text| text.chars().count());
         Got {
@@ -136,7 +140,7 @@ struct WasSet {
     applied: bool,
     value_type: ValueType,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Set {
@@ -170,29 +174,29 @@ impl Run for Set {
         self.value().map(drop)
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let (name, value) = (&self.subject.name, self.value()?);
-        let selected = self.subject.act(ctx, |element| {
-            ref_table::note_edit(ctx, element);
+        let selected = self.subject.act(session, |element| {
+            ref_table::note_edit(session, element);
             let writing = press::set(element, name, value.clone());
-            let mut answers = ctx.act(&writing, &[press::get(name), Op::Recheck])?;
+            let mut answers = session.act(&writing, &[press::get(name), Op::Recheck])?;
             let read_back = answers.take().unwrap_or(false)
                 && answers
                     .take::<Value>()
                     .is_ok_and(|held| held == value && !held.is_null());
             if element.in_web && name == "AXValue" {
-                ctx.note("a web page may ignore a written value; `fill` types it");
+                session.note("a web page may ignore a written value; `fill` types it");
             } else if read_back {
-                ctx.verified();
+                session.verified();
             }
             Ok(())
         })?;
         WasSet {
             selected,
             name: name.clone(),
-            applied: !ctx.policy.dry_run,
+            applied: !session.policy.dry_run,
             value_type: self.value_type,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }
@@ -222,7 +226,7 @@ struct Performed {
     name: String,
     performed: bool,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Run for Perform {
@@ -234,14 +238,15 @@ impl Run for Perform {
         self.subject.selector.check()
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let name = &self.subject.name;
-        let perform = |element: &Element| ctx.call(&press::perform(element, name)).map(drop);
+        let perform =
+            |element: &GuardedElement| session.call(&press::perform(element, name)).map(drop);
         Performed {
-            selected: self.subject.act(ctx, perform)?,
+            selected: self.subject.act(session, perform)?,
             name: name.clone(),
-            performed: !ctx.policy.dry_run,
-            action: ctx.action(),
+            performed: !session.policy.dry_run,
+            action: session.action(),
         }
         .outcome()
     }

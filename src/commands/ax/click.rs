@@ -6,11 +6,11 @@ use crate::act::press::{self, Route, Stage};
 use crate::backends::contract::FailureKind;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
-use crate::find::selector::{Search, Selected};
+use crate::find::selector::{Selected, SelectorLocator};
 use crate::output::{Outcome, Pairs, Report, word};
 use crate::read::reader::Reader;
 use crate::read::target::TargetFlags;
-use crate::session::{Action, Context};
+use crate::session::{ActionReport, Session};
 use crate::tree::selector::SelectorFlags;
 use clap::Args;
 use serde::Serialize;
@@ -55,7 +55,7 @@ struct Clicked {
     #[serde(skip_serializing_if = "Option::is_none")]
     postconditions: Option<Passed<Postcondition>>,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Click {
@@ -83,38 +83,39 @@ impl Run for Click {
         self.gates.check(&self.target, has_ref)
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let stages = self.stages();
         let (mut selected, mut tried) = (Selected::dry_run(&self.selector), Vec::new());
         let (mut gates, mut postconditions, mut point) = (None, None, None);
-        if !ctx.policy.dry_run {
-            let search = Search::new(ctx, &self.selector, &self.target, Reader::acting)?;
+        if !session.policy.dry_run {
+            let search =
+                SelectorLocator::new(session, &self.selector, &self.target, Reader::acting)?;
             let look;
-            (look, gates) = self.gates.pass(ctx, &search)?;
+            (look, gates) = self.gates.pass(session, &search)?;
             let reads = self.postconditions.reads();
             let (chosen, pressed) =
                 search.act(
                     look,
                     self.reselect_before_click,
-                    |element| match press::press(ctx, element, &stages, &reads, &mut tried) {
+                    |element| match press::press(session, element, &stages, &reads, &mut tried) {
                         Err(error) if self.postconditions.can_decide(&error) => Ok(None),
                         pressed => pressed.map(Some).map_err(suggest_fallback),
                     },
                 )?;
             let same = match &pressed {
                 Some(pressed) => pressed.same,
-                None => press::still_there(ctx, &chosen.element),
+                None => press::still_there(session, &chosen.element),
             };
             point = pressed.as_ref().and_then(|pressed| pressed.point);
             let (subject, first) = ((&search, &chosen.element), pressed.map(|p| p.after));
             postconditions = self
                 .postconditions
-                .await_all(ctx, &self.gates, subject, first)?;
+                .await_all(session, &self.gates, subject, first)?;
             let held_before = |node| self.postconditions.held_for(node);
             if postconditions.is_some() && chosen.node.as_ref().is_some_and(held_before) {
-                ctx.note("the postcondition held before the click too, so it shows no effect");
+                session.note("the postcondition held before the click too, so it shows no effect");
             } else if postconditions.is_some() && same {
-                ctx.verified();
+                session.verified();
             }
             selected = chosen.selected;
         }
@@ -134,7 +135,7 @@ impl Run for Click {
             attempted_stages,
             gates,
             postconditions,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }

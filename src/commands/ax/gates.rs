@@ -2,9 +2,9 @@
 
 use crate::commands::wait::base::{self, DEFAULT};
 use crate::error::{Error, Result};
-use crate::find::selector::{Look, Search};
+use crate::find::selector::{Matches, SelectorLocator};
 use crate::read::target::TargetFlags;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use clap::Args;
 use serde::Serialize;
@@ -66,7 +66,7 @@ pub struct GateCheck {
     matched_count: Option<usize>,
 }
 
-type Holds = fn(&Look) -> bool;
+type Holds = fn(&Matches) -> bool;
 
 impl GateFlags {
     pub fn check(&self, target: &TargetFlags, has_ref: bool) -> Result<()> {
@@ -88,9 +88,9 @@ impl GateFlags {
     /// Waits for each gate in turn, and gives the look that passed the last.
     pub fn pass(
         &self,
-        ctx: &Context,
-        search: &Search,
-    ) -> Result<(Option<Look>, Option<Passed<GateCheck>>)> {
+        session: &Session,
+        search: &SelectorLocator,
+    ) -> Result<(Option<Matches>, Option<Passed<GateCheck>>)> {
         let has_window: Holds = |look| look.reading.window().is_some();
         let gates: [(bool, &'static str, Holds); 4] = [
             (self.gate_app_active, "app-active", |l| l.reading.app.active),
@@ -101,12 +101,12 @@ impl GateFlags {
             (self.gate_ax_unique, "ax-unique", |l| base::shows(l, true)),
         ];
         let timing = self.timing(self.gate_timeout_ms, self.gate_poll_ms);
-        let (mut look, mut checks) = (None::<Look>, Vec::new());
+        let (mut look, mut checks) = (None::<Matches>, Vec::new());
         let mut passed: Vec<Holds> = Vec::new();
         for (_, gate, holds) in gates.into_iter().filter(|(wanted, ..)| *wanted) {
             passed.push(holds);
             let mut is_current = look.is_some();
-            let waited = wait::poll(ctx, timing, || {
+            let waited = wait::poll(session, timing, || {
                 if !std::mem::take(&mut is_current) {
                     look = Some(search.look()?);
                 }
@@ -123,7 +123,7 @@ impl GateFlags {
                     false => vec!["Run `macos-agent window activate` for the app first.".into()],
                 };
                 let late = waited.timed_out(&format!("the pre-action gate `{gate}`"));
-                let operation = format!("{}.gate.{gate}", ctx.invocation.name);
+                let operation = format!("{}.gate.{gate}", session.invocation.name);
                 return Err(late.hints(hints).operation(operation));
             }
             checks.push(GateCheck {

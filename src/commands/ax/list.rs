@@ -6,10 +6,10 @@ use crate::error::Result;
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::read::reader::Reader;
 use crate::read::target::TargetFlags;
-use crate::session::Context;
+use crate::session::Session;
 use crate::tree::reading::Reading;
 use crate::tree::selector::{self, Filters, Matcher, Strategy};
-use crate::tree::{El, MAX_DEPTH};
+use crate::tree::{MAX_DEPTH, NodeRef};
 use clap::Args;
 use serde::Serialize;
 
@@ -58,7 +58,7 @@ pub struct Nodes {
 }
 
 impl Nodes {
-    fn elements(&self) -> impl Iterator<Item = El<'_>> {
+    fn elements(&self) -> impl Iterator<Item = NodeRef<'_>> {
         self.matches.iter().map(|at| self.reading.tree.at(*at))
     }
 }
@@ -113,7 +113,7 @@ impl Listed {
         let matches: Vec<_> = matches.iter().take(limit).map(|el| el.at).collect();
         let stopped_at_limit = reading.tree.read.stopped == Some(Stop::Enough);
         let shortfall = selector::shortfall(&reading, max_depth).filter(|_| !stopped_at_limit);
-        let cut_off = |el: El| Some(el.depth()) == max_depth && el.unread() > 0;
+        let cut_off = |el: NodeRef| Some(el.depth()) == max_depth && el.unread() > 0;
         let shallow = reading.elements().any(cut_off);
         let shallow = shallow.then(|| TOO_SHALLOW.to_owned());
         let warnings: Vec<_> = shortfall.into_iter().chain(shallow).collect();
@@ -130,9 +130,9 @@ impl Run for List {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let matcher = Matcher::new(&self.filters, Strategy::Contains)?;
-        let target = self.target.resolve(ctx)?;
+        let target = self.target.resolve(session)?;
         let can_stop_early = matcher.is_all_in_plan() && !target.picks_windows();
         let limit = self.limit.filter(|_| can_stop_early);
         let plan = ReadPlan {
@@ -140,9 +140,9 @@ impl Run for List {
             stop_after: limit.map(|limit| u32::try_from(limit.max(1)).unwrap_or(u32::MAX)),
             ..Listed::plan(&matcher)
         };
-        let reading = Reader::new(ctx, target).read(&plan)?.with_window()?;
+        let reading = Reader::new(session, target).read(&plan)?.with_window()?;
         let mut listed = Listed::new(reading.into(), &matcher, self.limit, self.max_depth);
-        listed.warnings.extend(ctx.notes());
+        listed.warnings.extend(session.notes());
         listed.outcome()
     }
 }

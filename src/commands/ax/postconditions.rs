@@ -6,11 +6,11 @@ use crate::backends::contract::{Failure, FailureKind, Needs, Node, Op};
 use crate::commands::values;
 use crate::commands::wait::base::DEFAULT;
 use crate::error::{Code, Error, Result};
-use crate::find::selector::Search;
+use crate::find::selector::SelectorLocator;
 use crate::output::json_line;
-use crate::session::{Answers, Context, wait};
+use crate::session::{Answers, Session, wait};
 use crate::text;
-use crate::tree::element::{Element, Nature};
+use crate::tree::element::{ElementKind, GuardedElement};
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
@@ -121,26 +121,26 @@ impl PostconditionFlags {
     /// Waits for each in turn. `first` holds the answers to [`Self::reads`], if they were made.
     pub fn await_all(
         &self,
-        ctx: &Context,
+        session: &Session,
         gates: &GateFlags,
-        (search, element): (&Search, &Element),
+        (search, element): (&SelectorLocator, &GuardedElement),
         mut first: Option<Answers>,
     ) -> Result<Option<Passed<Postcondition>>> {
-        ctx.end_turn();
+        session.end_turn();
         let timing = gates.timing(self.postcondition_timeout_ms, self.postcondition_poll_ms);
         let mut place = element.afterwards();
         let mut checks = self.list();
         for check in &mut checks {
             let mut early = first.as_mut().and_then(|answers| answers.take().ok());
-            let waited = wait::poll(ctx, timing, || {
+            let waited = wait::poll(session, timing, || {
                 check.observed = match early.take() {
                     Some(value) => value,
-                    None => observe(ctx, (search, element), &mut place, check.read())?,
+                    None => observe(session, (search, element), &mut place, check.read())?,
                 };
                 Ok(check.holds().then_some(()))
             })?;
             if waited.value.is_none() {
-                return Err(mismatch(ctx, check, element, waited.obstacle));
+                return Err(mismatch(session, check, element, waited.obstacle));
             }
             (check.attempts, check.elapsed_ms) = (waited.attempts, waited.elapsed_ms);
             // Time has passed, so what the acting call saw of the next one is out of date.
@@ -152,13 +152,14 @@ impl PostconditionFlags {
 
 /// Reads from the element that was acted on, and finds it again if the action has moved it.
 fn observe(
-    ctx: &Context,
-    (search, element): (&Search, &Element),
-    place: &mut Element,
+    session: &Session,
+    (search, element): (&SelectorLocator, &GuardedElement),
+    place: &mut GuardedElement,
     read: Op,
 ) -> Result<Value> {
-    let ask = |place: &Element| {
-        let mut answers = ctx.call(&place.then(Needs::default(), [read.clone(), Op::Recheck]))?;
+    let ask = |place: &GuardedElement| {
+        let mut answers =
+            session.call(&place.then(Needs::default(), [read.clone(), Op::Recheck]))?;
         match answers.take()? {
             true => answers.take(),
             false => Err(Failure::new(FailureKind::Stale, "it changed while it was read").into()),
@@ -179,14 +180,14 @@ fn observe(
 
 /// The expected value is left out, since it is often the text that was typed.
 fn mismatch(
-    ctx: &Context,
+    session: &Session,
     check: &Postcondition,
-    element: &Element,
+    element: &GuardedElement,
     obstacle: Option<Error>,
 ) -> Error {
     let seen = match (obstacle, &check.observed) {
         (Some(obstacle), _) => format!("it could not be read: {obstacle}"),
-        _ if element.nature == Nature::SecureField && check.attribute.is_some() => {
+        _ if element.nature == ElementKind::SecureField && check.attribute.is_some() => {
             "a secure field's value cannot be read".into()
         }
         (_, Value::String(held)) if element.takes_text() => {
@@ -196,6 +197,6 @@ fn mismatch(
     };
     let message = format!("postcondition mismatch for `{}`: {seen}", check.check);
     Error::new(Code::Timeout, message)
-        .operation(format!("{}.postcondition", ctx.invocation.name))
+        .operation(format!("{}.postcondition", session.invocation.name))
         .hint("The action went out. Look with `macos-agent snapshot` before acting again.")
 }

@@ -7,9 +7,9 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::read::apps::AppQuery;
-use crate::read::named_targets::{SESSIONS, Session, Sessions};
+use crate::read::named_targets::{NamedTarget, NamedTargets, SESSIONS};
 use crate::read::target::Target;
-use crate::session::{Action, Context};
+use crate::session::{ActionReport, Session};
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -28,37 +28,37 @@ pub fn id(value: &str) -> Result<String> {
     Ok(id)
 }
 
-pub fn id_or_new(ctx: &Context, given: Option<&String>, prefix: &str) -> String {
+pub fn id_or_new(session: &Session, given: Option<&String>, prefix: &str) -> String {
     match given {
         Some(id) => id.clone(),
-        None if ctx.policy.dry_run => format!("{prefix}-dry-run"),
+        None if session.policy.dry_run => format!("{prefix}-dry-run"),
         None => format!("{prefix}-{}-{:08x}", now_ms() / 1000, fastrand::u32(..)),
     }
 }
 
 /// The one process that a target means now.
-pub fn running_app(ctx: &Context, target: &Target) -> Result<App> {
-    let apps: Apps = ctx.ask(Op::Apps)?;
+pub fn running_app(session: &Session, target: &Target) -> Result<App> {
+    let apps: Apps = session.ask(Op::Apps)?;
     let title = target.title.as_deref();
-    target.app.resolve(ctx, &apps, title, true)
+    target.app.resolve(session, &apps, title, true)
 }
 
-fn line(label: &str, session: &Session) -> Pairs {
+fn line(label: &str, named: &NamedTarget) -> Pairs {
     Pairs::new(label)
-        .add("session_id", &session.session_id)
-        .maybe("app", session.app.as_ref())
-        .maybe("bundle_id", session.bundle_id.as_ref())
-        .add("pid", session.pid.unwrap_or_default())
+        .add("session_id", &named.session_id)
+        .maybe("app", named.app.as_ref())
+        .maybe("bundle_id", named.bundle_id.as_ref())
+        .add("pid", named.pid.unwrap_or_default())
 }
 
 /// Whether there was such a session.
-fn end(ctx: &Context, id: &str) -> Result<bool> {
-    let stored: Sessions = ctx.read_state(SESSIONS)?;
+fn end(session: &Session, id: &str) -> Result<bool> {
+    let stored: NamedTargets = session.read_state(SESSIONS)?;
     let watches = stored.watches.iter();
     for (watch_id, _) in watches.filter(|(_, watch)| watch.session_id == id) {
-        watch::end(ctx, watch_id)?;
+        watch::end(session, watch_id)?;
     }
-    ctx.update_state(SESSIONS, |stored: &mut Sessions| {
+    session.update_state(SESSIONS, |stored: &mut NamedTargets| {
         Ok(stored.sessions.remove(id).is_some())
     })
 }
@@ -85,37 +85,37 @@ pub struct Start {
 #[derive(Serialize)]
 struct Started {
     #[serde(flatten)]
-    session: Session,
+    named: NamedTarget,
     created: bool,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Start {
     /// Ties the session to a running app and stores it. Gives whether it is new.
-    fn open(&self, ctx: &Context, session: &mut Session) -> Result<bool> {
+    fn open(&self, session: &Session, named: &mut NamedTarget) -> Result<bool> {
         let target = Target {
             title: self.window_title_contains.clone(),
             ..Target::app(AppQuery::from_flags(&self.app, &self.bundle_id, self.pid))
         };
-        let app = running_app(ctx, &target)?;
-        (session.app, session.bundle_id) = (Some(app.name), app.bundle_id);
-        session.pid = Some(app.pid);
-        let (created, excess) = ctx.update_state(SESSIONS, |stored: &mut Sessions| {
-            let (sessions, id) = (&mut stored.sessions, session.session_id.clone());
+        let app = running_app(session, &target)?;
+        (named.app, named.bundle_id) = (Some(app.name), app.bundle_id);
+        named.pid = Some(app.pid);
+        let (created, excess) = session.update_state(SESSIONS, |stored: &mut NamedTargets| {
+            let (sessions, id) = (&mut stored.sessions, named.session_id.clone());
             let earlier = sessions.remove(&id);
             let oldest = sessions.values().min_by_key(|other| other.created_at_ms);
             let excess = oldest.filter(|_| sessions.len() >= MOST_SESSIONS);
             let excess = excess.map(|oldest| oldest.session_id.clone());
-            session.created_at_ms = earlier.as_ref().map_or_else(now_ms, |s| s.created_at_ms);
-            sessions.insert(id, session.clone());
+            named.created_at_ms = earlier.as_ref().map_or_else(now_ms, |s| s.created_at_ms);
+            sessions.insert(id, named.clone());
             Ok((earlier.is_none(), excess))
         })?;
-        ctx.verified();
+        session.verified();
         if let Some(oldest) = excess {
-            end(ctx, &oldest)?;
+            end(session, &oldest)?;
             let oldest = text::quote(&oldest);
-            ctx.note(format!(
+            session.note(format!(
                 "at most {MOST_SESSIONS} sessions are kept, so the oldest, {oldest}, was stopped"
             ));
         }
@@ -128,20 +128,20 @@ impl Run for Start {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let mut session = Session {
-            session_id: id_or_new(ctx, self.session_id.as_ref(), "axs"),
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let mut named = NamedTarget {
+            session_id: id_or_new(session, self.session_id.as_ref(), "axs"),
             app: self.app.clone(),
             bundle_id: self.bundle_id.clone(),
             pid: self.pid,
             window_title_contains: self.window_title_contains.clone(),
             created_at_ms: 0,
         };
-        let created = !ctx.policy.dry_run && self.open(ctx, &mut session)?;
+        let created = !session.policy.dry_run && self.open(session, &mut named)?;
         Started {
-            session,
+            named,
             created,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }
@@ -150,9 +150,9 @@ impl Run for Start {
 impl Report for Started {
     fn text(&self) -> String {
         self.action.end(
-            line("ax.session.start", &self.session)
+            line("ax.session.start", &self.named)
                 .add("created", self.created)
-                .add("created_at_ms", self.session.created_at_ms)
+                .add("created_at_ms", self.named.created_at_ms)
                 .add("action_id", &self.action.meta.action_id),
         )
     }
@@ -163,7 +163,7 @@ pub struct List {}
 
 #[derive(Serialize)]
 struct Listed {
-    sessions: Vec<Session>,
+    sessions: Vec<NamedTarget>,
 }
 
 impl Run for List {
@@ -171,8 +171,8 @@ impl Run for List {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let stored: Sessions = ctx.read_state(SESSIONS)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let stored: NamedTargets = session.read_state(SESSIONS)?;
         let sessions = stored.sessions.into_values().collect();
         Listed { sessions }.outcome()
     }
@@ -181,7 +181,7 @@ impl Run for List {
 impl Report for Listed {
     fn text(&self) -> String {
         const LABEL: &str = "ax.session.list";
-        let row = |s: &Session| line(LABEL, s).add("created_at_ms", s.created_at_ms).end();
+        let row = |s: &NamedTarget| line(LABEL, s).add("created_at_ms", s.created_at_ms).end();
         match self.sessions.is_empty() {
             true => Pairs::new(LABEL).add("sessions", 0).end(),
             false => output::lines(self.sessions.iter().map(row)),
@@ -201,7 +201,7 @@ struct Stopped {
     session_id: String,
     removed: bool,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Run for Stop {
@@ -209,15 +209,15 @@ impl Run for Stop {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let removed = !ctx.policy.dry_run && end(ctx, &self.session_id)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let removed = !session.policy.dry_run && end(session, &self.session_id)?;
         if removed {
-            ctx.verified();
+            session.verified();
         }
         Stopped {
             session_id: self.session_id.clone(),
             removed,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }

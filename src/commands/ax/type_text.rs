@@ -7,12 +7,12 @@ use crate::backends::contract::FailureKind;
 use crate::commands::values::TextFlags;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Delivery, Error, Result};
-use crate::find::selector::{Search, Selected};
+use crate::find::selector::{Selected, SelectorLocator};
 use crate::output::{Outcome, Pairs, Report};
 use crate::read::reader::Reader;
 use crate::read::target::TargetFlags;
-use crate::session::{Action, Context};
-use crate::tree::element::Element;
+use crate::session::{ActionReport, Session};
+use crate::tree::element::GuardedElement;
 use crate::tree::selector::SelectorFlags;
 use clap::Args;
 use serde::Serialize;
@@ -56,7 +56,7 @@ struct Typed {
     #[serde(skip_serializing_if = "Option::is_none")]
     postconditions: Option<Passed<Postcondition>>,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 fn not_blank(text: &str) -> Result<()> {
@@ -79,25 +79,26 @@ impl Run for Type {
         self.gates.check(&self.target, has_ref)
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let text = self.text.read(ctx)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let text = self.text.read(session)?;
         not_blank(&text)?;
         let mut selected = Selected::dry_run(&self.selector);
         let (mut gates, mut postconditions, mut via) = (None, None, None);
-        if !ctx.policy.dry_run {
-            let search = Search::new(ctx, &self.selector, &self.target, Reader::acting)?;
+        if !session.policy.dry_run {
+            let search =
+                SelectorLocator::new(session, &self.selector, &self.target, Reader::acting)?;
             let look;
-            (look, gates) = self.gates.pass(ctx, &search)?;
+            (look, gates) = self.gates.pass(session, &search)?;
             let (chosen, entered) =
-                search.act(look, false, |field| self.enter(ctx, field, &text))?;
+                search.act(look, false, |field| self.enter(session, field, &text))?;
             if self.submit {
-                submit(ctx, &search, &chosen.element)?;
+                submit(session, &search, &chosen.element)?;
             }
             let first = entered.after.filter(|_| !self.submit);
             let subject = (&search, &chosen.element);
             postconditions = self
                 .postconditions
-                .await_all(ctx, &self.gates, subject, first)?;
+                .await_all(session, &self.gates, subject, first)?;
             (selected, via) = (chosen.selected, Some(entered.via));
         }
         let applied_via = match via {
@@ -115,14 +116,14 @@ impl Run for Type {
             used_keyboard_fallback: !self.paste && via.is_some_and(|via| via != Via::Value),
             gates,
             postconditions,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }
 }
 
 impl Type {
-    fn enter(&self, ctx: &Context, field: &Element, text: &str) -> Result<Entered> {
+    fn enter(&self, session: &Session, field: &GuardedElement, text: &str) -> Result<Entered> {
         let entry = Entry {
             text,
             via: if self.paste { Via::Paste } else { Via::Value },
@@ -131,7 +132,7 @@ impl Type {
             after: &self.postconditions.reads(),
         };
         let only_writes = !(self.paste || self.allow_keyboard_fallback || self.submit);
-        let entered = match typing::enter(ctx, field, &entry) {
+        let entered = match typing::enter(session, field, &entry) {
             Err(error) if error.refused(FailureKind::NotOffered) => {
                 return Err(error.hint("Add --allow-keyboard-fallback or --paste."));
             }
@@ -144,10 +145,10 @@ impl Type {
             entered => entered?,
         };
         match (entered.via, field.in_web) {
-            (Via::Value, true) => ctx.note(
+            (Via::Value, true) => session.note(
                 "a web page may ignore a written value; use --allow-keyboard-fallback or --paste",
             ),
-            (Via::Value, false) => ctx.note(
+            (Via::Value, false) => session.note(
                 "the value was written directly; if the app does not store it, use --paste --submit",
             ),
             _ => {}
@@ -160,16 +161,16 @@ impl Type {
 }
 
 /// A list of suggestions that opens beside the field moves it, so it may have to be found again.
-fn submit(ctx: &Context, search: &Search, field: &Element) -> Result<()> {
-    let submitted = match typing::submit(ctx, field) {
+fn submit(session: &Session, search: &SelectorLocator, field: &GuardedElement) -> Result<()> {
+    let submitted = match typing::submit(session, field) {
         Err(error) if error.refused(FailureKind::Stale) => match search.find_again(field) {
-            Ok(Some(moved)) => typing::submit(ctx, &moved.element),
+            Ok(Some(moved)) => typing::submit(session, &moved.element),
             _ => Err(error),
         },
         submitted => submitted,
     };
     submitted.map_err(|error| {
-        ctx.record(Delivery::Sent);
+        session.record(Delivery::Sent);
         error.hint("The text went in; only Return failed.")
     })
 }

@@ -7,8 +7,8 @@ use crate::commands::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
-use crate::read::named_targets::{SESSIONS, Sessions, Watch};
-use crate::session::{Action, Context};
+use crate::read::named_targets::{NamedTargets, SESSIONS, Watch};
+use crate::session::{ActionReport, Session};
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -38,22 +38,22 @@ impl Notifications {
 }
 
 /// Stops a watch and forgets it. Gives the number of events discarded, if it was still alive.
-pub fn end(ctx: &Context, id: &str) -> Result<Option<i64>> {
+pub fn end(session: &Session, id: &str) -> Result<Option<i64>> {
     let gone = [
         FailureKind::NotFound,
         FailureKind::Missing,
         FailureKind::Unavailable,
     ];
     let watch_id = id.into();
-    let discarded = match ctx.ask(Op::WatchStop { watch_id }) {
+    let discarded = match session.ask(Op::WatchStop { watch_id }) {
         Ok(count) => Some(count),
         Err(error) if error.refused_any(&gone) => {
-            ctx.note(lost(id));
+            session.note(lost(id));
             None
         }
         Err(error) => return Err(error),
     };
-    ctx.update_state(SESSIONS, |stored: &mut Sessions| {
+    session.update_state(SESSIONS, |stored: &mut NamedTargets| {
         stored.watches.remove(id);
         Ok(discarded)
     })
@@ -96,23 +96,23 @@ struct Started {
     max_buffer: u32,
     started: bool,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Start {
-    fn begin(&self, ctx: &Context, id: &str, max_buffer: u32) -> Result<()> {
-        let stored: Sessions = ctx.read_state(SESSIONS)?;
-        let app = session::running_app(ctx, &stored.get(&self.session_id)?.target())?;
+    fn begin(&self, session: &Session, id: &str, max_buffer: u32) -> Result<()> {
+        let stored: NamedTargets = session.read_state(SESSIONS)?;
+        let app = session::running_app(session, &stored.get(&self.session_id)?.target())?;
         let is_full = stored.watches.len() >= MOST_WATCHES && !stored.watches.contains_key(id);
         let oldest = stored.watches.iter().min_by_key(|(_, w)| w.created_at_ms);
         if let Some((oldest, _)) = oldest.filter(|_| is_full) {
-            end(ctx, oldest)?;
+            end(session, oldest)?;
             let oldest = text::quote(oldest);
-            ctx.note(format!(
+            session.note(format!(
                 "at most {MOST_WATCHES} watches are kept, so the oldest, {oldest}, was stopped"
             ));
         }
-        let started = ctx.call(&[Op::WatchStart {
+        let started = session.call(&[Op::WatchStart {
             watch_id: id.into(),
             pid: app.pid,
             events: self.events.0.clone(),
@@ -130,11 +130,11 @@ impl Start {
             events: self.events.0.clone(),
             created_at_ms: now_ms(),
         };
-        ctx.update_state(SESSIONS, |stored: &mut Sessions| {
+        session.update_state(SESSIONS, |stored: &mut NamedTargets| {
             stored.watches.insert(id.into(), watch);
             Ok(())
         })?;
-        ctx.verified();
+        session.verified();
         Ok(())
     }
 }
@@ -144,19 +144,19 @@ impl Run for Start {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let watch_id = session::id_or_new(ctx, self.watch_id.as_ref(), "axw");
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let watch_id = session::id_or_new(session, self.watch_id.as_ref(), "axw");
         let max_buffer = self.max_buffer.clamp(1, LARGEST_BUFFER);
-        if !ctx.policy.dry_run {
-            self.begin(ctx, &watch_id, max_buffer)?;
+        if !session.policy.dry_run {
+            self.begin(session, &watch_id, max_buffer)?;
         }
         Started {
             watch_id,
             session_id: self.session_id.clone(),
             events: self.events.0.clone(),
             max_buffer,
-            started: !ctx.policy.dry_run,
-            action: ctx.action(),
+            started: !session.policy.dry_run,
+            action: session.action(),
         }
         .outcome()
     }
@@ -215,16 +215,19 @@ impl Run for Poll {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let (id, stored) = (&self.watch_id, ctx.read_state::<Sessions>(SESSIONS)?);
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let (id, stored) = (
+            &self.watch_id,
+            session.read_state::<NamedTargets>(SESSIONS)?,
+        );
         let watch = stored.watches.get(id).ok_or_else(|| {
             let known = text::list(stored.watches.keys(), 8);
             let message = format!("no watch {} (watches: {known})", text::quote(id));
             Error::new(Code::NotFound, message)
                 .hint("Start one with `macos-agent ax watch start --session-id ID`.")
         })?;
-        let drain = !self.no_drain && !ctx.policy.dry_run;
-        let polled = ctx.ask::<WatchEvents>(Op::WatchPoll {
+        let drain = !self.no_drain && !session.policy.dry_run;
+        let polled = session.ask::<WatchEvents>(Op::WatchPoll {
             watch_id: id.clone(),
             limit: self.limit.max(1),
             drain,
@@ -290,7 +293,7 @@ struct Stopped {
     stopped: bool,
     drained: i64,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Run for Stop {
@@ -298,21 +301,21 @@ impl Run for Stop {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let id = &self.watch_id;
-        let stored: Sessions = ctx.read_state(SESSIONS)?;
-        let discarded = match stored.watches.contains_key(id) && !ctx.policy.dry_run {
-            true => end(ctx, id)?,
+        let stored: NamedTargets = session.read_state(SESSIONS)?;
+        let discarded = match stored.watches.contains_key(id) && !session.policy.dry_run {
+            true => end(session, id)?,
             false => None,
         };
         if discarded.is_some() {
-            ctx.verified();
+            session.verified();
         }
         Stopped {
             watch_id: id.clone(),
             stopped: discarded.is_some(),
             drained: discarded.unwrap_or_default(),
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }

@@ -7,7 +7,7 @@ use crate::commands::survey::{Grant, Survey};
 use crate::error::{Error, Result};
 use crate::output::word;
 use crate::read::apps;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::router::ROUTES;
 
 const ON_FIXTURE: &str = "not needed on a fixture desktop";
@@ -49,26 +49,26 @@ pub fn cliclick(survey: &Survey) -> Check {
     Check::new("cliclick", "cliclick", blocking, found)
 }
 
-fn preference<'c>(ctx: &'c Context) -> &'c str {
-    let selection = &ctx.router.selection;
+fn preference<'c>(session: &'c Session) -> &'c str {
+    let selection = &session.router.selection;
     let named = selection.named.as_ref().or(selection.named_for_ax.as_ref());
     named.map_or("auto", String::as_str)
 }
 
-pub fn capabilities(ctx: &Context, survey: &Survey) -> Check {
+pub fn capabilities(session: &Session, survey: &Survey) -> Check {
     let served = [Capability::Ax, Capability::Watch].map(|capability| {
         let server = survey.server(capability).unwrap_or("none");
         format!("{}={server}", word(&capability))
     });
     let order = survey.order(Capability::Ax).join(",");
-    let (preference, served) = (preference(ctx), served.join("; "));
+    let (preference, served) = (preference(session), served.join("; "));
     let message = format!("preference={preference}; order={order}; {served}");
     let id = "ax_backend_capabilities";
     Check::new(id, "AX backend capabilities", false, Ok(message))
 }
 
 /// Each row needs those before it, so the first that is wrong has the fix.
-pub fn hammerspoon(ctx: &Context, survey: &Survey) -> Vec<Check> {
+pub fn hammerspoon(session: &Session, survey: &Survey) -> Vec<Check> {
     const NAME: &str = "hammerspoon";
     #[rustfmt::skip]
     const ROWS: [(&str, &str, &str); 4] = [
@@ -86,7 +86,7 @@ pub fn hammerspoon(ctx: &Context, survey: &Survey) -> Vec<Check> {
         None => 3,
     };
     // Whoever chose another backend for AX has not asked for Hammerspoon.
-    let is_wanted = blocking || ["auto", NAME].contains(&preference(ctx));
+    let is_wanted = blocking || ["auto", NAME].contains(&preference(session));
     let row = |(at, (id, label, well)): (usize, (_, _, &str))| {
         let found = match &problem {
             _ if !survey.is_real() => Ok(ON_FIXTURE.into()),
@@ -135,8 +135,8 @@ pub fn machine(machine: &Result<Apps>) -> [Check; 2] {
 }
 
 /// A row for a backend that the user named, unless it has one already.
-pub fn named_backend(ctx: &Context, survey: &Survey) -> Option<Check> {
-    let name = preference(ctx);
+pub fn named_backend(session: &Session, survey: &Survey) -> Option<Check> {
+    let name = preference(session);
     let has_row = ["hammerspoon", "applescript", "cliclick"].contains(&name);
     let answer = survey.answer(name).filter(|_| !has_row)?;
     let mut reached = ROUTES.iter().map(|(capability, _)| *capability);

@@ -9,7 +9,7 @@ use crate::backends::contract::{Apps, Capability, Op};
 use crate::dispatch::{Kind, Run};
 use crate::error::{Category, Error, Result};
 use crate::output::{self, Outcome, Report, cell, word};
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 use permissions::Permissions;
 use serde::Serialize;
@@ -104,9 +104,9 @@ impl Run for Preflight {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let survey = Survey::new(ctx)?;
-        let machine = match ctx.ask::<Apps>(Op::Apps) {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let survey = Survey::new(session)?;
+        let machine = match session.ask::<Apps>(Op::Apps) {
             Err(error) if error.category == Category::Usage => return Err(error),
             machine => machine,
         };
@@ -114,14 +114,14 @@ impl Run for Preflight {
         let mut checks = vec![checks::osascript(&survey), checks::cliclick(&survey)];
         checks.extend(grants);
         if self.include_probes {
-            checks.extend(probes::run(ctx, &survey, &machine));
+            checks.extend(probes::run(session, &survey, &machine));
         }
-        checks.push(checks::capabilities(ctx, &survey));
-        checks.extend(checks::hammerspoon(ctx, &survey));
+        checks.push(checks::capabilities(session, &survey));
+        checks.extend(checks::hammerspoon(session, &survey));
         checks.extend(checks::machine(&machine));
-        checks.extend(checks::named_backend(ctx, &survey));
+        checks.extend(checks::named_backend(session, &survey));
         // An interruption must not pass for a finding.
-        ctx.fail_if_interrupted()?;
+        session.fail_if_interrupted()?;
 
         let count = |status| checks.iter().filter(|check| check.status == status).count();
         let (blocking_failures, warnings) = (count(Status::Fail), count(Status::Warn));

@@ -5,18 +5,18 @@ use crate::backends::contract::{Apps, Capability, FailureKind, Field, Op, ReadPl
 use crate::commands::survey::Survey;
 use crate::error::{Error, Result};
 use crate::read::{apps, reader};
-use crate::session::Context;
+use crate::session::Session;
 use crate::text;
 use serde_json::Value;
 
 /// The window server never gives this id out.
 const NO_WINDOW: u32 = 0;
 
-pub fn run(ctx: &Context, survey: &Survey, machine: &Result<Apps>) -> [Check; 3] {
-    let row = |id, label, probe: fn(&Context, &Survey, &Apps) -> Result<String>| {
+pub fn run(session: &Session, survey: &Survey, machine: &Result<Apps>) -> [Check; 3] {
+    let row = |id, label, probe: fn(&Session, &Survey, &Apps) -> Result<String>| {
         let found = match machine {
             Ok(now) if now.locked => Err(apps::locked()),
-            Ok(now) => probe(ctx, survey, now),
+            Ok(now) => probe(session, survey, now),
             Err(error) => Err(error.clone()),
         };
         Check::new(id, label, false, found)
@@ -28,13 +28,13 @@ pub fn run(ctx: &Context, survey: &Survey, machine: &Result<Apps>) -> [Check; 3]
     ]
 }
 
-fn activate(ctx: &Context, survey: &Survey, now: &Apps) -> Result<String> {
+fn activate(session: &Session, survey: &Survey, now: &Apps) -> Result<String> {
     let server = survey.server(Capability::Activate)?;
     let windows_only = ReadPlan {
         max_depth: 0,
         ..reader::plan(&[Field::Title])
     };
-    let tree: Tree = ctx.ask(Op::Read(windows_only))?;
+    let tree: Tree = session.ask(Op::Read(windows_only))?;
     let front = now.apps.iter().find(|app| app.pid == tree.pid);
     let name = text::quote(front.map_or("", |app| &app.name));
     if tree.stopped.is_some() {
@@ -45,9 +45,9 @@ fn activate(ctx: &Context, survey: &Survey, now: &Apps) -> Result<String> {
     ))
 }
 
-fn hotkey(ctx: &Context, survey: &Survey, now: &Apps) -> Result<String> {
+fn hotkey(session: &Session, survey: &Survey, now: &Apps) -> Result<String> {
     let server = survey.server(Capability::Keys)?;
-    let source: Value = ctx.ask(Op::InputSource)?;
+    let source: Value = session.ask(Op::InputSource)?;
     if now.secure_input {
         return Err(checks::secure_input());
     }
@@ -57,13 +57,13 @@ fn hotkey(ctx: &Context, survey: &Survey, now: &Apps) -> Result<String> {
 
 /// A real capture makes macOS ask now and then whether to go on allowing them. That of a window
 /// which does not exist passes the checks of the grant, the lock and the display, and ends there.
-fn screenshot(ctx: &Context, survey: &Survey, _: &Apps) -> Result<String> {
+fn screenshot(session: &Session, survey: &Survey, _: &Apps) -> Result<String> {
     let server = survey.server(Capability::Capture)?;
     if survey.hello(server).and_then(|h| h.screen_recording) != Some(true) {
         return Err(Error::failed("not tried, since it might raise a prompt"));
     }
     let window_id = NO_WINDOW;
-    match ctx.call(&[Op::Capture { window_id }]) {
+    match session.call(&[Op::Capture { window_id }]) {
         Err(error) if !error.refused(FailureKind::NotFound) => Err(error),
         _ => Ok(format!("{server} would capture; no picture was taken")),
     }

@@ -2,13 +2,13 @@
 
 use crate::backends::contract::{Frame, ReadPlan};
 use crate::error::{Code, Error, Result};
-use crate::find::refs::Known;
-use crate::find::selector::{Explain, Search};
+use crate::find::refs::StoredRef;
+use crate::find::selector::{Explain, SelectorLocator};
 use crate::read::reader::{self, Reader};
 use crate::read::target::Target;
 use crate::read::windows::Window;
-use crate::session::Context;
-use crate::tree::El;
+use crate::session::Session;
+use crate::tree::NodeRef;
 use crate::tree::selector::{self, NodeId, SelectorFlags};
 use crate::view::picture;
 use serde::Serialize;
@@ -33,11 +33,11 @@ pub struct Subject<'a> {
     /// The title filter that picked the window.
     pub title: Option<&'a str>,
     pub selector: &'a SelectorFlags,
-    pub known: Option<Known>,
+    pub known: Option<StoredRef>,
 }
 
 impl Subject<'_> {
-    pub fn find(self, ctx: &Context, padding: i32) -> Result<Crop> {
+    pub fn find(self, session: &Session, padding: i32) -> Result<Crop> {
         let window = self.window;
         // Node ids count windows as `ax list` does with the same app and title.
         let target = match self.selector.node_id {
@@ -47,7 +47,12 @@ impl Subject<'_> {
                 ..Target::window(window.owner_pid, None)
             },
         };
-        let search = Search::with(ctx, self.selector, Reader::new(ctx, target), self.known)?;
+        let search = SelectorLocator::with(
+            session,
+            self.selector,
+            Reader::new(session, target),
+            self.known,
+        )?;
         let look = search.settled_look()?;
         let el = look.reading.tree.at(search.pick(&look)?);
         let node_id = match (&self.selector.node_id, self.title) {
@@ -61,7 +66,7 @@ impl Subject<'_> {
         };
         let root = el.root();
         let is_own = root.window_id == Some(window.window_id);
-        let sheet_frame = |up: El| up.frame.filter(|_| up.is("AXSheet"));
+        let sheet_frame = |up: NodeRef| up.frame.filter(|_| up.is("AXSheet"));
         let in_sheet = el
             .lineage()
             .any(|up| sheet_frame(up) == Some(window.frame()));
@@ -75,7 +80,7 @@ impl Subject<'_> {
         let window_frame = root.frame.filter(|_| is_own).unwrap_or(window.frame());
         let padding = padding.max(0);
         let region = picture::padded(&frame, padding.into()).intersect(&window_frame);
-        let in_view = is_in_view(ctx, window, el)?;
+        let in_view = is_in_view(session, window, el)?;
         let capture_region = region.filter(|_| in_view).ok_or_else(|| {
             let hint = "Bring it into view with `macos-agent scroll`.";
             refuse("is out of view", hint)
@@ -96,7 +101,7 @@ impl Subject<'_> {
 }
 
 /// A row that is scrolled under the toolbar is still inside the window, but not in its picture.
-fn is_in_view(ctx: &Context, window: &Window, el: El) -> Result<bool> {
+fn is_in_view(session: &Session, window: &Window, el: NodeRef) -> Result<bool> {
     // A role prefilter leaves the frames of the scroll areas unread.
     if !el.lineage().any(|up| up.bare && up.is("AXScrollArea")) {
         return Ok(el.visible_frame().is_some());
@@ -106,7 +111,7 @@ fn is_in_view(ctx: &Context, window: &Window, el: El) -> Result<bool> {
         max_depth: el.depth(),
         ..reader::plan(&selector::FIELDS)
     };
-    let reading = Reader::new(ctx, window.target()).read(&plan)?;
+    let reading = Reader::new(session, window.target()).read(&plan)?;
     let again = reading.tree.at_path(&plan.only);
     Ok(again.unwrap_or(el).visible_frame().is_some())
 }

@@ -4,8 +4,8 @@ use crate::backends::contract::Frame;
 use crate::error::Result;
 use crate::read::reader::{self, Reader};
 use crate::read::windows::Window;
-use crate::session::Context;
-use crate::tree::{El, surface};
+use crate::session::Session;
+use crate::tree::{NodeRef, surface};
 use crate::view::picture::{Picture, annotate};
 use crate::view::{Filter, Line, NodeLine, ON_SCREEN, Outline};
 use serde::Serialize;
@@ -35,9 +35,9 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn read(ctx: &Context, window: &Window) -> Result<Self> {
+    pub fn read(session: &Session, window: &Window) -> Result<Self> {
         let plan = reader::front_plan(Some(ON_SCREEN));
-        let reader = Reader::new(ctx, window.target());
+        let reader = Reader::new(session, window.target());
         let reading = reader.read(&plan)?.with_window()?;
         let filter = Filter {
             interactive: true,
@@ -45,10 +45,10 @@ impl Marks {
         };
         let outline = Outline::new(&reading, &surface::in_front(&reading), filter);
         if let Some(shortfall) = &outline.shortfall {
-            ctx.note(format!("incomplete: {shortfall}"));
+            session.note(format!("incomplete: {shortfall}"));
         }
-        let lines = outline.lines(ctx)?;
-        let mark = |(el, node): (El, &NodeLine)| {
+        let lines = outline.lines(session)?;
+        let mark = |(el, node): (NodeRef, &NodeLine)| {
             // A menu is a window of its own, which the picture does not show.
             let in_picture = el.root().is_window() && !el.lineage().any(|up| up.is("AXMenu"));
             node.reference.map(|_| Mark {

@@ -7,12 +7,12 @@ use crate::artifact;
 use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Code, Error, Result};
-use crate::find::refs::Known;
+use crate::find::refs::StoredRef;
 use crate::output::{self, Outcome, Report};
 use crate::read::apps::AppQuery;
 use crate::read::target::TargetFlags;
 use crate::read::windows::{Listing, Window, WindowFlags, WindowQuery};
-use crate::session::Context;
+use crate::session::Session;
 use crate::tree::selector::SelectorFlags;
 use crate::view::picture::compare::{Baseline, Comparison};
 use crate::view::picture::{Encoding, Picture};
@@ -95,8 +95,11 @@ impl Screenshot {
     }
 
     /// Without window flags, a ref's own window.
-    fn query(&self, known: Option<&Known>) -> WindowQuery {
-        match known.filter(|_| !self.names_window()).map(Known::target) {
+    fn query(&self, known: Option<&StoredRef>) -> WindowQuery {
+        match known
+            .filter(|_| !self.names_window())
+            .map(StoredRef::target)
+        {
             Some(own) => WindowQuery {
                 window_id: own.window_id,
                 app: Some(own.app),
@@ -165,12 +168,12 @@ impl Run for Screenshot {
         Ok(())
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let baseline = self.if_changed_baseline.as_deref().map(Baseline::load);
         let baseline = baseline.transpose()?;
-        let load = |reference| Known::load(ctx, reference, &TargetFlags::default());
+        let load = |reference| StoredRef::load(session, reference, &TargetFlags::default());
         let known = self.selector.reference.map(load).transpose()?;
-        let listing = Listing::read(ctx, None)?;
+        let listing = Listing::read(session, None)?;
         let query = self.query(known.as_ref());
         let window = listing.find(&query).map_err(|error| match &known {
             _ if error.cause.is_some() => error,
@@ -188,12 +191,12 @@ impl Run for Screenshot {
             selector: &self.selector,
             known,
         });
-        let crop = subject.map(|subject| subject.find(ctx, self.selector_padding));
+        let crop = subject.map(|subject| subject.find(session, self.selector_padding));
         let crop = crop.transpose()?;
-        let marks = self.annotate.then(|| Marks::read(ctx, window));
+        let marks = self.annotate.then(|| Marks::read(session, window));
         let marks = marks.transpose()?;
 
-        let mut picture = Picture::capture(ctx, &listing, window)?;
+        let mut picture = Picture::capture(session, &listing, window)?;
         // The window may have moved since it was listed, and its elements with it.
         let as_read = crop.as_ref().map(|crop| crop.window_frame);
         let as_read = as_read.or(marks.as_ref().map(|marks| marks.window_frame));
@@ -201,7 +204,9 @@ impl Run for Screenshot {
         match (picture.is_to_scale(), as_read) {
             (true, _) => {}
             (false, Some(_)) => return Err(resized()),
-            (false, None) => ctx.note(format!("{}, so scale and origin may be wrong", resized())),
+            (false, None) => {
+                session.note(format!("{}, so scale and origin may be wrong", resized()))
+            }
         }
         if let Some(crop) = &crop {
             picture = picture.crop(&crop.capture_region).ok_or_else(resized)?;
@@ -223,7 +228,7 @@ impl Run for Screenshot {
                 y: frame.y,
             },
             refs,
-            warnings: ctx.notes(),
+            warnings: session.notes(),
         }
         .outcome()
     }

@@ -9,14 +9,14 @@ use crate::error::{Code, Error, Result};
 use crate::read::apps;
 use crate::session::router::{capability_for, most_telling};
 use crate::session::wait::{self, Timing, millis};
-use crate::session::{Answer, Answers, Context};
+use crate::session::{Answer, Answers, Session};
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
 
 const POLL_MS: u64 = 50;
 
 pub struct Bench<'a> {
-    pub ctx: &'a Context<'a>,
+    pub session: &'a Session<'a>,
     pub recorder: Recorder,
     backend: RefCell<String>,
     time_in_backend_ms: Cell<u64>,
@@ -30,9 +30,9 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(ctx: &'a Context<'a>) -> Self {
+    pub fn new(session: &'a Session<'a>) -> Self {
         Self {
-            ctx,
+            session,
             recorder: Recorder::default(),
             backend: RefCell::default(),
             time_in_backend_ms: Cell::default(),
@@ -55,7 +55,7 @@ impl<'a> Bench<'a> {
     /// One call to the backend under test, and to no other.
     pub fn call(&self, ops: &[Op]) -> Result<Answers> {
         let start = Instant::now();
-        let answers = self.send(&self.backend.borrow(), ops, &self.ctx.host.cancel);
+        let answers = self.send(&self.backend.borrow(), ops, &self.session.process.cancel);
         self.time_in_backend_ms
             .update(|sum| sum + millis(start.elapsed()));
         answers
@@ -67,7 +67,7 @@ impl<'a> Bench<'a> {
 
     /// A call that only sets the stage and is harmless to repeat, by whichever backend manages it.
     pub fn prepare(&self, ops: &[Op]) -> Result<Answers> {
-        self.send_to_any(ops, &self.ctx.host.cancel)
+        self.send_to_any(ops, &self.session.process.cancel)
     }
 
     /// Likewise for putting something back, even after an interruption, unless it is gone.
@@ -82,9 +82,9 @@ impl<'a> Bench<'a> {
     }
 
     fn send(&self, backend: &str, ops: &[Op], cancel: &Cancel) -> Result<Answers> {
-        let (start, timeout) = (Instant::now(), self.ctx.call_timeout());
+        let (start, timeout) = (Instant::now(), self.session.call_timeout());
         let answers = self
-            .ctx
+            .session
             .router
             .send_to(backend, ops, timeout, cancel)?
             .answers;
@@ -94,7 +94,7 @@ impl<'a> Bench<'a> {
     }
 
     fn send_to_any(&self, ops: &[Op], cancel: &Cancel) -> Result<Answers> {
-        let mut route = self.ctx.router.route(capability_for(ops));
+        let mut route = self.session.router.route(capability_for(ops));
         route.sort_by_key(|name| *name != *self.backend.borrow());
         let mut failures = Vec::new();
         for backend in route {
@@ -108,8 +108,8 @@ impl<'a> Bench<'a> {
 
     /// Looks until `look` gives a value, for as long as one backend call may take.
     pub fn until<T>(&self, what: &str, look: impl FnMut() -> Result<Option<T>>) -> Result<T> {
-        let patience = Timing::new(millis(self.ctx.call_timeout()), POLL_MS);
-        wait::poll(self.ctx, patience, look)?.or_timed_out(what)
+        let patience = Timing::new(millis(self.session.call_timeout()), POLL_MS);
+        wait::poll(self.session, patience, look)?.or_timed_out(what)
     }
 
     pub fn front_app(&self) -> Result<Option<i32>> {

@@ -13,8 +13,8 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Category, Error, Result};
 use crate::output::{self, Outcome, Report, word};
 use crate::read::apps;
-use crate::session::Context;
-use crate::session::device::{Desktop, TOOLS};
+use crate::session::Session;
+use crate::session::device::{Device, TOOLS};
 use crate::session::wait::millis;
 use bench::Bench;
 use checks::{CHECKS, Verdict};
@@ -84,9 +84,9 @@ impl Run for Selftest {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let selection = &ctx.router.selection;
-        if selection.desktop != Desktop::Real {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let selection = &session.router.selection;
+        if selection.device != Device::Real {
             return Err(Error::usage(
                 "selftest tries the real tools, and a fixture desktop has none",
             )
@@ -96,11 +96,11 @@ impl Run for Selftest {
             .named
             .as_deref()
             .map_or(TOOLS.to_vec(), |name| vec![name]);
-        if ctx.policy.dry_run {
+        if session.policy.dry_run {
             let skipped = |name| Row::new(name, "hello", 0, Ok(Verdict::Skipped("dry run".into())));
-            return Table::new(ctx, backends.into_iter().map(skipped).collect()).outcome();
+            return Table::new(session, backends.into_iter().map(skipped).collect()).outcome();
         }
-        match ctx.ask::<Apps>(Op::Apps) {
+        match session.ask::<Apps>(Op::Apps) {
             Ok(now) if now.locked => return Err(apps::locked()),
             Err(error) if error.category == Category::Usage => {
                 let hints = vec![
@@ -110,9 +110,9 @@ impl Run for Selftest {
                 return Err(Error { hints, ..error });
             }
             // A broken backend gets its row.
-            _ => ctx.take_turn()?,
+            _ => session.take_turn()?,
         }
-        let bench = Bench::new(ctx);
+        let bench = Bench::new(session);
         let mut rows = Vec::new();
         let tried = backends
             .iter()
@@ -126,7 +126,7 @@ impl Run for Selftest {
                 .into_iter()
                 .map(|(name, mess)| Row::new(&name, "clean-up", 0, Err(mess))),
         );
-        let table = Table::new(ctx, rows);
+        let table = Table::new(session, rows);
         let saved = self.record.as_deref();
         let saved = saved.map(|path| artifact::write_json(path, &recording::of(&table, calls)));
         match saved {
@@ -141,7 +141,7 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
     bench.turn_to(backend);
     let start = Instant::now();
     let hello = bench.ask::<Hello>(Op::Hello);
-    let greeting = greeting(bench.ctx, backend, &hello);
+    let greeting = greeting(bench.session, backend, &hello);
     rows.push(Row::new(
         backend,
         "hello",
@@ -153,7 +153,7 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
         .iter()
         .filter(|check| hello.capabilities.contains(&check.capability))
     {
-        bench.ctx.fail_if_interrupted()?;
+        bench.session.fail_if_interrupted()?;
         let before = bench.time_in_backend_ms();
         let ended = require_grant(backend, &hello, check.capability);
         let ended = ended.and_then(|()| (check.run)(bench));
@@ -168,11 +168,11 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
             ended,
         ));
     }
-    bench.ctx.fail_if_interrupted()
+    bench.session.fail_if_interrupted()
 }
 
-fn greeting(ctx: &Context, backend: &str, hello: &Result<Hello>) -> Result<Verdict> {
-    let may_be_absent = OPTIONAL.contains(&backend) && ctx.router.selection.named.is_none();
+fn greeting(session: &Session, backend: &str, hello: &Result<Hello>) -> Result<Verdict> {
+    let may_be_absent = OPTIONAL.contains(&backend) && session.router.selection.named.is_none();
     let is_absent =
         |error: &Error| error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable]);
     match hello {
@@ -193,13 +193,13 @@ fn require_grant(backend: &str, hello: &Hello, capability: Capability) -> Result
 }
 
 impl Table {
-    fn new(ctx: &Context, checks: Vec<Row>) -> Self {
+    fn new(session: &Session, checks: Vec<Row>) -> Self {
         let count = |status| checks.iter().filter(|row| row.status == status).count();
         Self {
             passed: count(Status::Pass),
             failed: count(Status::Fail),
             skipped: count(Status::Skip),
-            elapsed_ms: ctx.elapsed_ms(),
+            elapsed_ms: session.elapsed_ms(),
             checks,
         }
     }

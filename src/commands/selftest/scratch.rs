@@ -6,9 +6,9 @@ use crate::backends::contract::{self, App, AppGuess, Apps, Frame, Op, ReadPlan};
 use crate::backends::system::process::{self, Cancel, Finished, Launch};
 use crate::error::{Code, Error, Result};
 use crate::read::reader;
-use crate::tree::element::Element;
+use crate::tree::element::GuardedElement;
 use crate::tree::role::EVERYTHING;
-use crate::tree::{El, Tree};
+use crate::tree::{NodeRef, Tree};
 use serde::Deserialize;
 use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
@@ -45,9 +45,9 @@ pub struct Window {
     pub id: Option<u32>,
     pub title: String,
     pub frame: Frame,
-    pub field: Element,
+    pub field: GuardedElement,
     /// [`OTHER_BUTTON`].
-    pub button: Element,
+    pub button: GuardedElement,
 }
 
 impl Scratch {
@@ -149,11 +149,11 @@ impl Window {
             .windows()
             .find(|window| window.title.as_deref() == Some(title));
         let window = window.ok_or_else(|| lacks("window"))?;
-        let part = |what: &str, is_it: fn(&El) -> bool| {
+        let part = |what: &str, is_it: fn(&NodeRef) -> bool| {
             window
                 .descendants()
                 .find(is_it)
-                .map(Element::new)
+                .map(GuardedElement::new)
                 .ok_or_else(|| lacks(what))
         };
         Ok(Self {

@@ -7,20 +7,20 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::find::notifications;
 use crate::find::ref_table::MOST_REFS;
-use crate::find::refs::{Known, NEAR_THE_SCREEN};
+use crate::find::refs::{NEAR_THE_SCREEN, StoredRef};
 use crate::find::scope::scopes;
 use crate::output::{Outcome, Report, word};
 use crate::read::apps::AppQuery;
 use crate::read::freshness;
-use crate::read::last_observed::Seen;
+use crate::read::last_observed::LastObserved;
 use crate::read::reader::{self, Reader};
 use crate::read::target::{Target, TargetFlags};
-use crate::session::Context;
-use crate::session::state::{Stored, digest};
+use crate::session::Session;
+use crate::session::store::{Stored, digest};
 use crate::session::wait::{self, Timing};
 use crate::text;
-use crate::tree::El;
-use crate::tree::matching::{self, What};
+use crate::tree::NodeRef;
+use crate::tree::matching::{self, LabelOrRef};
 use crate::tree::reading::Reading;
 use crate::tree::surface::{self, Surface};
 use crate::view::diff::{self, Row};
@@ -40,8 +40,8 @@ pub struct View {
     #[arg(short, long)]
     interactive: bool,
     /// Only the row or group with this label or ref
-    #[arg(short, long, value_name = "LABEL|@REF", value_parser = What::parse)]
-    scope: Option<What>,
+    #[arg(short, long, value_name = "LABEL|@REF", value_parser = LabelOrRef::parse)]
+    scope: Option<LabelOrRef>,
     /// Only this many printed levels
     #[arg(short, long, value_name = "N")]
     depth: Option<u32>,
@@ -69,10 +69,10 @@ impl Run for Snapshot {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         match self.diff {
-            true => self.view.run(ctx),
-            false => self.view.take(ctx, false)?.outcome(),
+            true => self.view.run(session),
+            false => self.view.take(session, false)?.outcome(),
         }
     }
 }
@@ -83,8 +83,8 @@ impl Run for View {
         Kind::Read
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let mut shot = self.take(ctx, true)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let mut shot = self.take(session, true)?;
         let flags = (
             self.interactive,
             &self.scope,
@@ -107,7 +107,7 @@ impl Run for View {
             diff::mark_unfinished(&mut rows);
         }
         let (old, changes) =
-            ctx.update_state(&format!("baseline-{key:x}"), |base: &mut Baseline| {
+            session.update_state(&format!("baseline-{key:x}"), |base: &mut Baseline| {
                 if base.0.as_deref().is_some_and(diff::is_unfinished) {
                     shot.head.complete = false;
                     shot.head.warnings.push(PARTIAL_BASELINE.into());
@@ -115,7 +115,7 @@ impl Run for View {
                 let changes = base.0.as_ref().map(|old| diff::compare(old, &rows, 1));
                 Ok((base.0.replace(rows).is_some(), changes.unwrap_or_default()))
             })?;
-        ctx.site.store.prune("baseline-", MOST_BASELINES);
+        session.desktop.store.prune("baseline-", MOST_BASELINES);
         Diffed {
             baseline_initialized: !old,
             changed: !changes.is_empty(),
@@ -154,24 +154,24 @@ impl View {
     }
 
     /// Just after an action, a window that looks emptied is read again before it is believed.
-    fn read(&self, ctx: &Context, target: Target) -> Result<Reading> {
-        let (reader, plan) = (Reader::new(ctx, target), self.plan());
+    fn read(&self, session: &Session, target: Target) -> Result<Reading> {
+        let (reader, plan) = (Reader::new(session, target), self.plan());
         if plan.roots != Roots::Front {
             return reader.read_as_it_is(&plan);
         }
         let mut last = reader.read(&plan)?;
-        let patience = freshness::freshness_left_ms(ctx);
+        let patience = freshness::freshness_left_ms(session);
         if patience > 0 {
-            let seen = Seen::load(ctx, last.app.pid)?;
+            let seen = LastObserved::load(session, last.app.pid)?;
             let mut is_first = true;
-            wait::poll(ctx, Timing::new(patience, 200), || {
+            wait::poll(session, Timing::new(patience, 200), || {
                 if !std::mem::take(&mut is_first) {
                     last = reader.read(&plan)?;
                 }
                 Ok((!seen.makes_suspicious(&last)).then_some(()))
             })?;
         }
-        if let Some(What::Label(label)) = &self.scope {
+        if let Some(LabelOrRef::Label(label)) = &self.scope {
             let is_absent = !last.elements().any(|el| matching::is_named(label)(&el));
             if is_absent && !self.raw && last.has_gaps() {
                 let viewport = Some(EVERYWHERE);
@@ -181,24 +181,28 @@ impl View {
         last.with_window()
     }
 
-    fn take(&self, ctx: &Context, may_be_empty: bool) -> Result<Shot> {
-        let known = self.scope.as_ref().and_then(What::reference);
+    fn take(&self, session: &Session, may_be_empty: bool) -> Result<Shot> {
+        let known = self.scope.as_ref().and_then(LabelOrRef::reference);
         let known = known
-            .map(|r| Known::load(ctx, r, &self.target))
+            .map(|r| StoredRef::load(session, r, &self.target))
             .transpose()?;
         let target = match (self.surface.and_then(Surface::owner), &known) {
             (_, Some(known)) => known.target(),
             (Some(owner), _) => Target::app(AppQuery::BundleId(owner.into())),
-            _ => self.target.resolve(ctx)?,
+            _ => self.target.resolve(session)?,
         };
         let (reading, scope) = match known {
-            Some(known) if !self.raw => known.find(ctx).map(|(reading, at)| (reading, Some(at)))?,
+            Some(known) if !self.raw => known
+                .find(session)
+                .map(|(reading, at)| (reading, Some(at)))?,
             Some(known) => {
-                let reading = self.read(ctx, target)?;
-                let at = known.find_in(ctx, &reading, false)?.ok_or(known.stale())?;
+                let reading = self.read(session, target)?;
+                let at = known
+                    .find_in(session, &reading, false)?
+                    .ok_or(known.stale())?;
                 (reading, Some(at))
             }
-            None => (self.read(ctx, target)?, None),
+            None => (self.read(session, target)?, None),
         };
         let shown = match self.surface {
             Some(surface) => surface.roots(&reading),
@@ -207,7 +211,7 @@ impl View {
         };
         let roots = match (&self.scope, scope) {
             (_, Some(at)) => vec![reading.tree.at(at)],
-            (Some(What::Label(label)), _) => {
+            (Some(LabelOrRef::Label(label)), _) => {
                 scopes(&shown, label).map_err(|error| match reading.tree.cut_short() {
                     Some(cause) => Error::new(
                         Code::Timeout,
@@ -243,10 +247,13 @@ impl View {
             }
             warnings.push("nothing here is interactive; retry without -i".into());
         }
-        if self.interactive && self.depth.is_some() && !outline.elements().any(El::is_actionable) {
+        if self.interactive
+            && self.depth.is_some()
+            && !outline.elements().any(NodeRef::is_actionable)
+        {
             warnings.push(RETRY_DEEPER.into());
         }
-        let lines = Lines(outline.lines(ctx)?);
+        let lines = Lines(outline.lines(session)?);
         if lines
             .0
             .iter()
@@ -259,10 +266,10 @@ impl View {
             ));
         }
         if self.plan().roots != Roots::Others {
-            Seen::record(ctx, &reading)?;
+            LastObserved::record(session, &reading)?;
         }
         if self.surface == Some(Surface::Notifications) {
-            notifications::mark_shown(ctx, &notifications::find_all(&reading))?;
+            notifications::mark_shown(session, &notifications::find_all(&reading))?;
         }
         if reading
             .window()
@@ -270,7 +277,7 @@ impl View {
         {
             warnings.push(OFF_SCREEN.into());
         }
-        warnings.extend(ctx.notes());
+        warnings.extend(session.notes());
         let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
         Ok(Shot {
             head,
@@ -279,7 +286,7 @@ impl View {
         })
     }
 
-    fn nothing_to_show(&self, reading: &Reading, roots: &[El], has_content: bool) -> Error {
+    fn nothing_to_show(&self, reading: &Reading, roots: &[NodeRef], has_content: bool) -> Error {
         let app = text::quote(&reading.app.name);
         let (message, hint) = match self.surface {
             Some(surface) if roots.is_empty() => (

@@ -3,7 +3,7 @@
 use crate::output::{self, Report};
 use crate::text;
 use crate::tree::reading::Reading;
-use crate::tree::{El, surface};
+use crate::tree::{NodeRef, surface};
 use crate::view::Line;
 use crate::view::diff::Change;
 use serde::Serialize;
@@ -24,10 +24,15 @@ pub struct Head {
 }
 
 impl Head {
-    pub fn new(reading: &Reading, roots: &[El], complete: bool, warnings: Vec<String>) -> Self {
+    pub fn new(
+        reading: &Reading,
+        roots: &[NodeRef],
+        complete: bool,
+        warnings: Vec<String>,
+    ) -> Self {
         let window = reading.window();
         let blocking = surface::blocking(reading);
-        let is_shown = |el: &&El| {
+        let is_shown = |el: &&NodeRef| {
             roots
                 .iter()
                 .any(|root| root == *el || Some(*root) == el.parent().filter(|_| el.is("AXMenu")))

@@ -4,13 +4,13 @@ use crate::backends::contract::{Apps, Op};
 use crate::commands::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::Result;
-use crate::find::selector::{Explain, Look, Search};
+use crate::find::selector::{Explain, Matches, SelectorLocator};
 use crate::output::{Outcome, Pairs, Report};
 use crate::read::apps::{self, AppQuery};
 use crate::read::reader::Reader;
 use crate::read::target::TargetFlags;
 use crate::read::windows::{self, Listing, WindowFlags};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing, Waited};
 use crate::tree::selector::SelectorFlags;
 use clap::Args;
@@ -29,8 +29,10 @@ pub struct Polling {
 }
 
 impl Polling {
-    fn timing(&self, ctx: &Context) -> Timing {
-        let timeout_ms = self.wait_timeout_ms.or(ctx.invocation.global.timeout_ms);
+    fn timing(&self, session: &Session) -> Timing {
+        let timeout_ms = self
+            .wait_timeout_ms
+            .or(session.invocation.global.timeout_ms);
         Timing::new(timeout_ms.unwrap_or(DEFAULT.timeout_ms), self.poll_ms)
     }
 }
@@ -48,20 +50,25 @@ struct Satisfied {
 }
 
 impl Satisfied {
-    fn new(ctx: &Context, attempts: u32) -> Self {
+    fn new(session: &Session, attempts: u32) -> Self {
         Self {
-            condition: ctx.invocation.name.clone(),
+            condition: session.invocation.name.clone(),
             attempts,
-            elapsed_ms: ctx.elapsed_ms(),
+            elapsed_ms: session.elapsed_ms(),
             terminal_status: "satisfied",
             matched_count: None,
             selector_explain: None,
         }
     }
 
-    fn or_timed_out(ctx: &Context, waited: &Waited<()>, what: &str, hint: &str) -> Result<Outcome> {
+    fn or_timed_out(
+        session: &Session,
+        waited: &Waited<()>,
+        what: &str,
+        hint: &str,
+    ) -> Result<Outcome> {
         match waited.value {
-            Some(()) => Self::new(ctx, waited.attempts).outcome(),
+            Some(()) => Self::new(session, waited.attempts).outcome(),
             None => Err(waited.timed_out(what).hint(hint).anonymous()),
         }
     }
@@ -89,9 +96,9 @@ impl Run for Sleep {
         Kind::Other
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        ctx.pause(self.ms)?;
-        Satisfied::new(ctx, 1).outcome()
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        session.pause(self.ms)?;
+        Satisfied::new(session, 1).outcome()
     }
 }
 
@@ -116,11 +123,11 @@ impl Run for AppActive {
         Kind::BaseWait
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let query = AppQuery::from_flags(&self.app, &self.bundle_id, self.pid);
         let mut hint = String::new();
-        let waited = wait::poll(ctx, self.polling.timing(ctx), || {
-            let apps: Apps = ctx.ask(Op::Apps)?;
+        let waited = wait::poll(session, self.polling.timing(session), || {
+            let apps: Apps = session.ask(Op::Apps)?;
             let found = query.exact(&apps);
             hint = match () {
                 () if apps.locked => apps::locked().message,
@@ -129,7 +136,7 @@ impl Run for AppActive {
             };
             Ok(found.iter().any(|app| app.active).then_some(()))
         })?;
-        Satisfied::or_timed_out(ctx, &waited, &format!("app-active ({query})"), &hint)
+        Satisfied::or_timed_out(session, &waited, &format!("app-active ({query})"), &hint)
     }
 }
 
@@ -147,11 +154,11 @@ impl Run for WindowPresent {
         Kind::BaseWait
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let query = self.window.query();
         let mut hint = String::new();
-        let waited = wait::poll(ctx, self.polling.timing(ctx), || {
-            let listing = Listing::read(ctx, None)?;
+        let waited = wait::poll(session, self.polling.timing(session), || {
+            let listing = Listing::read(session, None)?;
             hint = [
                 listing.warnings.join("; "),
                 "Run `macos-agent windows list`.".into(),
@@ -160,7 +167,7 @@ impl Run for WindowPresent {
             Ok(listing.matching(&query).first().map(drop))
         })?;
         Satisfied::or_timed_out(
-            ctx,
+            session,
             &waited,
             &format!("window-present ({query})"),
             hint.trim(),
@@ -169,7 +176,7 @@ impl Run for WindowPresent {
 }
 
 /// Whether a look shows a match or, with `unique`, that there is exactly one.
-pub fn shows(look: &Look, unique: bool) -> bool {
+pub fn shows(look: &Matches, unique: bool) -> bool {
     match unique {
         true => look.matches.len() == 1 && look.shortfall.is_none(),
         false => !look.matches.is_empty(),
@@ -177,7 +184,7 @@ pub fn shows(look: &Look, unique: bool) -> bool {
 }
 
 /// What a wait for a selector saw last. Scripts read the count from its end.
-pub fn last_seen(look: Option<&Look>) -> Vec<String> {
+pub fn last_seen(look: Option<&Matches>) -> Vec<String> {
     let count = look.map_or(0, |look| look.matches.len());
     let shortfall = look.and_then(|look| look.shortfall.clone());
     let count = format!("Check the selector with `macos-agent ax list`. Last match count: {count}");
@@ -203,20 +210,21 @@ impl<const UNIQUE: bool> Run for AxMatch<UNIQUE> {
         self.selector.check()
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let search = Search::new(ctx, &self.selector, &self.target, Reader::following)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let search =
+            SelectorLocator::new(session, &self.selector, &self.target, Reader::following)?;
         let mut last = None;
-        let waited = wait::poll(ctx, self.polling.timing(ctx), || {
+        let waited = wait::poll(session, self.polling.timing(session), || {
             Ok(shows(last.insert(search.look()?), UNIQUE).then_some(()))
         })?;
         let Some(look) = waited.value.and(last.as_ref()) else {
-            let late = waited.timed_out(&ctx.invocation.name);
+            let late = waited.timed_out(&session.invocation.name);
             return Err(late.hints(last_seen(last.as_ref())));
         };
         Satisfied {
             matched_count: Some(look.matches.len()),
             selector_explain: search.explain(look),
-            ..Satisfied::new(ctx, waited.attempts)
+            ..Satisfied::new(session, waited.attempts)
         }
         .outcome()
     }

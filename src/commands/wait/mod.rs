@@ -5,12 +5,12 @@ pub mod base;
 use super::values;
 use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
-use crate::find::conditions::Lookout;
+use crate::find::conditions::ConditionWatcher;
 use crate::find::notifications::Notification;
 use crate::find::refs::Ref;
 use crate::output::{Outcome, Report};
 use crate::read::target::TargetFlags;
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
 use clap::Args;
@@ -116,7 +116,7 @@ pub struct Window {
 
 /// What the condition that held has to say.
 #[derive(Default, Serialize)]
-pub struct Sign {
+pub struct ConditionMatch {
     #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
     pub reference: Option<Ref>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -141,7 +141,7 @@ struct Met {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     gone: bool,
     #[serde(flatten)]
-    sign: Sign,
+    sign: ConditionMatch,
     elapsed_ms: u64,
     #[serde(skip)]
     described: String,
@@ -226,14 +226,16 @@ impl Run for Wait {
         Ok(())
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         if let Some(waited_ms) = self.ms {
-            ctx.pause(waited_ms)?;
+            session.pause(waited_ms)?;
             return Paused { waited_ms }.outcome();
         }
-        let conditions = self.conditions(Some(&ctx.invocation.matches));
-        let mut lookout = Lookout::new(ctx, self, &conditions)?;
-        let waited = wait::poll(ctx, Timing::new(self.timeout, POLL_MS), || lookout.check())?;
+        let conditions = self.conditions(Some(&session.invocation.matches));
+        let mut watcher = ConditionWatcher::new(session, self, &conditions)?;
+        let waited = wait::poll(session, Timing::new(self.timeout, POLL_MS), || {
+            watcher.check()
+        })?;
         let described: Vec<_> = conditions.iter().map(|c| c.describe(self.gone)).collect();
         let (index, sign) = waited
             .or_timed_out(&described.join(" or "))
@@ -244,7 +246,7 @@ impl Run for Wait {
                         text::quote(app)
                     )
                 };
-                late.hints(lookout.assumed_app().map(watched))
+                late.hints(watcher.assumed_app().map(watched))
                     .hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
             })?;
         Met {
@@ -253,7 +255,7 @@ impl Run for Wait {
             matched: true,
             gone: self.gone && conditions[index].can_go(),
             sign,
-            elapsed_ms: ctx.elapsed_ms(),
+            elapsed_ms: session.elapsed_ms(),
             described: described[index].clone(),
         }
         .outcome()
@@ -306,7 +308,7 @@ impl Run for Mixed {
         Err(mixed())
     }
 
-    fn run(&self, _: &Context) -> Result<Outcome> {
+    fn run(&self, _: &Session) -> Result<Outcome> {
         Err(mixed())
     }
 }

@@ -8,7 +8,7 @@ use crate::error::{Code, Result};
 use crate::output::{Outcome, Pairs, Report};
 use crate::read::apps::{self, AppQuery};
 use crate::read::windows::{self, Listing, WindowFlags, WindowQuery};
-use crate::session::{Action, Context};
+use crate::session::{ActionReport, Session};
 use clap::Args;
 use serde::Serialize;
 
@@ -34,7 +34,7 @@ struct Activated {
     selected_window_id: Option<u32>,
     wait_ms: Option<u64>,
     #[serde(flatten)]
-    action: Action,
+    action: ActionReport,
 }
 
 impl Run for Activate {
@@ -42,16 +42,16 @@ impl Run for Activate {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let flags = &self.window;
         let mut selected_app = flags.app.clone().or_else(|| flags.bundle_id.clone());
         let mut selected_window_id = flags.window_id;
-        if !ctx.policy.dry_run {
+        if !session.policy.dry_run {
             let query = flags.query();
-            let (app, window_id) = find(ctx, &query)?;
-            match self.bring(ctx, &app, window_id) {
+            let (app, window_id) = find(session, &query)?;
+            match self.bring(session, &app, window_id) {
                 Err(error) if self.reopen_on_fail && error.code == Code::Timeout => {
-                    self.reopen(ctx, &app)?;
+                    self.reopen(session, &app)?;
                 }
                 brought => brought?,
             }
@@ -62,36 +62,36 @@ impl Run for Activate {
             selected_app: selected_app.unwrap_or_default(),
             selected_window_id,
             wait_ms: self.wait_ms,
-            action: ctx.action(),
+            action: session.action(),
         }
         .outcome()
     }
 }
 
 /// The app, started if need be, and the window if the flags single one out.
-fn find(ctx: &Context, query: &WindowQuery) -> Result<(App, Option<u32>)> {
+fn find(session: &Session, query: &WindowQuery) -> Result<(App, Option<u32>)> {
     if let (Some(app), None) = (&query.app, &query.title) {
-        let listing = Listing::new(ctx.ask(Op::Apps)?, Default::default());
+        let listing = Listing::new(session.ask(Op::Apps)?, Default::default());
         if listing.apps.locked {
             return Err(apps::locked());
         }
         let mut owners = listing.owners(app);
         owners.retain(|owner| !owner.background || !app.exact(&listing.apps).is_empty());
         let app = match owners[..] {
-            [] => lifecycle::launch(ctx, app, &listing.apps, LAUNCH_MS)?,
+            [] => lifecycle::launch(session, app, &listing.apps, LAUNCH_MS)?,
             [sole] => sole.clone(),
             _ => return Err(app.ambiguous(&owners)),
         };
         return Ok((app, None));
     }
-    let listing = Listing::read(ctx, None)?;
+    let listing = Listing::read(session, None)?;
     let window = listing.find_to_act(query).map_err(|e| e.anonymous())?;
-    let owner = AppQuery::Pid(window.owner_pid).resolve(ctx, &listing.apps, None, true)?;
+    let owner = AppQuery::Pid(window.owner_pid).resolve(session, &listing.apps, None, true)?;
     Ok((owner, Some(window.window_id)))
 }
 
 impl Activate {
-    fn bring(&self, ctx: &Context, app: &App, window_id: Option<u32>) -> Result<()> {
+    fn bring(&self, session: &Session, app: &App, window_id: Option<u32>) -> Result<()> {
         let pid = app.pid;
         let front = Front { pid, window_id };
         let wait_ms = self.wait_ms.unwrap_or(USUAL_WAIT_MS);
@@ -100,31 +100,31 @@ impl Activate {
         } else {
             Vec::new()
         };
-        let answers = match ctx.act(&[front.request()], &look) {
+        let answers = match session.act(&[front.request()], &look) {
             // A window on another Space, or a sheet, cannot be raised; its app's activation shows it.
             Err(error) if window_id.is_some() && error.refused(FailureKind::NotFound) => {
-                ctx.act(&[Front::app(pid).request()], &look)
+                session.act(&[Front::app(pid).request()], &look)
             }
             answers => answers,
         }?;
-        ctx.end_turn();
+        session.end_turn();
         if wait_ms > 0 {
-            front.confirm(ctx, answers, wait_ms)?;
-            ctx.verified();
+            front.confirm(session, answers, wait_ms)?;
+            session.verified();
         }
         Ok(())
     }
 
-    fn reopen(&self, ctx: &Context, app: &App) -> Result<()> {
-        lifecycle::quit(ctx, app, QUIT_MS)?;
+    fn reopen(&self, session: &Session, app: &App) -> Result<()> {
+        lifecycle::quit(session, app, QUIT_MS)?;
         let by_name = || AppQuery::Name(app.name.clone());
         let query = app
             .bundle_id
             .clone()
             .map_or_else(by_name, AppQuery::BundleId);
-        let again = lifecycle::launch(ctx, &query, &Apps::default(), LAUNCH_MS)?;
-        ctx.note("the app was quit and started again");
-        self.bring(ctx, &again, None)
+        let again = lifecycle::launch(session, &query, &Apps::default(), LAUNCH_MS)?;
+        session.note("the app was quit and started again");
+        self.bring(session, &again, None)
     }
 }
 

@@ -1,6 +1,6 @@
 //! `window move`, `resize`, `minimize` and `close`.
 
-use crate::act::driver::{Found, Patience, Scene};
+use crate::act::driver::{ActionRun, Found, WaitFlags};
 use crate::act::{done, press};
 use crate::backends::contract::{Frame, Needs};
 use crate::commands::{pointer, values};
@@ -8,10 +8,10 @@ use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::Outcome;
 use crate::read::windows::{self, Listing, WindowFlags};
-use crate::session::Context;
+use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
-use crate::tree::element::Element;
+use crate::tree::element::GuardedElement;
 use crate::tree::surface;
 use clap::Args;
 use serde::Serialize;
@@ -24,7 +24,7 @@ const ANIMATION: Timing = Timing::new(1000, 80);
 #[command(group = windows::required())]
 pub struct Which {
     #[command(flatten)]
-    patience: Patience,
+    patience: WaitFlags,
     #[command(flatten)]
     window: WindowFlags,
 }
@@ -39,20 +39,20 @@ struct Handled {
 
 impl Which {
     /// Runs `act` on the window, and calls the result `did` it.
-    fn play(
+    fn run(
         &self,
-        ctx: &Context,
+        session: &Session,
         did: &str,
-        act: impl FnOnce(&mut Scene, &Found) -> Result<Option<Frame>>,
+        act: impl FnOnce(&mut ActionRun, &Found) -> Result<Option<Frame>>,
     ) -> Result<Outcome> {
-        if ctx.policy.dry_run {
-            return done::dry_run::<Handled>(ctx);
+        if session.policy.dry_run {
+            return done::dry_run::<Handled>(session);
         }
-        let window = Listing::read(ctx, None)?
+        let window = Listing::read(session, None)?
             .find_to_act(&self.window.query())?
             .clone();
-        let mut scene = Scene::new(ctx, &self.patience, window.target());
-        let (reading, at) = scene.await_look(Timing::new(0, 0), |reading| {
+        let mut run = ActionRun::new(session, &self.patience, window.target());
+        let (reading, at) = run.await_look(Timing::new(0, 0), |reading| {
             let own = reading
                 .roots()
                 .find(|root| root.window_id == Some(window.window_id));
@@ -64,8 +64,8 @@ impl Which {
                 .hint("Name its parent window, or answer it with `macos-agent dialog`.")
             })
         })?;
-        scene.about_to_act(&reading, None)?;
-        let frame = act(&mut scene, &Found { reading, at })?;
+        run.about_to_act(&reading, None)?;
+        let frame = act(&mut run, &Found { reading, at })?;
         let mut summary = format!(
             "{did} window {} {}",
             window.window_id,
@@ -73,13 +73,18 @@ impl Which {
         );
         summary.extend(frame.map(|f| format!(", now {}x{} at {},{}", f.width, f.height, f.x, f.y)));
         let window_id = Some(window.window_id);
-        scene.finish(summary, Handled { window_id, frame })
+        run.finish(summary, Handled { window_id, frame })
     }
 }
 
 /// Writes an attribute and waits for the window to show it. Gives the window's frame.
-fn set(ctx: &Context, window: &Element, attribute: &str, value: &Value) -> Result<Option<Frame>> {
-    ctx.call(&press::set(window, attribute, value.clone()))?;
+fn set(
+    session: &Session,
+    window: &GuardedElement,
+    attribute: &str,
+    value: &Value,
+) -> Result<Option<Frame>> {
+    session.call(&press::set(window, attribute, value.clone()))?;
     let needs = Needs {
         frame: true,
         ..Needs::default()
@@ -92,14 +97,14 @@ fn set(ctx: &Context, window: &Element, attribute: &str, value: &Value) -> Resul
         None => held == value,
     };
     let mut frame = None;
-    let waited = wait::poll(ctx, ANIMATION, || {
-        let mut answers = ctx.call(&reading)?;
+    let waited = wait::poll(session, ANIMATION, || {
+        let mut answers = session.call(&reading)?;
         frame = answers.take::<crate::backends::contract::Located>()?.frame;
         Ok(holds(&answers.take()?).then_some(()))
     })?;
     match waited.value {
-        Some(()) => ctx.verified(),
-        None => ctx.note("the app did not do exactly that; windows have limits of their own"),
+        Some(()) => session.verified(),
+        None => session.note("the app did not do exactly that; windows have limits of their own"),
     }
     Ok(frame)
 }
@@ -121,10 +126,10 @@ impl Run for Move {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let to = json!({"x": self.x, "y": self.y});
-        self.which.play(ctx, "moved", |_, window| {
-            set(ctx, &window.element(), "AXPosition", &to)
+        self.which.run(session, "moved", |_, window| {
+            set(session, &window.element(), "AXPosition", &to)
         })
     }
 }
@@ -146,10 +151,10 @@ impl Run for Resize {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
+    fn run(&self, session: &Session) -> Result<Outcome> {
         let to = json!({"width": self.width, "height": self.height});
-        self.which.play(ctx, "resized", |_, window| {
-            set(ctx, &window.element(), "AXSize", &to)
+        self.which.run(session, "resized", |_, window| {
+            set(session, &window.element(), "AXSize", &to)
         })
     }
 }
@@ -165,9 +170,9 @@ impl Run for Minimize {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        self.which.play(ctx, "minimised", |_, window| {
-            set(ctx, &window.element(), "AXMinimized", &true.into()).map(|_| None)
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        self.which.run(session, "minimised", |_, window| {
+            set(session, &window.element(), "AXMinimized", &true.into()).map(|_| None)
         })
     }
 }
@@ -183,21 +188,21 @@ impl Run for Close {
         Kind::Action
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        self.which.play(ctx, "closed", |scene, window| {
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        self.which.run(session, "closed", |run, window| {
             let button = window
                 .el()
                 .children()
                 .find(|el| el.has_subrole("AXCloseButton"));
             pointer::press(
-                scene,
+                run,
                 button.ok_or_else(|| {
                     Error::new(Code::NotActionable, "the window has no close button")
                         .hint("Try `macos-agent press cmd+w`, or its app's menu.")
                 })?,
             )?;
             let mut asks = None;
-            let waited = wait::poll(ctx, ANIMATION, || match scene.look() {
+            let waited = wait::poll(session, ANIMATION, || match run.look() {
                 Ok(reading) => {
                     asks = surface::sheet(&reading)
                         .and_then(surface::question)
@@ -217,7 +222,7 @@ impl Run for Close {
                 Error::new(Code::NotActionable, format!("the window stayed open{asks}"))
                     .hint("Run `macos-agent snapshot` to see it.")
             })?;
-            ctx.verified();
+            session.verified();
             Ok(None)
         })
     }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::output::{self, Outcome, Report, cell};
 use crate::read::apps::AppQuery;
 use crate::read::windows::{Listing, Window, WindowQuery};
-use crate::session::Context;
+use crate::session::Session;
 use clap::Args;
 use serde::Serialize;
 
@@ -36,8 +36,8 @@ impl Run for ListApps {
         Kind::Table
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let running = ctx.ask::<Apps>(Op::Apps)?.apps.into_iter();
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let running = session.ask::<Apps>(Op::Apps)?.apps.into_iter();
         let listed = running.filter(|app| self.all || !app.background);
         let mut apps: Vec<_> = listed
             .map(|app| AppRow {
@@ -100,8 +100,8 @@ impl Run for ListWindows {
         Kind::Table
     }
 
-    fn run(&self, ctx: &Context) -> Result<Outcome> {
-        let listing = Listing::read(ctx, None)?;
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let listing = Listing::read(session, None)?;
         let titled = listing.matching(&WindowQuery {
             title: self.window_title_contains.clone(),
             ..WindowQuery::default()

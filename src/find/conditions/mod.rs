@@ -5,13 +5,13 @@ mod tree;
 mod window;
 
 use super::notifications::{SHOWN, Shown};
-use super::refs::Known;
+use super::refs::StoredRef;
 use crate::backends::contract::{Field, Op, ReadPlan, Roots};
-use crate::commands::wait::{Condition, Sign, Wait};
+use crate::commands::wait::{Condition, ConditionMatch, Wait};
 use crate::error::{Code, Result};
-use crate::read::last_observed::Seen;
+use crate::read::last_observed::LastObserved;
 use crate::read::reader::{self, Reader};
-use crate::session::Context;
+use crate::session::Session;
 use crate::tree::reading::Reading;
 use crate::view::{EVERYWHERE, ON_SCREEN};
 use std::collections::BTreeMap;
@@ -25,34 +25,38 @@ struct Walk {
     at_ms: u64,
 }
 
-pub struct Lookout<'a> {
-    ctx: &'a Context<'a>,
+pub struct ConditionWatcher<'a> {
+    session: &'a Session<'a>,
     flags: &'a Wait,
     conditions: &'a [Condition],
     reader: Reader<'a>,
     walk: Option<Walk>,
     /// By app: what does not count under `--new`.
-    seen: BTreeMap<i32, Seen>,
+    seen: BTreeMap<i32, LastObserved>,
     /// What the tree last looked like, and since when.
     still: Option<(u64, u64)>,
     old_notifications: Option<Vec<u64>>,
     notifications_at_ms: Option<u64>,
 }
 
-impl<'a> Lookout<'a> {
-    pub fn new(ctx: &'a Context<'a>, flags: &'a Wait, conditions: &'a [Condition]) -> Result<Self> {
+impl<'a> ConditionWatcher<'a> {
+    pub fn new(
+        session: &'a Session<'a>,
+        flags: &'a Wait,
+        conditions: &'a [Condition],
+    ) -> Result<Self> {
         for reference in &flags.element {
-            Known::load(ctx, *reference, &flags.target)?;
+            StoredRef::load(session, *reference, &flags.target)?;
         }
         let since_last_look = flags.new && flags.notification;
         let shown = since_last_look
-            .then(|| ctx.read_state::<Shown>(SHOWN))
+            .then(|| session.read_state::<Shown>(SHOWN))
             .transpose()?;
         Ok(Self {
-            ctx,
+            session,
             flags,
             conditions,
-            reader: Reader::following(ctx, flags.target.resolve(ctx)?),
+            reader: Reader::following(session, flags.target.resolve(session)?),
             walk: None,
             seen: BTreeMap::new(),
             still: None,
@@ -62,7 +66,7 @@ impl<'a> Lookout<'a> {
     }
 
     /// The first condition that holds. One that cannot be checked does not hide a later one.
-    pub fn check(&mut self) -> Result<Option<(usize, Sign)>> {
+    pub fn check(&mut self) -> Result<Option<(usize, ConditionMatch)>> {
         let needs_tree = |c: &Condition| {
             matches!(
                 c,
@@ -78,7 +82,7 @@ impl<'a> Lookout<'a> {
             let sign = match (&walked, needs_tree(condition)) {
                 // An app that has quit shows no text, if it was seen to run.
                 (Err(error), true) if error.code == Code::NotFound && self.walk.is_some() => {
-                    Ok((self.flags.gone && condition.can_go()).then(Sign::default))
+                    Ok((self.flags.gone && condition.can_go()).then(ConditionMatch::default))
                 }
                 (Err(error), true) => Err(error.clone()),
                 _ => self.sign_of(condition),
@@ -124,12 +128,12 @@ impl<'a> Lookout<'a> {
     }
 
     fn walk_if_due(&mut self) -> Result<()> {
-        let now_ms = self.ctx.elapsed_ms();
+        let now_ms = self.session.elapsed_ms();
         if let Some(Walk { reading, at_ms }) = &self.walk {
             let age_ms = now_ms - at_ms;
             let is_last_check = now_ms >= self.flags.timeout;
             let quiet = |count: i64| {
-                let now = self.ctx.ask::<i64>(Op::Changes {
+                let now = self.session.ask::<i64>(Op::Changes {
                     pid: reading.app.pid,
                 });
                 now.is_ok_and(|now| now == count)
@@ -143,19 +147,20 @@ impl<'a> Lookout<'a> {
             }
         }
         let reading = self.reader.read(&self.plan())?.with_window()?;
-        let at_ms = self.ctx.elapsed_ms();
+        let at_ms = self.session.elapsed_ms();
         self.walk = Some(Walk { reading, at_ms });
         Ok(())
     }
 
-    fn seen(&mut self, pid: i32) -> Result<&mut Seen> {
+    fn seen(&mut self, pid: i32) -> Result<&mut LastObserved> {
         if self.flags.new && !self.seen.contains_key(&pid) {
-            self.seen.insert(pid, Seen::load(self.ctx, pid)?);
+            self.seen
+                .insert(pid, LastObserved::load(self.session, pid)?);
         }
         Ok(self.seen.entry(pid).or_default())
     }
 
-    fn sign_of(&mut self, condition: &Condition) -> Result<Option<Sign>> {
+    fn sign_of(&mut self, condition: &Condition) -> Result<Option<ConditionMatch>> {
         match condition {
             Condition::Element(reference) => self.element(*reference),
             Condition::Window(title) => self.window(title),

@@ -1,23 +1,23 @@
 //! The condition `--notification`.
 
-use super::Lookout;
-use crate::commands::wait::Sign;
+use super::ConditionWatcher;
+use crate::commands::wait::ConditionMatch;
 use crate::error::Result;
 use crate::find::notifications::{self, Center, Notification};
 use crate::text;
 
 const NOTIFICATIONS_MS: u64 = 400;
 
-impl Lookout<'_> {
-    pub(super) fn notification(&mut self) -> Result<Option<Sign>> {
-        let now_ms = self.ctx.elapsed_ms();
+impl ConditionWatcher<'_> {
+    pub(super) fn notification(&mut self) -> Result<Option<ConditionMatch>> {
+        let now_ms = self.session.elapsed_ms();
         let is_recent =
             |at_ms: u64| now_ms - at_ms < NOTIFICATIONS_MS && now_ms < self.flags.timeout;
         if self.notifications_at_ms.is_some_and(is_recent) {
             return Ok(None);
         }
         self.notifications_at_ms = Some(now_ms);
-        let mut center = Center::read(self.ctx)?;
+        let mut center = Center::read(self.session)?;
         let keys = || center.notifications.iter().map(|n| n.key).collect();
         let old = self.old_notifications.get_or_insert_with(keys);
         let flags = self.flags;
@@ -34,11 +34,11 @@ impl Lookout<'_> {
         let Some(position) = center.notifications.iter().position(is_wanted) else {
             return Ok(None);
         };
-        center.give_refs(self.ctx)?;
-        notifications::mark_shown(self.ctx, &center.notifications)?;
-        Ok(Some(Sign {
+        center.give_refs(self.session)?;
+        notifications::mark_shown(self.session, &center.notifications)?;
+        Ok(Some(ConditionMatch {
             notification: Some(center.notifications.swap_remove(position)),
-            ..Sign::default()
+            ..ConditionMatch::default()
         }))
     }
 }

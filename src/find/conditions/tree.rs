@@ -1,23 +1,27 @@
 //! The conditions that a tree shows: a text, an element, a menu, and rest.
 
-use super::{Lookout, Walk};
-use crate::commands::wait::{Condition, Sign};
+use super::{ConditionWatcher, Walk};
+use crate::commands::wait::{Condition, ConditionMatch};
 use crate::error::{Code, Error, Result};
-use crate::find::refs::{self, Known, NEAR_THE_SCREEN};
+use crate::find::refs::{self, NEAR_THE_SCREEN, StoredRef};
 use crate::read::last_observed;
 use crate::read::reader::{self, Reader};
 use crate::read::target::Target;
-use crate::session::state::digest;
+use crate::session::store::digest;
 use crate::text;
 use crate::tree::reading::Reading;
-use crate::tree::{El, surface};
+use crate::tree::{NodeRef, surface};
 use std::collections::BTreeMap;
 
 /// An app is idle once it has looked the same for this long.
 const IDLE_MS: u64 = 500;
 
-impl Lookout<'_> {
-    pub(super) fn in_tree(&mut self, condition: &Condition, walk: &Walk) -> Result<Option<Sign>> {
+impl ConditionWatcher<'_> {
+    pub(super) fn in_tree(
+        &mut self,
+        condition: &Condition,
+        walk: &Walk,
+    ) -> Result<Option<ConditionMatch>> {
         let reading = &walk.reading;
         let has_menu = reading.has_open_menu();
         let holds = match condition {
@@ -29,7 +33,7 @@ impl Lookout<'_> {
             }
             Condition::MenuClosed => !has_menu && is_whole(reading, false)?,
             _ => {
-                let describe = |el: El| {
+                let describe = |el: NodeRef| {
                     format!(
                         "{:?}",
                         (&el.role, &el.title, &el.description, &el.value, el.frame)
@@ -44,21 +48,21 @@ impl Lookout<'_> {
                 walk.at_ms - since_ms >= IDLE_MS && is_whole(reading, false)?
             }
         };
-        Ok(holds.then(Sign::default))
+        Ok(holds.then(ConditionMatch::default))
     }
 
-    fn text(&mut self, reading: &Reading, wanted: &str) -> Result<Option<Sign>> {
+    fn text(&mut self, reading: &Reading, wanted: &str) -> Result<Option<ConditionMatch>> {
         let folded = text::fold(wanted);
         let all = surface::everything_shown(reading)
             .into_iter()
-            .flat_map(El::subtree);
+            .flat_map(NodeRef::subtree);
         let texts = all.flat_map(|el| last_observed::texts(el).map(move |text| (el, text)));
         let matches: Vec<_> = texts
             .filter(|(_, text)| text::fold(text).contains(&folded))
             .collect();
-        let mut sign = Sign {
+        let mut sign = ConditionMatch {
             text: Some(wanted.into()),
-            ..Sign::default()
+            ..ConditionMatch::default()
         };
         if self.flags.gone {
             return Ok((matches.is_empty() && is_whole(reading, true)?).then_some(sign));
@@ -81,7 +85,7 @@ impl Lookout<'_> {
         } else {
             last_observed::count_lines(reading)
         };
-        let is_new = |(_, line): &(El, &str)| {
+        let is_new = |(_, line): &(NodeRef, &str)| {
             let key = digest(line);
             seen.get(&key)
                 .is_none_or(|old| counts.get(&key).is_some_and(|now| now > old))
@@ -102,38 +106,38 @@ impl Lookout<'_> {
     }
 
     /// A ref needs more of an element than the walks read, so its window is read once more.
-    fn ref_of(&self, walked: &Reading, el: El) -> Result<Option<refs::Ref>> {
+    fn ref_of(&self, walked: &Reading, el: NodeRef) -> Result<Option<refs::Ref>> {
         let reader = Reader::new(
-            self.ctx,
+            self.session,
             Target::window(walked.app.pid, el.root().window_id),
         );
         let reading = reader.read(&reader::front_plan(Some(NEAR_THE_SCREEN)))?;
         match reading.tree.at_path(&el.path()) {
             Some(again) if again.says() == el.says() => {
-                refs::assign_one(self.ctx, &reading, again.at)
+                refs::assign_one(self.session, &reading, again.at)
             }
             _ => Ok(None),
         }
     }
 
-    pub(super) fn element(&self, reference: refs::Ref) -> Result<Option<Sign>> {
-        let known = Known::load(self.ctx, reference, &self.flags.target)?;
-        let mut sign = Sign {
+    pub(super) fn element(&self, reference: refs::Ref) -> Result<Option<ConditionMatch>> {
+        let known = StoredRef::load(self.session, reference, &self.flags.target)?;
+        let mut sign = ConditionMatch {
             reference: Some(reference),
-            ..Sign::default()
+            ..ConditionMatch::default()
         };
-        let (reading, found) = match known.look(self.ctx, true) {
+        let (reading, found) = match known.look(self.session, true) {
             Err(error) if error.code == Code::NotFound && self.flags.gone => return Ok(Some(sign)),
             looked => looked?,
         };
         let found = found.map(|at| reading.tree.at(at));
-        let found = found.filter(|el| !el.lineage().any(El::is_closed_menu));
+        let found = found.filter(|el| !el.lineage().any(NodeRef::is_closed_menu));
         if self.flags.gone {
             return Ok((found.is_none() && is_whole(&reading, false)?).then_some(sign));
         }
-        sign.role = found.map(El::role_name);
+        sign.role = found.map(NodeRef::role_name);
         sign.label = found
-            .and_then(El::label)
+            .and_then(NodeRef::label)
             .map(|label| text::cut(&label, 200));
         Ok(found.map(|_| sign))
     }
@@ -141,7 +145,7 @@ impl Lookout<'_> {
 
 /// True, or else the reason why a read cannot show that something is absent.
 fn is_whole(reading: &Reading, off_screen_too: bool) -> Result<bool> {
-    let has_gap = |el: El| el.broken || (off_screen_too && el.hides_something());
+    let has_gap = |el: NodeRef| el.broken || (off_screen_too && el.hides_something());
     let gap = reading
         .elements()
         .any(has_gap)

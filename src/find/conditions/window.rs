@@ -1,18 +1,18 @@
 //! The condition `--window`.
 
-use super::Lookout;
+use super::ConditionWatcher;
 use crate::backends::contract::{Field, ReadPlan};
-use crate::commands::wait::{Sign, Window};
+use crate::commands::wait::{ConditionMatch, Window};
 use crate::error::{Code, Error, Result};
 use crate::read::apps::AppQuery;
-use crate::read::last_observed::{self, Seen};
+use crate::read::last_observed::{self, LastObserved};
 use crate::read::reader;
 use crate::read::windows::{self, Listing, WindowQuery};
-use crate::tree::El;
+use crate::tree::NodeRef;
 
-impl Lookout<'_> {
-    pub(super) fn window(&mut self, title: &str) -> Result<Option<Sign>> {
-        let mut listing = Listing::read(self.ctx, None)?;
+impl ConditionWatcher<'_> {
+    pub(super) fn window(&mut self, title: &str) -> Result<Option<ConditionMatch>> {
+        let mut listing = Listing::read(self.session, None)?;
         self.name_sheets(&mut listing);
         let app = Some(self.reader.target.app.clone()).filter(|app| *app != AppQuery::Front);
         let query = WindowQuery {
@@ -25,18 +25,18 @@ impl Lookout<'_> {
             if listing.apps.locked || listing.titles_withheld() {
                 return Err(Error::new(Code::Timeout, listing.warnings.join("; ")));
             }
-            return Ok(found.is_empty().then(Sign::default));
+            return Ok(found.is_empty().then(ConditionMatch::default));
         }
         for window in found {
             if !was_seen(self.seen(window.owner_pid)?, window) {
-                return Ok(Some(Sign {
+                return Ok(Some(ConditionMatch {
                     window: Some(Window {
                         id: format!("w-{}", window.window_id),
                         window_id: window.window_id,
                         title: window.window_title.clone(),
                         app_name: window.owner_name.clone(),
                     }),
-                    ..Sign::default()
+                    ..ConditionMatch::default()
                 }));
             }
         }
@@ -71,15 +71,15 @@ impl Lookout<'_> {
             .iter_mut()
             .filter(|window| is_unnamed(window))
         {
-            let is_it = |el: &El| el.is("AXSheet") && el.frame == Some(window.frame());
-            if let Some(name) = reading.elements().find(is_it).and_then(El::own_name) {
+            let is_it = |el: &NodeRef| el.is("AXSheet") && el.frame == Some(window.frame());
+            if let Some(name) = reading.elements().find(is_it).and_then(NodeRef::own_name) {
                 (window.known.ax_title, window.window_title) = (Some(name.into()), name.into());
             }
         }
     }
 }
 
-fn was_seen(seen: &Seen, window: &windows::Window) -> bool {
+fn was_seen(seen: &LastObserved, window: &windows::Window) -> bool {
     let titles = windows::titles(&window.known);
     let mut keys = titles.map(|title| last_observed::window_key(Some(window.window_id), title));
     keys.any(|key| seen.windows.contains(&key))

@@ -3,14 +3,14 @@
 mod refusals;
 
 use super::node_id;
-use super::refs::Known;
+use super::refs::StoredRef;
 use crate::backends::contract::{FailureKind, Node, ReadPlan};
 use crate::error::{Code, Error, Result};
 use crate::read::reader::Reader;
 use crate::read::target::{Target, TargetFlags};
-use crate::session::Context;
-use crate::tree::El;
-use crate::tree::element::Element;
+use crate::session::Session;
+use crate::tree::NodeRef;
+use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
 use crate::tree::selector::{Matcher, SelectorFlags, StageResult, Strategy, shortfall};
 use serde::Serialize;
@@ -27,7 +27,7 @@ pub struct Explain {
 }
 
 /// One read, and what the selector matched in it before `--nth`.
-pub struct Look {
+pub struct Matches {
     pub reading: Reading,
     pub matches: Vec<usize>,
     /// Why there may be more matches than these.
@@ -56,48 +56,48 @@ impl Selected {
 }
 
 pub struct Chosen {
-    pub element: Element,
+    pub element: GuardedElement,
     pub selected: Selected,
     /// As it was read; `None` for a ref that needed no read.
     pub node: Option<Node>,
 }
 
-pub struct Search<'a> {
-    ctx: &'a Context<'a>,
+pub struct SelectorLocator<'a> {
+    session: &'a Session<'a>,
     flags: &'a SelectorFlags,
     matcher: Matcher,
     reader: Reader<'a>,
-    known: Option<Known>,
+    known: Option<StoredRef>,
 }
 
 /// One of [`Reader`]'s constructors.
-pub type NewReader<'a> = fn(&'a Context<'a>, Target) -> Reader<'a>;
+pub type NewReader<'a> = fn(&'a Session<'a>, Target) -> Reader<'a>;
 
-impl<'a> Search<'a> {
+impl<'a> SelectorLocator<'a> {
     pub fn new(
-        ctx: &'a Context<'a>,
+        session: &'a Session<'a>,
         flags: &'a SelectorFlags,
         target: &TargetFlags,
         reader: NewReader<'a>,
     ) -> Result<Self> {
-        let known = flags.reference.map(|r| Known::load(ctx, r, target));
+        let known = flags.reference.map(|r| StoredRef::load(session, r, target));
         Self::with(
-            ctx,
+            session,
             flags,
-            reader(ctx, target.resolve(ctx)?),
+            reader(session, target.resolve(session)?),
             known.transpose()?,
         )
     }
 
     /// For a target that did not come from the target flags.
     pub fn with(
-        ctx: &'a Context<'a>,
+        session: &'a Session<'a>,
         flags: &'a SelectorFlags,
         reader: Reader<'a>,
-        known: Option<Known>,
+        known: Option<StoredRef>,
     ) -> Result<Self> {
         Ok(Self {
-            ctx,
+            session,
             flags,
             matcher: flags.matcher()?,
             reader,
@@ -113,22 +113,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub fn look(&self) -> Result<Look> {
+    pub fn look(&self) -> Result<Matches> {
         match &self.known {
             Some(known) => {
-                let (reading, found) = known.look(self.ctx, false)?;
+                let (reading, found) = known.look(self.session, false)?;
                 Ok(Self::single("ref", reading, found))
             }
             None => self.look_with(&self.plan()),
         }
     }
 
-    fn single(stage: &'static str, reading: Reading, found: Option<usize>) -> Look {
+    fn single(stage: &'static str, reading: Reading, found: Option<usize>) -> Matches {
         let broken = || reading.elements().any(|el| el.broken && stage == "node_id");
         let cut_short = reading.tree.cut_short();
         let cut_short = cut_short.or_else(|| broken().then_some("an element failed to answer"));
         let cut_short = cut_short.filter(|_| found.is_none());
-        Look {
+        Matches {
             stages: vec![StageResult {
                 stage,
                 before_count: reading.elements().count(),
@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn look_with(&self, plan: &ReadPlan) -> Result<Look> {
+    fn look_with(&self, plan: &ReadPlan) -> Result<Matches> {
         if let Some(id) = &self.flags.node_id {
             let (reading, found) = node_id::read(&self.reader, plan, id)?;
             return Ok(Self::single("node_id", reading, found));
@@ -151,7 +151,7 @@ impl<'a> Search<'a> {
             reading = self.reader.read(plan)?;
         }
         let (matches, stages) = self.matcher.run(&reading);
-        Ok(Look {
+        Ok(Matches {
             matches: matches.iter().map(|el| el.at).collect(),
             shortfall: shortfall(&reading, None),
             reading,
@@ -160,7 +160,7 @@ impl<'a> Search<'a> {
     }
 
     /// Present only under `--selector-explain`.
-    pub fn explain(&self, look: &Look) -> Option<Explain> {
+    pub fn explain(&self, look: &Matches) -> Option<Explain> {
         let matched_count = look.matches.len();
         let mut stage_results = look.stages.clone();
         let selected = match self.flags.nth {
@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    fn node_id(&self, look: &Look, at: usize) -> String {
+    fn node_id(&self, look: &Matches, at: usize) -> String {
         match &self.flags.node_id {
             Some(id) => id.to_string(),
             None => look.reading.node_id(look.reading.tree.at(at)),
@@ -191,7 +191,7 @@ impl<'a> Search<'a> {
     }
 
     /// The position of the one element that the selector means.
-    pub fn pick(&self, look: &Look) -> Result<usize> {
+    pub fn pick(&self, look: &Matches) -> Result<usize> {
         let count = look.matches.len();
         let picked = match (self.flags.nth, &look.matches[..]) {
             (Some(nth), matches) => matches.get(nth - 1).copied(),
@@ -204,7 +204,7 @@ impl<'a> Search<'a> {
             let open_before = |at: usize| {
                 let el = look.reading.tree.at(at);
                 let skipped =
-                    |el: El| el.parent().is_some() && el.index > 0 && el.previous().is_none();
+                    |el: NodeRef| el.parent().is_some() && el.index > 0 && el.previous().is_none();
                 let mut earlier = look.reading.elements().take_while(|other| other.at < at);
                 earlier.any(|other| other.has_gap() && !other.holds(el))
                     || el.lineage().any(skipped)
@@ -224,17 +224,17 @@ impl<'a> Search<'a> {
     }
 
     /// A look to choose from: a ref gets a while to resolve, and a named window must be there.
-    pub fn settled_look(&self) -> Result<Look> {
+    pub fn settled_look(&self) -> Result<Matches> {
         match &self.known {
             Some(known) => {
-                let (reading, at) = known.find(self.ctx)?;
+                let (reading, at) = known.find(self.session)?;
                 Ok(Self::single("ref", reading, Some(at)))
             }
             None => self.in_window(self.look()?),
         }
     }
 
-    fn in_window(&self, mut look: Look) -> Result<Look> {
+    fn in_window(&self, mut look: Matches) -> Result<Matches> {
         if self.known.is_none() {
             look.reading = look.reading.with_window()?;
         }
@@ -242,7 +242,7 @@ impl<'a> Search<'a> {
     }
 
     /// The chosen element with its guard. Give a look if there is one already.
-    pub fn choose(&self, look: Option<Look>) -> Result<Chosen> {
+    pub fn choose(&self, look: Option<Matches>) -> Result<Chosen> {
         let mut look = look.map_or_else(|| self.settled_look(), |look| self.in_window(look))?;
         let mut at = self.pick(&look)?;
         if lacks_witness(look.reading.tree.at(at)) {
@@ -262,9 +262,9 @@ impl<'a> Search<'a> {
         Ok(self.chosen(&look, at))
     }
 
-    fn chosen(&self, look: &Look, at: usize) -> Chosen {
+    fn chosen(&self, look: &Matches, at: usize) -> Chosen {
         Chosen {
-            element: Element::new(look.reading.tree.at(at)),
+            element: GuardedElement::new(look.reading.tree.at(at)),
             node: Some(look.reading.tree.at(at).node().clone()),
             selected: Selected {
                 node_id: Some(self.node_id(look, at)),
@@ -278,9 +278,9 @@ impl<'a> Search<'a> {
     /// looked for only if its guard fails; so is a selector's element if `reselect` is set.
     pub fn act<T>(
         &self,
-        look: Option<Look>,
+        look: Option<Matches>,
         reselect: bool,
-        mut act: impl FnMut(&Element) -> Result<T>,
+        mut act: impl FnMut(&GuardedElement) -> Result<T>,
     ) -> Result<(Chosen, T)> {
         let remembered = self
             .known
@@ -298,12 +298,12 @@ impl<'a> Search<'a> {
             },
             None => self.choose(look)?,
         };
-        self.ctx.chosen_app.set(Some(first.element.pid()));
+        self.session.chosen_app.set(Some(first.element.pid()));
         // After a change, the same position is another element: only the same one will do.
         let by_position = self.flags.nth.is_some() || self.flags.node_id.is_some();
         let untouched = |error: &Error| {
             let lost = [FailureKind::Stale, FailureKind::NotFound];
-            error.refused_any(&lost) && self.ctx.delivery().may_repeat()
+            error.refused_any(&lost) && self.session.delivery().may_repeat()
         };
         let final_if_by_position = |error: Error| match by_position && untouched(&error) {
             true => error.lasting(),
@@ -321,10 +321,11 @@ impl<'a> Search<'a> {
     }
 
     /// The sole match that has this element's names and surroundings, wherever it is now.
-    pub fn find_again(&self, element: &Element) -> Result<Option<Chosen>> {
+    pub fn find_again(&self, element: &GuardedElement) -> Result<Option<Chosen>> {
         let look = self.look()?;
         let same = |at: &&usize| {
-            self.known.is_some() || Element::new(look.reading.tree.at(**at)).looks_like(element)
+            self.known.is_some()
+                || GuardedElement::new(look.reading.tree.at(**at)).looks_like(element)
         };
         let mut found = look.matches.iter().filter(same);
         let sole = found.next().filter(|_| found.next().is_none());
@@ -333,13 +334,13 @@ impl<'a> Search<'a> {
 }
 
 /// Whether it has a look-alike, and the role prefilter may have hidden what tells them apart.
-fn lacks_witness(el: El) -> bool {
-    let alike = |other: &El| {
+fn lacks_witness(el: NodeRef) -> bool {
+    let alike = |other: &NodeRef| {
         (&other.role, other.own_name(), &other.identifier)
             == (&el.role, el.own_name(), &el.identifier)
     };
-    let near_bare = |up: El| up.subtree().take(50).any(|el| el.bare && !el.is_text());
-    let has_field = |row: El| {
+    let near_bare = |up: NodeRef| up.subtree().take(50).any(|el| el.bare && !el.is_text());
+    let has_field = |row: NodeRef| {
         row.descendants()
             .take(50)
             .any(|el| el.bare && el.is("AXTextField"))

@@ -1,12 +1,12 @@
 //! Why a selector means no one element, with the nearest candidates.
 
-use super::{Look, Search};
+use super::{Matches, SelectorLocator};
 use crate::backends::contract::Stop;
 use crate::error::{Code, Error};
 use crate::text;
 
-impl Search<'_> {
-    fn candidates(&self, look: &Look, elements: impl Iterator<Item = usize>) -> Vec<String> {
+impl SelectorLocator<'_> {
+    fn candidates(&self, look: &Matches, elements: impl Iterator<Item = usize>) -> Vec<String> {
         let describe = |at: usize| {
             let el = look.reading.tree.at(at);
             let label = text::brief(&el.label().unwrap_or_default());
@@ -21,7 +21,7 @@ impl Search<'_> {
         elements.take(5).map(describe).collect()
     }
 
-    pub(super) fn ambiguous(&self, look: &Look) -> Error {
+    pub(super) fn ambiguous(&self, look: &Matches) -> Error {
         let message = format!(
             "the selector is ambiguous: {} AX matches",
             look.matches.len()
@@ -31,7 +31,7 @@ impl Search<'_> {
             .hints(self.candidates(look, look.matches.iter().copied()))
     }
 
-    pub(super) fn unproven(&self, look: &Look, shortfall: &str) -> Error {
+    pub(super) fn unproven(&self, look: &Matches, shortfall: &str) -> Error {
         let code = match look.reading.tree.read.stopped {
             Some(Stop::Time | Stop::NotResponding) => Code::Timeout,
             _ => Code::Failed,
@@ -44,7 +44,7 @@ impl Search<'_> {
             .hints(self.candidates(look, look.matches.iter().copied()))
     }
 
-    pub(super) fn no_match(&self, look: &Look) -> Error {
+    pub(super) fn no_match(&self, look: &Matches) -> Error {
         let app = text::quote(&look.reading.app.name);
         let emptied = look.stages.iter().find(|stage| stage.after_count == 0);
         let emptied = emptied.map_or(String::new(), |stage| {

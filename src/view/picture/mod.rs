@@ -6,7 +6,7 @@ pub mod compare;
 use crate::backends::contract::{Frame, Op};
 use crate::error::{Error, Result};
 use crate::read::windows::{Listing, Window};
-use crate::session::Context;
+use crate::session::Session;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use clap::ValueEnum;
 use image::codecs::jpeg::JpegEncoder;
@@ -66,7 +66,7 @@ pub struct Picture {
 
 impl Picture {
     /// A window with its sheets, which the window server holds as windows of their own.
-    pub fn capture(ctx: &Context, listing: &Listing, window: &Window) -> Result<Self> {
+    pub fn capture(session: &Session, listing: &Listing, window: &Window) -> Result<Self> {
         let is_sheet = |other: &&Window| {
             let nameless = other.known.ax_title.is_none() && other.window_title.is_empty();
             let over = other.on_screen && other.frame().intersect(&window.frame()).is_some();
@@ -78,14 +78,14 @@ impl Picture {
             window_id: window.window_id,
         };
         let ops: Vec<Op> = [window].iter().chain(&sheets).map(capture).collect();
-        let mut answers = ctx.attempt(&ops)?;
+        let mut answers = session.attempt(&ops)?;
         let mut picture = Self::decode(&answers.take::<String>()?, window.frame())?;
         for sheet in sheets {
             let png = answers.take::<String>();
             let laid = png.and_then(|png| Self::decode(&png, sheet.frame()));
             if !laid.is_ok_and(|sheet| picture.lay_over(&sheet)) {
                 let id = sheet.window_id;
-                ctx.note(format!("the sheet over it, window {id}, may be missing"));
+                session.note(format!("the sheet over it, window {id}, may be missing"));
             }
         }
         Ok(picture)
