@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 use std::{env, fs};
 
+/// Set for a plugin, so that a `backends serve` which it runs does not wait for its caller's turn.
+pub const IN_TURN: &str = "AGENTS_MACOS_AGENT_IN_TURN";
 const PREFIX: &str = "macos-agent-backend-";
 
 #[derive(Debug)]
@@ -74,6 +76,7 @@ impl Plugin {
             args: Vec::new(),
             stdin,
             timeout: request.time_left(),
+            flag: Some(IN_TURN),
         };
         let finished = process::run(launch, cancel)?;
         if !finished.status.success() {

@@ -1,7 +1,7 @@
 //! Files that a command makes for the user: private, and replaced whole or not at all.
 
 use crate::backends::system::storage::write_atomically;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Retry};
 use serde::Serialize;
 use std::fs;
 use std::io::{self, Write};
@@ -17,7 +17,7 @@ pub fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
     written.map_err(|error| {
         Error::failed(format!("cannot write {}: {error}", path.display()))
             .hint("Name a file in a writable folder.")
-            .lasting()
+            .retry(Retry::Never)
     })
 }
 

@@ -2,6 +2,7 @@
 
 use crate::backends::contract::{Failure, FailureKind};
 use crate::backends::system::json_file::JsonFileError;
+use crate::hint::{Advice, Hint};
 use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -20,6 +21,14 @@ pub enum Delivery {
 impl Delivery {
     pub fn may_repeat(self) -> bool {
         self == Self::NotSent
+    }
+
+    /// A proof of one step says nothing of a whole that has more.
+    pub fn unproven(self) -> Self {
+        match self {
+            Self::Verified => Self::Sent,
+            other => other,
+        }
     }
 
     /// The delivery of this work and of later work, taken together.
@@ -54,6 +63,16 @@ pub enum Category {
     Runtime,
 }
 
+/// Who may try again after an error, if nothing was sent.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Retry {
+    #[default]
+    Allowed,
+    /// `--retries` may, but a wait ends.
+    WholeCommand,
+    Never,
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -63,7 +82,7 @@ pub struct Error {
     pub operation: Option<String>,
     pub message: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     pub code: Code,
     /// Of the failed call while the command runs; of the whole command once it has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,12 +97,8 @@ pub struct Error {
     pub cause: Option<FailureKind>,
     #[serde(skip)]
     pub anonymous: bool,
-    /// `--retries` must not run the command again, even if nothing was sent.
     #[serde(skip)]
-    pub lasting: bool,
-    /// A wait must not take it for a reason to check again.
-    #[serde(skip)]
-    pub ends_wait: bool,
+    pub retry: Retry,
 }
 
 impl Error {
@@ -100,8 +115,7 @@ impl Error {
             replayed: false,
             cause: None,
             anonymous: false,
-            lasting: false,
-            ends_wait: false,
+            retry: Retry::Allowed,
         }
     }
 
@@ -123,13 +137,13 @@ impl Error {
         self
     }
 
-    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+    pub fn hint(mut self, hint: impl Into<Hint>) -> Self {
         self.hints.push(hint.into());
         self
     }
 
-    pub fn hints(mut self, hints: impl IntoIterator<Item = String>) -> Self {
-        self.hints.extend(hints);
+    pub fn hints(mut self, hints: impl IntoIterator<Item = impl Into<Hint>>) -> Self {
+        self.hints.extend(hints.into_iter().map(Into::into));
         self
     }
 
@@ -144,14 +158,22 @@ impl Error {
         self
     }
 
-    pub fn lasting(mut self) -> Self {
-        self.lasting = true;
+    pub fn retry(mut self, retry: Retry) -> Self {
+        self.retry = self.retry.max(retry);
         self
     }
 
-    pub fn ending_wait(mut self) -> Self {
-        self.ends_wait = true;
-        self
+    /// Whether `--retries` may run the command again, provided that nothing was sent.
+    pub fn may_retry(&self) -> bool {
+        let is_passing = self.category == Category::Runtime && self.code != Code::Interrupted;
+        is_passing && self.retry != Retry::Never
+    }
+
+    /// Whether a wait should check again: something is not there yet, or does not answer yet.
+    pub fn may_pass(&self) -> bool {
+        matches!(self.code, Code::NotFound | Code::Timeout | Code::StaleRef)
+            && self.retry == Retry::Allowed
+            && self.delivery.is_none_or(Delivery::may_repeat)
     }
 
     /// Whether a backend refused for this reason before the call had sent anything.
@@ -179,7 +201,7 @@ impl Error {
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         let (code, usual_hint) = classify(failure.kind);
-        let hint = failure.hint.or(usual_hint.map(String::from));
+        let hint = failure.hint.map(Hint::from).or(usual_hint);
         let mut error = Self::new(code, failure.message).hints(hint);
         error.cause = Some(failure.kind);
         error
@@ -195,28 +217,31 @@ impl From<JsonFileError> for Error {
     }
 }
 
-fn classify(kind: FailureKind) -> (Code, Option<&'static str>) {
+fn classify(kind: FailureKind) -> (Code, Option<Hint>) {
     use FailureKind as Kind;
-    const PREFLIGHT: &str = "Run `macos-agent preflight` to see what is missing.";
-    const LOOK: &str = "Run `macos-agent snapshot -i` to see what is there now.";
+    const PREFLIGHT: Hint = Hint::with("Run {} to see what is missing.", &[Advice::Preflight]);
+    const LOOK: Hint = Hint::with("Run {} to see what is there now.", &[Advice::Controls]);
     const SWITCH: &str = "Run `macos-agent input-source switch --id abc` first.";
     let (code, hint) = match kind {
         Kind::Missing | Kind::Unavailable | Kind::Unsupported => {
             (Code::BackendUnavailable, PREFLIGHT)
         }
         Kind::PermissionDenied => (Code::PermissionDenied, PREFLIGHT),
-        Kind::Timeout => (Code::Timeout, "Raise --timeout-ms for a slow app."),
-        Kind::NotResponding => (Code::Timeout, "Wait until the app responds again."),
+        Kind::Timeout => (Code::Timeout, "Raise --timeout-ms for a slow app.".into()),
+        Kind::NotResponding => (Code::Timeout, "Wait until the app responds again.".into()),
         Kind::Stale => (Code::StaleRef, LOOK),
         Kind::Disabled | Kind::NotOffered | Kind::NotFocused | Kind::Covered => {
             (Code::NotActionable, LOOK)
         }
         Kind::NotInFront => (
             Code::NotActionable,
-            "Run `macos-agent window activate` for the app, then try again.",
+            "Run `macos-agent window activate` for the app, then try again.".into(),
         ),
-        Kind::Locked => (Code::NotActionable, "Unlock the screen, then try again."),
-        Kind::InputMethod | Kind::NoSuchKey => (Code::NotActionable, SWITCH),
+        Kind::Locked => (
+            Code::NotActionable,
+            "Unlock the screen, then try again.".into(),
+        ),
+        Kind::InputMethod | Kind::NoSuchKey => (Code::NotActionable, SWITCH.into()),
         Kind::NotFound => return (Code::NotFound, None),
         Kind::Interrupted => return (Code::Interrupted, None),
         Kind::Failed => return (Code::Failed, None),

@@ -8,10 +8,12 @@ mod act;
 mod artifact;
 mod cli;
 mod commands;
+mod digest;
 mod dispatch;
 mod environment;
 mod error;
 mod find;
+mod hint;
 mod output;
 mod read;
 mod session;
@@ -21,9 +23,9 @@ mod view;
 
 use crate::backends::system::process::Cancel;
 use crate::cli::Parsed;
-use crate::dispatch::{Process, trace};
 use crate::error::Error;
 use crate::output::ErrorFormat;
+use crate::session::process::Process;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -53,7 +55,7 @@ pub fn main() -> ExitCode {
             Err(error) => fail(&error, invocation.global.error_format),
         },
         Err(rejected) => {
-            trace::record_rejection(&args, &rejected);
+            rejected.trace(&args);
             fail(&rejected.error, rejected.format)
         }
     }

@@ -2,14 +2,13 @@
 
 use crate::error::{Delivery, Error, Result};
 use crate::text;
-use clap::ValueEnum;
 use serde::Serialize;
 use std::fmt::{Display, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
 pub const SCHEMA_VERSION: u32 = 1;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Format {
     #[default]
     Text,
@@ -17,11 +16,29 @@ pub enum Format {
     Tsv,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ErrorFormat {
     #[default]
     Text,
     Json,
+}
+
+/// A picture that belongs to a result. Its pixel (x, y) shows the point `origin + (x, y) / scale`.
+pub struct Image {
+    pub path: PathBuf,
+    pub app: String,
+    pub title: String,
+    pub origin: (f64, f64),
+    pub scale: f64,
+    /// The refs drawn on it, and any notes.
+    pub lines: Vec<String>,
+}
+
+/// For a command that can fall back from accessibility to real input.
+#[derive(Clone, Copy)]
+pub struct Fallback {
+    pub name: &'static str,
+    pub used: bool,
 }
 
 /// A command's result. It serialises as the envelope's `result`, which must be an object.
@@ -39,8 +56,11 @@ pub trait Report: Serialize + Send + 'static {
         false
     }
 
-    /// A picture that belongs to the result.
-    fn image(&self) -> Option<&Path> {
+    fn image(&self) -> Option<Image> {
+        None
+    }
+
+    fn fallback(&self) -> Option<Fallback> {
         None
     }
 
@@ -53,6 +73,8 @@ pub trait Report: Serialize + Send + 'static {
             backend: None,
             replayed: false,
             fails: self.fails(),
+            image: self.image(),
+            fallback: self.fallback(),
             warnings: Vec::new(),
             report: Box::new(self),
         })
@@ -66,6 +88,8 @@ pub struct Outcome {
     /// An earlier call with the same idempotency key ended so.
     pub replayed: bool,
     pub fails: bool,
+    pub image: Option<Image>,
+    pub fallback: Option<Fallback>,
     warnings: Vec<String>,
     report: Box<dyn AnyReport>,
 }
@@ -83,12 +107,7 @@ impl Outcome {
 
     /// The envelope's `result`.
     pub fn result(&self) -> serde_json::Value {
-        let envelope = serde_json::from_str::<serde_json::Value>(&self.report.json(self));
-        envelope.unwrap_or_default()["result"].take()
-    }
-
-    pub fn image(&self) -> Option<&Path> {
-        self.report.image()
+        self.report.result(self)
     }
 }
 
@@ -107,8 +126,28 @@ pub fn warn(ended: Result<Outcome>, warning: String) -> Result<Outcome> {
 /// [`Report`] as a trait object, which `Serialize` cannot be.
 trait AnyReport: Send {
     fn json(&self, outcome: &Outcome) -> String;
+    fn result(&self, outcome: &Outcome) -> serde_json::Value;
     fn text(&self) -> String;
-    fn image(&self) -> Option<&Path>;
+}
+
+#[derive(Serialize)]
+struct Served<'a, R> {
+    #[serde(flatten)]
+    report: &'a R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backend: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    warnings: &'a [String],
+}
+
+impl<'a, R> Served<'a, R> {
+    fn new(report: &'a R, outcome: &'a Outcome) -> Self {
+        Self {
+            report,
+            backend: outcome.backend.as_deref(),
+            warnings: &outcome.warnings,
+        }
+    }
 }
 
 impl<R: Report> AnyReport for R {
@@ -120,33 +159,20 @@ impl<R: Report> AnyReport for R {
             command: &'a str,
             result: Served<'a, R>,
         }
-        #[derive(Serialize)]
-        struct Served<'a, R> {
-            #[serde(flatten)]
-            report: &'a R,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            backend: Option<&'a str>,
-            #[serde(skip_serializing_if = "<[_]>::is_empty")]
-            warnings: &'a [String],
-        }
         json_line(&Envelope {
             schema_version: SCHEMA_VERSION,
             ok: self.ok(),
             command: &outcome.command,
-            result: Served {
-                report: self,
-                backend: outcome.backend.as_deref(),
-                warnings: &outcome.warnings,
-            },
+            result: Served::new(self, outcome),
         })
+    }
+
+    fn result(&self, outcome: &Outcome) -> serde_json::Value {
+        serde_json::to_value(Served::new(self, outcome)).unwrap_or_default()
     }
 
     fn text(&self) -> String {
         Report::text(self)
-    }
-
-    fn image(&self) -> Option<&Path> {
-        Report::image(self)
     }
 }
 
@@ -170,7 +196,7 @@ pub fn render_error(error: &Error, format: ErrorFormat) -> String {
         let _ = write!(text, "\ndelivery: {}", word(&delivery));
     }
     for hint in &error.hints {
-        let _ = write!(text, "\nhint: {}", text::escape(hint));
+        let _ = write!(text, "\nhint: {}", text::escape(&hint.to_string()));
     }
     text
 }
@@ -213,6 +239,13 @@ impl Pairs {
     /// A missing value is empty.
     pub fn maybe(self, key: &str, value: Option<impl Display>) -> Self {
         self.add(key, value.map(cell).unwrap_or_default())
+    }
+
+    /// A missing value has no pair.
+    pub fn optional(self, key: &str, value: Option<impl Display>) -> Self {
+        value
+            .into_iter()
+            .fold(self, |line, value| line.add(key, value))
     }
 
     /// One `note` pair for each.

@@ -8,5 +8,6 @@ mod commands;
 mod conformance;
 mod goldens;
 mod hammerspoon;
+mod layers;
 mod soak;
 mod tools;

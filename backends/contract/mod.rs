@@ -60,15 +60,7 @@ impl Request {
 
     /// Whether it holds text that may be a secret.
     pub fn carries_text(&self) -> bool {
-        self.ops.iter().any(|op| {
-            matches!(
-                op,
-                Op::Set { .. }
-                    | Op::Text(_)
-                    | Op::ClipboardSet { .. }
-                    | Op::ClipboardRestore { .. }
-            )
-        })
+        self.ops.iter().any(Op::carries_text)
     }
 }
 

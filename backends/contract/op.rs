@@ -94,23 +94,75 @@ pub enum Op {
     Changes { pid: i32 },
 }
 
+/// What a primitive changes, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    Reads,
+    /// Changes what later reads report, and nothing that the user sees.
+    Observes,
+    /// Changes the desktop, and is harmless to repeat.
+    Adjusts,
+    /// Changes the desktop, and would do so again.
+    Acts,
+}
+
 impl Op {
-    /// Whether running it twice could do something twice. Focusing only prepares an action.
-    pub fn mutates(&self) -> bool {
-        matches!(
-            self,
+    /// There is no default arm, so a new primitive cannot pass for harmless.
+    pub fn effect(&self) -> Effect {
+        match self {
+            Self::Hello
+            | Self::Apps
+            | Self::Windows { .. }
+            | Self::Read(_)
+            | Self::Locate { .. }
+            | Self::Recheck
+            | Self::Get { .. }
+            | Self::ClipboardGet
+            | Self::ClipboardSave
+            | Self::DefaultGet { .. }
+            | Self::InputSource
+            | Self::Capture { .. }
+            | Self::WatchPoll { drain: false, .. }
+            | Self::Changes { .. } => Effect::Reads,
+            Self::Expose { .. }
+            | Self::WatchStart { .. }
+            | Self::WatchPoll { drain: true, .. }
+            | Self::WatchStop { .. } => Effect::Observes,
+            Self::Focus | Self::Release | Self::ClipboardRestore { .. } => Effect::Adjusts,
             Self::Set { .. }
-                | Self::Perform { .. }
-                | Self::Pointer(_)
-                | Self::Key(_)
-                | Self::Text(_)
-                | Self::ClipboardSet { .. }
-                | Self::Activate { .. }
-                | Self::Quit { .. }
-                | Self::Open { .. }
-                | Self::DefaultSet { .. }
-                | Self::SelectInputSource { .. }
-        )
+            | Self::Perform { .. }
+            | Self::Pointer(_)
+            | Self::Key(_)
+            | Self::Text(_)
+            | Self::ClipboardSet { .. }
+            | Self::Activate { .. }
+            | Self::Quit { .. }
+            | Self::Open { .. }
+            | Self::DefaultSet { .. }
+            | Self::SelectInputSource { .. } => Effect::Acts,
+        }
+    }
+
+    /// Whether running it twice could do something twice.
+    pub fn mutates(&self) -> bool {
+        self.effect() == Effect::Acts
+    }
+
+    /// Whether it holds text that may be a secret.
+    #[rustfmt::skip]
+    pub fn carries_text(&self) -> bool {
+        match self {
+            Self::Set { .. } | Self::Text(_) | Self::ClipboardSet { .. }
+            | Self::ClipboardRestore { .. } => true,
+            Self::Hello | Self::Apps | Self::Windows { .. } | Self::Read(_) | Self::Locate { .. }
+            | Self::Recheck | Self::Get { .. } | Self::Perform { .. } | Self::Focus
+            | Self::Expose { .. } | Self::Pointer(_) | Self::Key(_) | Self::Release
+            | Self::ClipboardGet | Self::ClipboardSave | Self::Activate { .. } | Self::Quit { .. }
+            | Self::Open { .. } | Self::DefaultGet { .. } | Self::DefaultSet { .. }
+            | Self::InputSource | Self::SelectInputSource { .. } | Self::Capture { .. }
+            | Self::WatchStart { .. } | Self::WatchPoll { .. } | Self::WatchStop { .. }
+            | Self::Changes { .. } => false,
+        }
     }
 
     /// What a backend must declare to be sent this primitive.

@@ -103,6 +103,7 @@ fn send(
             .into(),
         stdin,
         timeout,
+        flag: None,
     };
     outcome::read(&process::run(launch, cancel)?, &mark, request)
 }

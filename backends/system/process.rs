@@ -47,6 +47,8 @@ pub struct Launch {
     pub program: String,
     pub args: Vec<OsString>,
     pub stdin: Vec<u8>,
+    /// Set to 1 in its environment.
+    pub flag: Option<&'static str>,
     pub timeout: Duration,
 }
 
@@ -148,7 +150,7 @@ fn start(launch: Launch, outputs: &Sender<(Stream, Vec<u8>)>) -> io::Result<Grou
     let (stderr, stderr_end) = io::pipe()?;
     drain(Stream::Stdout, stdout, outputs.clone())?;
     drain(Stream::Stderr, stderr, outputs.clone())?;
-    let input = launch.stdin;
+    let (input, flag) = (launch.stdin, launch.flag);
     // A tool may exit without reading its input.
     std::thread::Builder::new().spawn(move || drop(feed.write_all(&input)))?;
     duct::cmd(launch.program, launch.args)
@@ -156,8 +158,9 @@ fn start(launch: Launch, outputs: &Sender<(Stream, Vec<u8>)>) -> io::Result<Grou
         .stdout_file(stdout_end)
         .stderr_file(stderr_end)
         .unchecked()
-        .before_spawn(|command| {
+        .before_spawn(move |command| {
             command.process_group(0);
+            command.envs(flag.map(|name| (name, "1")));
             Ok(())
         })
         .start()
@@ -183,6 +186,7 @@ mod tests {
             args: vec!["-c".into(), script.into()],
             stdin: stdin.to_vec(),
             timeout: Duration::from_millis(timeout_ms),
+            flag: None,
         };
         run(launch, &Cancel::default())
     }

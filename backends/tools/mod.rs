@@ -40,6 +40,7 @@ impl Tool<'_> {
             args: args.iter().map(|arg| arg.as_ref().into()).collect(),
             stdin,
             timeout,
+            flag: None,
         };
         process::run(launch, self.cancel).map_err(|failure| match failure.kind {
             FailureKind::Missing => failure.hint(self.install),

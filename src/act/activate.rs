@@ -1,10 +1,12 @@
 //! Bringing an app forward, and sending it events only while it is there.
 
+use super::effect::expect;
+use super::keys::Chord;
 use crate::backends::contract::{Apps, FailureKind, Op, Receiver};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, Retry};
 use crate::read::apps;
 use crate::read::windows::{Listing, Window};
-use crate::session::wait::{self, Timing};
+use crate::session::wait::Timing;
 use crate::session::{Answers, Session};
 use crate::tree::element::GuardedElement;
 
@@ -46,34 +48,40 @@ impl Front {
         [Op::Apps].into_iter().chain(windows).collect()
     }
 
-    fn is_shown_by(self, mut answers: Answers) -> Result<bool> {
+    fn listing(self, mut answers: Answers) -> Result<Listing> {
         let apps: Apps = answers.take()?;
         if apps.locked {
             return Err(apps::locked());
         }
-        let in_front = apps::front_pid(&apps) == Some(self.pid);
-        let Some(id) = self.window_id.filter(|_| in_front) else {
-            return Ok(in_front);
-        };
-        let windows = Listing::new(apps, answers.take()?).windows;
-        let shown = windows.iter().find(|w| w.window_id == id && w.on_screen);
+        let is_needed = self.window_id.is_some() && apps::front_pid(&apps) == Some(self.pid);
+        let windows = is_needed.then(|| answers.take()).transpose()?;
+        Ok(Listing::new(apps, windows.unwrap_or_default()))
+    }
+
+    fn is_shown_by(self, Listing { apps, windows, .. }: &Listing) -> bool {
         // A sheet is never its app's focused window, nor is any window whose sheet has the focus.
         let unranked = |window: &Window| {
             window.known.ax_title.is_none() || !windows.iter().any(|other| other.known.focused)
         };
-        Ok(shown.is_some_and(|window| window.active || unranked(window)))
+        let is_on_top = |id| {
+            let shown = windows.iter().find(|w| w.window_id == id && w.on_screen);
+            shown.is_some_and(|window| window.active || unranked(window))
+        };
+        apps::front_pid(apps) == Some(self.pid) && self.window_id.is_none_or(is_on_top)
     }
 
     /// Waits until it is in front. `first` answers a [`Self::look`] made with the request.
     pub fn confirm(self, session: &Session, first: Answers, wait_ms: u64) -> Result<()> {
         let mut first = Some(first);
-        let waited = wait::poll(session, Timing::new(wait_ms, 50), || {
-            let answers = first
-                .take()
-                .map_or_else(|| session.call(&self.look()), Ok)?;
-            Ok(self.is_shown_by(answers)?.then_some(()))
+        let in_front = expect(session, |now: &Listing| self.is_shown_by(now));
+        let waited = in_front.within(Timing::new(wait_ms, 50), || {
+            self.listing(
+                first
+                    .take()
+                    .map_or_else(|| session.gate.call(&self.look()), Ok)?,
+            )
         })?;
-        waited.value.ok_or_else(|| {
+        waited.value.as_ref().map(drop).ok_or_else(|| {
             let what = match self.window_id {
                 Some(id) => format!("window {id} to come to the front"),
                 None => format!("the app with pid {} to come to the front", self.pid),
@@ -86,16 +94,29 @@ impl Front {
 
     /// Brings it forward as a step towards an action.
     pub fn raise(self, session: &Session) -> Result<()> {
-        let answers = session.prepare(&[vec![self.request()], self.look()].concat())?;
-        self.confirm(session, answers, USUAL_WAIT_MS)
+        let answers = session
+            .gate
+            .prepare(&[vec![self.request()], self.look()].concat())?;
+        session
+            .gate
+            .staging(|| self.confirm(session, answers, USUAL_WAIT_MS))
             .map_err(|error| match error.code {
                 Code::Timeout => Error {
                     code: Code::NotActionable,
-                    ..error.lasting()
+                    ..error.retry(Retry::Never)
                 },
                 _ => error,
             })?;
-        session.take_turn()
+        session.gate.take_turn()
+    }
+
+    /// Presses keys in the app, bringing it forward first if need be.
+    pub fn press(self, session: &Session, chords: &[Chord]) -> Result<()> {
+        let keys: Vec<Op> = chords
+            .iter()
+            .map(|chord| chord.press(self.receiver()))
+            .collect();
+        self.with(session, || session.gate.call(&keys)).map(drop)
     }
 
     /// Runs `send`, whose call checks who would get its events. If it refuses because something

@@ -1,137 +1,43 @@
 //! What an action changed: the app is read until it has settled, and compared with how it was.
 
 use crate::backends::contract::ReadPlan;
-use crate::error::{Code, Result};
-use crate::find::ref_table::MOST_REFS;
-use crate::find::refs::Ref;
-use crate::output;
+use crate::error::{Code, Result, Retry};
+use crate::find::refs;
 use crate::read::last_observed::LastObserved;
-use crate::read::reader::{self, Reader};
+use crate::read::plan::{self, ON_SCREEN};
+use crate::read::reader::Reader;
 use crate::read::target::Target;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
-use crate::text;
 use crate::tree::reading::Reading;
-use crate::tree::surface;
-use crate::view::diff::{self, Change, Kind, Row};
-use crate::view::{Filter, Line, ON_SCREEN, Outline};
-use serde::Serialize;
-use std::collections::{HashMap, HashSet};
+use crate::view::changes::{Changes, ViewState, outline};
 
-const MOST_LINES: usize = 40;
 /// Elements without a frame all count as on screen, and an app is read several times over.
 const MOST_NODES: u32 = 20_000;
-/// When not all lines fit, what has gone matters least.
-const MOST_REMOVALS: usize = 3;
+
 /// The first look comes this long after the action.
 const FIRST_LOOK_MS: u64 = 80;
+
 /// An app has settled when two looks this far apart agree. While nothing has changed yet, the
 /// second waits longer, since the reaction may not have begun.
 const QUIET_MS: u64 = 200;
+
 const REACTION_MS: u64 = 450;
+
 const SETTLING: Timing = Timing::new(2000, QUIET_MS);
-
-/// What a person would see of an app.
-#[derive(Default)]
-pub struct ViewState {
-    /// The process and the window that `rows` show.
-    subject: (i32, Option<u32>),
-    /// The titles of the windows.
-    outside: Vec<Row>,
-    /// The app in front, if it is another.
-    front: Option<String>,
-    rows: Vec<Row>,
-    /// `rows` without their refs, which only the last of several looks needs.
-    plain: Vec<Row>,
-    has_shortfall: bool,
-}
-
-fn outline(reading: &Reading) -> Outline<'_> {
-    let filter = Filter {
-        most: Some(MOST_REFS),
-        ..Filter::default()
-    };
-    Outline::new(reading, &surface::everything_shown(reading), filter)
-}
-
-fn rows(outline: &Outline, lines: &[Line]) -> Vec<Row> {
-    let nodes = lines.iter().filter(|line| line.node().is_some());
-    let mut rows: Vec<Row> = nodes.map(Row::from).collect();
-    if outline.is_unfinished {
-        diff::mark_unfinished(&mut rows);
-    }
-    rows
-}
-
-impl ViewState {
-    fn glance(reading: &Reading) -> Self {
-        Self::without_refs(reading, &outline(reading))
-    }
-
-    fn without_refs(reading: &Reading, outline: &Outline) -> Self {
-        let front = reading
-            .apps
-            .apps
-            .iter()
-            .find(|app| app.active && app.pid != reading.app.pid);
-        let front = front.map(|app| format!("[app in front] {}", text::quote(&app.name)));
-        let mut windows: Vec<_> = reading.tree.windows().collect();
-        windows.sort_by_key(|window| window.window_id);
-        let titles = windows
-            .iter()
-            .map(|window| window.own_name().unwrap_or_default());
-        let titles = titles.map(|title| format!("[window] {}", text::brief(title)));
-        let window = reading.window();
-        Self {
-            subject: (reading.app.pid, window.and_then(|window| window.window_id)),
-            outside: titles.map(Row::plain).collect(),
-            front,
-            rows: Vec::new(),
-            plain: rows(outline, &outline.lines_with(&HashMap::new())),
-            has_shortfall: outline.shortfall.is_some(),
-        }
-    }
-
-    pub fn take(session: &Session, reading: &Reading) -> Result<Self> {
-        let outline = outline(reading);
-        Ok(Self {
-            rows: rows(&outline, &outline.lines(session)?),
-            ..Self::without_refs(reading, &outline)
-        })
-    }
-
-    fn looks_like(&self, other: &Self) -> bool {
-        (self.subject, &self.outside, &self.plain) == (other.subject, &other.outside, &other.plain)
-    }
-}
-
-#[derive(Debug, Serialize)]
-pub struct Changes {
-    pub changed: bool,
-    /// False if the app was not seen at rest when the wait ended.
-    pub settled: bool,
-    /// False if part of the window could not be read.
-    pub complete: bool,
-    pub added: usize,
-    pub removed: usize,
-    /// At most 40. What was inside a removed element is not listed.
-    pub lines: Vec<Change>,
-    /// How many lines did not fit.
-    pub omitted: usize,
-}
 
 /// Waits for the target to settle, and says how it differs from `before`.
 pub fn watch(session: &Session, before: &ViewState, target: &Target) -> Result<Changes> {
     let plan = ReadPlan {
         max_nodes: MOST_NODES,
-        ..reader::front_plan(Some(ON_SCREEN))
+        ..plan::front(Some(ON_SCREEN))
     };
     let reader = Reader::following(session, target.clone());
     let look = || {
         // Only an app that has not been looked at can still need waking.
-        let reading = match before.subject.0 {
-            0 => reader.read(&plan)?,
-            _ => reader.read_as_it_is(&plan)?,
+        let reading = match before.is_blank() {
+            true => reader.read(&plan)?,
+            false => reader.read_as_it_is(&plan)?,
         };
         let whole_app = Target::window(reading.app.pid, None);
         // If its window has closed, what the app shows now is the news.
@@ -147,11 +53,11 @@ pub fn watch(session: &Session, before: &ViewState, target: &Target) -> Result<C
     match settle(session, before, look, is_empty) {
         Ok((reading, settled)) => {
             LastObserved::record(session, &reading)?;
-            Changes::new(session, before, Some(&reading), settled)
+            Ok(Changes::new(before, view(session, &reading)?, settled))
         }
         Err(error) if error.code == Code::NotFound => {
-            session.note("the app is no longer running");
-            Changes::new(session, before, None, true)
+            session.notes.add("the app is no longer running");
+            Ok(Changes::new(before, ViewState::default(), true))
         }
         Err(error) => Err(error),
     }
@@ -177,7 +83,7 @@ fn settle(
         QUIET_MS
     })?;
     let waited = wait::poll(session, SETTLING, || {
-        reading = look().map_err(|error| error.ending_wait())?;
+        reading = look().map_err(|error| error.retry(Retry::WholeCommand))?;
         let then = std::mem::replace(&mut previous, ViewState::glance(&reading));
         Ok((then.looks_like(&previous) && !is_suspicious(&reading)).then_some(()))
     })?;
@@ -185,115 +91,8 @@ fn settle(
     Ok((reading, settled))
 }
 
-impl Changes {
-    /// With no reading, the app is gone.
-    pub fn new(
-        session: &Session,
-        before: &ViewState,
-        after: Option<&Reading>,
-        settled: bool,
-    ) -> Result<Self> {
-        let now = after.map_or(Ok(ViewState::default()), |after| {
-            ViewState::take(session, after)
-        })?;
-        // What is in another window has not been removed; it is only no longer what we look at.
-        let old_rows: &[Row] = if before.subject == now.subject {
-            &before.rows
-        } else {
-            &[]
-        };
-        let mut lines = diff::compare(&before.outside, &now.outside, 0);
-        let came_forward = now
-            .front
-            .filter(|front| before.front.as_ref() != Some(front));
-        lines.extend(diff::compare(
-            &[],
-            came_forward.map(Row::plain).as_slice(),
-            0,
-        ));
-        // An app whose last window has closed has only its menu bar left, which is no news.
-        if !now.outside.is_empty() || before.outside.is_empty() {
-            lines.extend(diff::compare(old_rows, &now.rows, 0));
-        }
-        Ok(Self {
-            settled,
-            complete: !now.has_shortfall && !diff::is_unfinished(old_rows),
-            ..Self::of(lines)
-        })
-    }
-
-    /// For what is not a window's content: lines with their refs, before and after.
-    pub fn between(old: Vec<(Option<Ref>, String)>, new: Vec<(Option<Ref>, String)>) -> Self {
-        let rows =
-            |lines: Vec<_>| Vec::from_iter(lines.into_iter().map(|(r, text)| Row::new(r, text)));
-        Self::of(diff::compare(&rows(old), &rows(new), 0))
-    }
-
-    pub fn of(lines: Vec<Change>) -> Self {
-        let (added, removed) = (
-            diff::count(&lines, Kind::Added),
-            diff::count(&lines, Kind::Removed),
-        );
-        let mut lines = without_inner_removals(lines);
-        let all = lines.len();
-        if all > MOST_LINES {
-            let (is_gone, mut removals) = (is_gone(&lines), 0);
-            lines.retain(|line| {
-                removals += usize::from(is_gone(line));
-                !is_gone(line) || removals <= MOST_REMOVALS
-            });
-            lines.truncate(MOST_LINES);
-        }
-        Self {
-            changed: all > 0,
-            settled: true,
-            complete: true,
-            added,
-            removed,
-            omitted: all - lines.len(),
-            lines,
-        }
-    }
-
-    pub fn text(&self) -> String {
-        let omitted = format!(
-            "note: {} more lines changed; run `snapshot -i`",
-            self.omitted
-        );
-        let remarks = [
-            (!self.changed, "no changes"),
-            (self.omitted > 0, &omitted),
-            (
-                !self.settled,
-                "note: the app was still changing when the wait ended (not settled)",
-            ),
-            (!self.complete, "note: part of the window could not be read"),
-        ];
-        let remarks = remarks
-            .iter()
-            .filter(|remark| remark.0)
-            .map(|remark| remark.1.to_owned());
-        output::lines(self.lines.iter().map(Change::line).chain(remarks))
-    }
-}
-
-/// A test for the lines of elements that have gone, as against the old halves of changed ones.
-fn is_gone(lines: &[Change]) -> impl Fn(&Change) -> bool + use<> {
-    let added = lines.iter().filter(|line| line.kind == Kind::Added);
-    let added: HashSet<Ref> = added.filter_map(|line| line.reference).collect();
-    move |line| line.kind == Kind::Removed && line.reference.is_some_and(|r| !added.contains(&r))
-}
-
-/// A closed sheet or menu is one line, not one for everything that it held.
-fn without_inner_removals(mut lines: Vec<Change>) -> Vec<Change> {
-    let is_gone = is_gone(&lines);
-    let mut gone_at: Option<u32> = None;
-    lines.retain(|line| {
-        let is_inner = is_gone(line) && gone_at.is_some_and(|depth| line.depth > depth);
-        if !is_inner {
-            gone_at = is_gone(line).then_some(line.depth);
-        }
-        !is_inner
-    });
-    lines
+/// How an app looks, with refs.
+pub fn view(session: &Session, reading: &Reading) -> Result<ViewState> {
+    let outline = outline(reading);
+    Ok(ViewState::new(&outline, &refs::lines(session, &outline)?))
 }

@@ -1,11 +1,12 @@
 //! The result of every verb that acts.
 
-use super::changes::Changes;
+use super::report::ActionReport;
 use crate::error::Result;
 use crate::output::{self, Outcome, Report, word};
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
 use crate::text;
 use crate::view::NodeLine;
+use crate::view::changes::Changes;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -37,7 +38,7 @@ pub fn done<Details: Serialize + Send + 'static>(
         complete: true,
         details,
         changes,
-        action: session.action(),
+        action: ActionReport::of(session),
     }
     .outcome()
 }
@@ -45,7 +46,7 @@ pub fn done<Details: Serialize + Send + 'static>(
 pub fn dry_run<Details: Serialize + Default + Send + 'static>(
     session: &Session,
 ) -> Result<Outcome> {
-    let command = session.invocation.name.replace('.', " ");
+    let command = session.gate.command().replace('.', " ");
     done(
         session,
         format!("dry run of {command}"),

@@ -1,23 +1,31 @@
-//! One verb from start to end: find the element, act on it, and report what changed.
+//! The action driver: locate the element, tell the gate, act, and report what changed.
 
-use super::changes::{self, Changes, ViewState};
-use super::done::{self, Done};
-use crate::backends::contract::{FailureKind, Viewport};
-use crate::error::{Code, Delivery, Error, Result};
+use super::changes;
+use super::done::Done;
+use super::effect::expect;
+use super::report::ActionReport;
+use super::scroll_search::ScrollSearch;
+use crate::backends::contract::FailureKind;
+use crate::error::{Code, Delivery, Error, Result, Retry};
 use crate::find::element::ElementLocator;
-use crate::find::refs::{self, NEAR_THE_SCREEN, Ref};
-use crate::find::resolver::{self, changed, final_if_absent};
+use crate::find::resolver::{self, Miss, Picking, Resolver};
+use crate::find::selector::{Chosen, Matches, SelectorLocator};
+use crate::find::{Found, aim, refs};
+use crate::hint::{Advice, Hint};
 use crate::output::{Outcome, Report};
 use crate::read::last_observed::LastObserved;
-use crate::read::reader::{self, Reader};
-use crate::read::target::{Target, TargetFlags};
+use crate::read::plan::{self, NEAR_THE_SCREEN};
+use crate::read::reader::Reader;
+use crate::read::target::Target;
 use crate::session::Session;
-use crate::session::wait::{self, Timing};
+use crate::session::wait::Timing;
 use crate::tree::NodeRef;
+use crate::tree::coverage::Extent;
 use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
+use crate::tree::reference::Ref;
 use crate::view::NodeLine;
-use clap::Args;
+use crate::view::changes::{Changes, ViewState};
 use serde::Serialize;
 
 pub const USUAL_TIMEOUT_MS: u64 = 5000;
@@ -25,54 +33,23 @@ pub const USUAL_TIMEOUT_MS: u64 = 5000;
 const EFFECT: Timing = Timing::new(1500, 100);
 /// While scrolling still finds new rows.
 pub const STRETCHED_TIMEOUT_MS: u64 = 30_000;
-#[derive(Debug, Clone, Default, Args)]
-pub struct WaitFlags {
-    /// How long to wait for the element or app [default: 5000; 15000 for a launch; up to 30000
-    /// while scrolling finds new rows]
-    #[arg(long, value_name = "MS")]
-    pub timeout: Option<u64>,
-    /// Do not wait for the app to settle or print what changed
-    #[arg(long)]
-    pub no_changes: bool,
+
+#[derive(Debug, Clone, Copy)]
+pub struct Options {
+    /// How long to wait for the element, unless as long as usual.
+    pub timeout_ms: Option<u64>,
+    pub shows_changes: bool,
 }
 
-impl WaitFlags {
-    pub fn timeout_ms(&self) -> u64 {
-        self.timeout.unwrap_or(USUAL_TIMEOUT_MS)
-    }
-
-    pub fn timing(&self) -> Timing {
-        Timing::new(self.timeout_ms(), 120)
-    }
-}
-
-#[derive(Debug, Clone, Default, Args)]
-pub struct VerbFlags {
-    #[command(flatten)]
-    pub patience: WaitFlags,
-    #[command(flatten)]
-    pub target: TargetFlags,
-}
-
-/// An element in the read that found it.
-pub struct Found {
-    pub reading: Reading,
-    pub at: usize,
-}
-
-impl Found {
-    pub fn el(&self) -> NodeRef<'_> {
-        self.reading.tree.at(self.at)
-    }
-
-    pub fn element(&self) -> GuardedElement {
-        GuardedElement::new(self.el())
+impl Options {
+    pub fn timing(self) -> Timing {
+        Timing::new(self.timeout_ms.unwrap_or(USUAL_TIMEOUT_MS), 150)
     }
 }
 
 pub struct ActionRun<'a> {
-    pub session: &'a Session<'a>,
-    pub patience: &'a WaitFlags,
+    pub session: &'a Session,
+    pub options: Options,
     pub reader: Reader<'a>,
     /// How the app looked before the first action.
     before: Option<ViewState>,
@@ -85,10 +62,10 @@ pub struct ActionRun<'a> {
 }
 
 impl<'a> ActionRun<'a> {
-    pub fn new(session: &'a Session<'a>, patience: &'a WaitFlags, target: Target) -> Self {
+    pub fn new(session: &'a Session, options: Options, target: Target) -> Self {
         Self {
             session,
-            patience,
+            options,
             reader: Reader::acting(session, target),
             before: None,
             after: None,
@@ -98,112 +75,80 @@ impl<'a> ActionRun<'a> {
         }
     }
 
-    /// Runs a verb on the app that its ref or its flags name. A dry run does nothing.
-    pub fn run<Details: Serialize + Default + Send + 'static>(
-        session: &'a Session<'a>,
-        flags: &'a VerbFlags,
-        by_ref: Option<Ref>,
-        verb: impl FnOnce(&mut Self) -> Result<(String, Details)>,
-    ) -> Result<Outcome> {
-        if session.policy.dry_run {
-            return done::dry_run::<Details>(session);
-        }
-        let target = refs::target(session, by_ref, &flags.target)?;
-        let mut run = Self::new(session, &flags.patience, target);
-        let (summary, details) = verb(&mut run)?;
-        run.finish(summary, details)
-    }
-
     /// What is on screen and near it.
     pub fn look(&self) -> Result<Reading> {
-        self.look_at(NEAR_THE_SCREEN)
+        self.reader.read(&plan::front(Some(NEAR_THE_SCREEN)))
     }
 
-    pub fn look_at(&self, viewport: Viewport) -> Result<Reading> {
-        self.reader.read(&reader::front_plan(Some(viewport)))
+    pub fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(&self.reader).in_turn()
     }
 
-    /// Looks until `pick` finds something, and gives it with the look. Otherwise the error is the
-    /// last reason that `pick` gave.
+    /// Looks until `pick` finds something, and otherwise fails with the last reason that it gave.
     pub fn await_look<T>(
         &self,
         timing: Timing,
-        mut pick: impl FnMut(&Reading) -> Result<T>,
+        pick: impl Fn(&Reading) -> Result<T>,
     ) -> Result<(Reading, T)> {
-        let waited = wait::poll(self.session, timing, || {
-            self.session.take_turn()?;
-            let reading = self.look().map_err(final_if_absent)?.with_window()?;
-            let picked = pick(&reading)?;
-            Ok(Some((reading, picked)))
-        })?;
-        let obstacle = waited
-            .obstacle
-            .unwrap_or_else(|| Error::failed("nothing was found"));
-        waited.value.ok_or(obstacle)
+        let locator = Picking(|reading: &Reading| pick(reading).map_err(Miss::NotYet));
+        self.resolver().find(&locator, timing)
     }
 
-    /// Waits for the wanted element to exist and be enabled, and scrolls to it.
-    pub fn find(&self, wanted: &ElementLocator) -> Result<Found> {
-        resolver::find(self, wanted)
+    /// Waits for an element to exist and be enabled, and scrolls to it.
+    pub fn find(&self, locator: &ElementLocator) -> Result<Found> {
+        let longest_ms = self.options.timeout_ms.unwrap_or(STRETCHED_TIMEOUT_MS);
+        let mut scroller = ScrollSearch::new(self.session, locator, longest_ms);
+        self.resolver()
+            .reach(locator, self.options.timing(), &mut scroller)
     }
 
     /// Finds the element and runs `act` on it. If it has moved meanwhile, it is found again.
     pub fn act_on<T>(
         &mut self,
-        wanted: &ElementLocator,
+        locator: &ElementLocator,
         mut act: impl FnMut(&mut Self, &Found) -> Result<T>,
     ) -> Result<T> {
-        let mut first: Option<GuardedElement> = None;
-        let mut attempts = 0;
-        loop {
-            let found = self.find(wanted)?;
-            if !first
-                .get_or_insert_with(|| found.element())
-                .looks_like(&found.element())
-            {
-                return Err(changed().lasting());
-            }
-            self.complete &= wanted.is_ref() || !found.reading.has_gaps();
-            self.about_to_act(&found.reading, Some(found.at))?;
-            attempts += 1;
-            let sent_before = self.session.sendings();
-            match act(self, &found) {
-                Err(error) if error.refused(FailureKind::Stale) && attempts < 3 => {
-                    if self.session.sendings() != sent_before {
-                        return Err(error);
-                    }
+        let mut found = self.find(locator)?;
+        let first = found.element();
+        while_stale(self.session, 3, |refusal| {
+            if refusal.is_some() {
+                found = self.find(locator)?;
+                if !first.looks_like(&found.element()) {
+                    return Err(resolver::changed().retry(Retry::Never));
                 }
-                done => return done,
             }
-        }
+            self.complete &= locator.is_ref() || found.reading.covers(Extent::All);
+            self.about_to_act(&found.reading, Some(found.at))?;
+            act(self, &found)
+        })
     }
 
     /// Keeps how the app looks, to compare with afterwards, and names the element to act on.
     pub fn about_to_act(&mut self, reading: &Reading, subject: Option<usize>) -> Result<()> {
-        self.session.chosen_app.set(Some(reading.app.pid));
-        if self.session.delivery().may_repeat() {
-            self.before = match self.patience.no_changes {
-                true => None,
-                false => Some(ViewState::take(self.session, reading)?),
-            };
+        self.session.gate.aim_at(aim(reading, subject));
+        if self.session.gate.delivery().may_repeat() {
+            self.before = self
+                .options
+                .shows_changes
+                .then(|| changes::view(self.session, reading))
+                .transpose()?;
             LastObserved::record(self.session, reading)?;
             let behind = reading.window_behind().and_then(|window| window.window_id);
             self.after = Some(Target::window(reading.app.pid, behind));
         }
-        self.subject = subject.map(|at| self.line(reading, at)).transpose()?;
+        self.subject = subject
+            .map(|at| refs::line(self.session, reading, at))
+            .transpose()?;
         Ok(())
     }
 
     /// For a verb that brings something new about: all that `target` shows afterwards is a change.
     pub fn expect_news_from(&mut self, target: Target) {
-        self.before = (!self.patience.no_changes).then(|| self.before.take().unwrap_or_default());
+        self.before = self
+            .options
+            .shows_changes
+            .then(|| self.before.take().unwrap_or_default());
         self.after = Some(target);
-    }
-
-    /// An element's line, with its ref.
-    pub fn line(&self, reading: &Reading, at: usize) -> Result<NodeLine> {
-        let reference = refs::assign_one(self.session, reading, at)?;
-        Ok(NodeLine::new(reading.tree.at(at), reference, 0, false))
     }
 
     /// `@e5 [button] "Save"`.
@@ -220,25 +165,29 @@ impl<'a> ActionRun<'a> {
 
     /// Waits until the element that was acted on shows the effect, which verifies the action.
     pub fn confirm(&self, effect: &str, shows: impl Fn(NodeRef) -> bool) -> Result<()> {
-        self.session.end_turn();
+        self.session.gate.end_turn();
         let mut is_there = true;
-        let waited = wait::poll(self.session, EFFECT, || {
+        let holds = |(reading, at): &(Reading, Option<usize>)| {
+            at.is_some_and(|at| shows(reading.tree.at(at)))
+        };
+        let waited = expect(self.session, holds).within(EFFECT, || {
             let reading = self.look()?;
             let refs = refs::assign(self.session, &reading, &[])?;
-            let subject = refs.iter().find(|(_, r)| Some(**r) == self.subject_ref());
+            let subject = refs
+                .into_iter()
+                .find(|(_, r)| Some(*r) == self.subject_ref());
             is_there = subject.is_some();
-            Ok(subject
-                .filter(|(at, _)| shows(reading.tree.at(**at)))
-                .map(drop))
+            Ok((reading, subject.map(|(at, _)| at)))
         })?;
         let name = self.subject();
-        match (waited.value, is_there) {
-            (Some(()), _) => self.session.verified(),
+        match (&waited.value, is_there) {
+            (Some(_), _) => {}
             (None, false) => self
                 .session
-                .note(format!("{name} is no longer there to show the effect")),
+                .notes
+                .add(format!("{name} is no longer there to show the effect")),
             (None, true) => {
-                let hint = "It may be asking something: run `macos-agent snapshot`.";
+                let hint = Hint::with("It may be asking something: run {}.", &[Advice::Snapshot]);
                 return Err(waited.timed_out(&format!("{name} {effect}")).hint(hint));
             }
         }
@@ -263,14 +212,16 @@ impl<'a> ActionRun<'a> {
         details: Details,
     ) -> Result<Outcome> {
         let session = self.session;
-        session.end_turn();
-        let acted = !session.delivery().may_repeat();
+        session.gate.end_turn();
+        let acted = !session.gate.delivery().may_repeat();
         let changes = match self.before.as_ref().zip(self.after.as_ref()) {
             Some((before, target)) if acted => match changes::watch(session, before, target) {
                 Ok(changes) => Some(changes),
                 Err(error) if error.code == Code::Interrupted => return Err(error),
                 Err(error) => {
-                    session.note(format!("what changed could not be read: {error}"));
+                    session
+                        .notes
+                        .add(format!("what changed could not be read: {error}"));
                     None
                 }
             },
@@ -279,12 +230,12 @@ impl<'a> ActionRun<'a> {
         };
         if let Some(doubt) = self
             .doubt
-            .filter(|_| session.delivery() != Delivery::Verified)
+            .filter(|_| session.gate.delivery() != Delivery::Verified)
         {
             if !changes.as_ref().is_some_and(|changes| changes.changed) {
                 return Err(doubt);
             }
-            session.note(format!(
+            session.notes.add(format!(
                 "{doubt}; judge by the changes, and do not repeat it"
             ));
         }
@@ -294,8 +245,67 @@ impl<'a> ActionRun<'a> {
             complete: self.complete,
             details,
             changes,
-            action: session.action(),
+            action: ActionReport::of(session),
         }
         .outcome()
+    }
+}
+
+/// Makes an attempt again while its guard finds the element changed or gone before anything was
+/// sent. A further attempt is given that refusal, and must find the element again.
+fn while_stale<T>(
+    session: &Session,
+    attempts: u32,
+    mut attempt: impl FnMut(Option<Error>) -> Result<T>,
+) -> Result<T> {
+    let mut refusal = None;
+    for _ in 1..attempts {
+        let sendings = session.gate.sendings();
+        match attempt(refusal.take()) {
+            Err(error) if is_lost(&error) && session.gate.sendings() == sendings => {
+                refusal = Some(error)
+            }
+            ended => return ended,
+        }
+    }
+    attempt(refusal)
+}
+
+fn is_lost(error: &Error) -> bool {
+    error.refused_any(&[FailureKind::Stale, FailureKind::NotFound])
+}
+
+/// Runs `act` on a selector's element, chosen from `look` if there is one. A ref goes straight to
+/// its element, and is looked for only if its guard fails; so is any element if `reselect` is set.
+pub fn act_on_selected<T>(
+    session: &Session,
+    locator: &SelectorLocator,
+    look: Option<Matches>,
+    reselect: bool,
+    mut act: impl FnMut(&GuardedElement) -> Result<T>,
+) -> Result<(Chosen, T)> {
+    let remembered = locator.remembered().filter(|_| look.is_none());
+    let was_not_read = remembered.is_some();
+    let mut chosen = remembered.map_or_else(|| locator.choose(look), Ok)?;
+    // After a change, the same position is another element: only the same one will do.
+    let by_position = locator.selector.nth.is_some() || locator.selector.node_id.is_some();
+    let done = while_stale(
+        session,
+        1 + u32::from(was_not_read || reselect),
+        |refusal| {
+            match refusal {
+                Some(refusal) if by_position => {
+                    chosen = locator.find_again(&chosen.element)?.ok_or(refusal)?
+                }
+                Some(_) => chosen = locator.choose(None)?,
+                None => {}
+            }
+            session.gate.aim_at(chosen.aim.clone());
+            act(&chosen.element)
+        },
+    );
+    match done {
+        Err(error) if by_position && is_lost(&error) => Err(error.retry(Retry::Never)),
+        done => Ok((chosen, done?)),
     }
 }

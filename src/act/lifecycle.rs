@@ -1,9 +1,11 @@
 //! Starting and quitting apps.
 
+use super::effect::expect;
 use crate::backends::contract::{App, Apps, Op};
 use crate::error::{Code, Error, Result};
-use crate::read::apps::AppQuery;
+use crate::read::apps::{AppQuery, Fit};
 use crate::session::Session;
+use crate::session::gate::Aim;
 use crate::session::wait::{self, Timing};
 use crate::text;
 
@@ -30,11 +32,11 @@ pub fn launch(session: &Session, query: &AppQuery, apps: &Apps, timeout_ms: u64)
     if matches!(query, AppQuery::Front | AppQuery::Pid(_)) {
         return Err(query.not_running(apps));
     }
-    session.call(&[open(query, None)]).map_err(|error| {
-        match session.delivery().may_repeat() && error.code != Code::Interrupted {
+    session.gate.call(&[open(query, None)]).map_err(|error| {
+        match session.gate.delivery().may_repeat() && error.code != Code::Interrupted {
             true => Error {
                 hints: vec![
-                    format!("It could not be started: {error}"),
+                    format!("It could not be started: {error}").into(),
                     CHECK_THE_NAME.into(),
                 ],
                 ..query.not_running(apps)
@@ -43,20 +45,20 @@ pub fn launch(session: &Session, query: &AppQuery, apps: &Apps, timeout_ms: u64)
         }
     })?;
     let waited = wait::poll(session, Timing::new(timeout_ms, 100), || {
-        let apps: Apps = session.ask(Op::Apps)?;
-        Ok(query.candidates(&apps).first().copied().cloned())
+        let apps: Apps = session.gate.ask(Op::Apps)?;
+        Ok(query.matching(&apps, Fit::Words).first().copied().cloned())
     })?;
     waited.or_timed_out(&format!("{query} to start"))
 }
 
 /// Asks an app to quit and waits until it has. It is never killed, so it may stay to ask a question.
 pub fn quit(session: &Session, app: &App, timeout_ms: u64) -> Result<()> {
-    session.call(&[Op::Quit { pid: app.pid }])?;
-    let waited = wait::poll(session, Timing::new(timeout_ms, 100), || {
-        let apps: Apps = session.ask(Op::Apps)?;
-        Ok(apps.apps.iter().all(|a| a.pid != app.pid).then_some(()))
-    })?;
-    waited.value.ok_or_else(|| {
+    session.gate.aim_at(Aim::app(app, None));
+    session.gate.call(&[Op::Quit { pid: app.pid }])?;
+    let has_quit = |now: &Apps| now.apps.iter().all(|other| other.pid != app.pid);
+    let waited = expect(session, has_quit)
+        .within(Timing::new(timeout_ms, 100), || session.gate.ask(Op::Apps))?;
+    waited.value.map(drop).ok_or_else(|| {
         let name = text::quote(&app.name);
         let message = format!("{name} did not quit; it may be asking whether to save");
         Error::new(Code::NotActionable, message).hint(format!(

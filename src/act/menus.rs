@@ -1,104 +1,21 @@
-//! Menus: paths through them, their items, and closing them again.
+//! Leaving no menu open.
 
 use super::activate::Front;
 use super::driver::ActionRun;
 use super::keys::Chord;
 use super::press;
-use crate::error::{Code, Error, Result};
+use crate::error::Result;
 use crate::session::wait::Timing;
-use crate::text;
 use crate::tree::element::GuardedElement;
-use crate::tree::{NodeRef, matching, surface};
-use std::fmt;
+use crate::tree::surface;
 
 /// How long a menu gets to open or to close.
 pub const MENU_TIME: Timing = Timing::new(1500, 60);
 
-/// Labels from the outermost menu inwards.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct MenuPath(pub Vec<String>);
-
-impl MenuPath {
-    /// From `File > Export > PDF`. A label's own `>` or `\` follows a backslash.
-    pub fn parse(path: &str) -> Result<Self> {
-        let (mut labels, mut label, mut chars) =
-            (Vec::new(), String::new(), path.chars().peekable());
-        while let Some(c) = chars.next() {
-            match c {
-                '\\' => label.push(
-                    chars
-                        .next_if(|next| ['>', '\\'].contains(next))
-                        .unwrap_or(c),
-                ),
-                '>' => labels.push(std::mem::take(&mut label)),
-                _ => label.push(c),
-            }
-        }
-        labels.push(label);
-        if labels.iter().any(|label| text::is_blank(label)) {
-            return Err(Error::usage(
-                "a menu path is labels joined by >, such as \"File > Save\"",
-            ));
-        }
-        Ok(Self(
-            labels.iter().map(|label| label.trim().into()).collect(),
-        ))
-    }
-}
-
-impl fmt::Display for MenuPath {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let escape = |label: &String| label.replace('\\', "\\\\").replace('>', "\\>");
-        f.write_str(&Vec::from_iter(self.0.iter().map(escape)).join(" > "))
-    }
-}
-
-/// The menu that an item or a button opens, if it is in the tree.
-pub fn submenu(el: NodeRef<'_>) -> Option<NodeRef<'_>> {
-    el.children().find(|child| child.is("AXMenu"))
-}
-
-/// Of a menu or a menu bar, without separators.
-pub fn items(menu: NodeRef<'_>) -> Vec<NodeRef<'_>> {
-    let is_item = |el: &NodeRef| el.is_any(&["AXMenuItem", "AXMenuBarItem"]);
-    let all = surface::outermost(menu.descendants().filter(is_item));
-    all.into_iter()
-        .filter(|item| item.label().is_some())
-        .collect()
-}
-
-/// The one item with a label. An exact spelling tells "Save" from "Save…".
-pub fn item<'t>(items: &[NodeRef<'t>], label: &str, place: &str) -> Result<NodeRef<'t>> {
-    let mut found: Vec<NodeRef> = items
-        .iter()
-        .copied()
-        .filter(matching::is_named(label))
-        .collect();
-    let exact = |el: &NodeRef| {
-        el.label()
-            .is_some_and(|own| text::fold(own.trim()) == text::fold(label))
-    };
-    if found.iter().any(exact) {
-        found.retain(exact);
-    }
-    let quoted = text::quote(label);
-    let (code, problem) = match found[..] {
-        [item] => return Ok(item),
-        [] => (Code::NotFound, format!("{place} has no item {quoted}")),
-        _ => (
-            Code::Ambiguous,
-            format!("{place} has {} items {quoted}", found.len()),
-        ),
-    };
-    let labels = text::list(items.iter().filter_map(|item| item.label()), 30);
-    Err(Error::new(code, format!("{problem}; it has {labels}"))
-        .hint("Give one of those labels, whole."))
-}
-
 /// Closes whatever menu the app has open, on a path that has failed or been interrupted.
-pub fn close(run: &ActionRun) {
+pub fn close_menus(run: &ActionRun) {
     let session = run.session;
-    let closed = session.uninterrupted(|| -> Result<bool> {
+    let closed = session.clock.uninterrupted(|| -> Result<bool> {
         for by_key in [false, true, true] {
             let reading = run.look()?;
             let Some(menu) = surface::open_menus(&reading).first().copied() else {
@@ -107,32 +24,20 @@ pub fn close(run: &ActionRun) {
             let receiver = Front::app(reading.app.pid).receiver();
             // Either may be refused; the next look tells.
             let _ = match by_key {
-                false => session.call(&press::perform(&GuardedElement::new(menu), "AXCancel")),
-                true => session.call(&[Chord::new(&[], "escape").press(receiver)]),
+                false => session
+                    .gate
+                    .call(&press::perform(&GuardedElement::new(menu), "AXCancel")),
+                true => session
+                    .gate
+                    .call(&[Chord::new(&[], "escape").press(receiver)]),
             };
-            session.sleep(60)?;
+            session.clock.sleep(60)?;
         }
         Ok(!run.look()?.has_open_menu())
     });
     if !closed.unwrap_or(false) {
-        session.note("a menu may still be open: run `macos-agent press escape`");
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), ..Default::default() })]
-        #[test]
-        fn a_path_reads_back_whatever_its_labels_hold(
-            labels in prop::collection::vec(r"[a>\\é][a>\\ …]{0,4}[b>\\]", 1..4),
-        ) {
-            let path = MenuPath(labels);
-            prop_assert_eq!(MenuPath::parse(&path.to_string()).unwrap(), path);
-        }
+        session
+            .notes
+            .add("a menu may still be open: run `macos-agent press escape`");
     }
 }

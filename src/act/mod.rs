@@ -2,13 +2,17 @@
 
 pub mod activate;
 pub mod changes;
+pub mod dialog;
 pub mod done;
 pub mod driver;
+pub mod effect;
 pub mod keys;
 pub mod lifecycle;
 pub mod menus;
 pub mod paste;
+pub mod pointer;
 pub mod press;
+pub mod report;
 pub mod scroll;
 pub mod scroll_search;
 pub mod typing;

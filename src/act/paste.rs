@@ -6,7 +6,7 @@ use crate::session::Session;
 
 /// The clipboard holds our text while this lives.
 pub struct Borrowed<'a> {
-    session: &'a Session<'a>,
+    session: &'a Session,
     items: Vec<ClipboardItem>,
     text: String,
     /// Unknown if the call that set the text did not answer.
@@ -15,7 +15,7 @@ pub struct Borrowed<'a> {
 
 impl<'a> Borrowed<'a> {
     /// `items` is what `clipboard_save` answered.
-    pub fn new(session: &'a Session<'a>, items: Vec<ClipboardItem>, text: &str) -> Result<Self> {
+    pub fn new(session: &'a Session, items: Vec<ClipboardItem>, text: &str) -> Result<Self> {
         let mut borrowed = Self {
             session,
             items,
@@ -23,7 +23,7 @@ impl<'a> Borrowed<'a> {
             change_count: None,
         };
         let set = Op::ClipboardSet { text: text.into() };
-        borrowed.change_count = Some(session.prepare(&[set])?.take()?);
+        borrowed.change_count = Some(session.gate.prepare(&[set])?.take()?);
         Ok(borrowed)
     }
 }
@@ -38,11 +38,13 @@ impl Drop for Borrowed<'_> {
         // It restores only over our own text, so a second try cannot do harm.
         let restored = self
             .session
+            .gate
             .tidy(&restore)
-            .or_else(|_| self.session.tidy(&restore));
+            .or_else(|_| self.session.gate.tidy(&restore));
         if let Err(error) = restored {
             self.session
-                .note(format!("the clipboard could not be restored: {error}"));
+                .notes
+                .add(format!("the clipboard could not be restored: {error}"));
         }
     }
 }

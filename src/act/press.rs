@@ -1,13 +1,13 @@
 //! The one ladder from an accessibility action down to a real click.
 
 use super::activate::Front;
+use super::effect::expect;
 use crate::backends::contract::{
     Button, FailureKind, Gesture, Modifier, Needs, Op, Point, Pointer,
 };
 use crate::error::{Delivery, Result};
 use crate::session::{Answers, Session};
 use crate::tree::element::{ENABLED, ElementKind, GuardedElement};
-use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,16 +16,12 @@ pub const LONGEST_VALUE: u32 = 2 << 20;
 /// These only bring an element into view.
 const WORK_WHILE_DISABLED: [&str; 2] = ["AXScrollToVisible", "AXRaise"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
-    /// AXPress; for a text field, the focus; for a row without it, selection
     AxPress,
-    /// AXConfirm
     AxConfirm,
-    /// A real click, if a hit test finds the element at its middle
     FrameCenter,
-    /// The same, also where the app's hit test finds only an ancestor or nothing
     Coordinate,
 }
 
@@ -39,7 +35,6 @@ pub enum Route {
     AxSelect,
     FrameCenter,
     CoordinateFallback,
-    DryRun,
 }
 
 pub struct Pressed {
@@ -105,22 +100,26 @@ fn take(
         count: 1,
     };
     let mut answers = match route {
-        Route::AxFocus => session.act(&element.then(ENABLED, [Op::Focus]), &looking),
-        Route::AxSelect => session.act(&set(element, selected, true.into()), &looking),
-        Route::AxConfirm => session.act(&perform(element, "AXConfirm"), &looking),
+        Route::AxFocus => session
+            .gate
+            .act(&element.then(ENABLED, [Op::Focus]), &looking),
+        Route::AxSelect => session
+            .gate
+            .act(&set(element, selected, true.into()), &looking),
+        Route::AxConfirm => session.gate.act(&perform(element, "AXConfirm"), &looking),
         Route::FrameCenter => point(session, element, click, &[], false, &looking),
         Route::CoordinateFallback => point(session, element, click, &[], true, &looking),
-        Route::AxPress | Route::DryRun => session.act(&perform(element, "AXPress"), &looking),
+        Route::AxPress => session.gate.act(&perform(element, "AXPress"), &looking),
     }?;
-    session.record(Delivery::Sent);
+    session.gate.record(Delivery::Sent);
     let same = answers.take().unwrap_or(false);
-    let seen = match route {
-        Route::AxSelect => answers.take::<Value>().is_ok_and(|value| value == true),
-        _ => route == Route::AxFocus,
+    // `focus` succeeds only when it has read the focus back.
+    let state = match route {
+        Route::AxSelect => answers.take().ok(),
+        Route::AxFocus => Some(Value::Bool(true)),
+        _ => None,
     };
-    if same && seen {
-        session.verified();
-    }
+    expect(session, |state: &Value| *state == true).seen_in(state.as_ref().filter(|_| same));
     Ok(Pressed {
         point: answers.take().ok(),
         same,
@@ -177,10 +176,10 @@ pub fn point(
         modifiers: modifiers.into(),
         receiver: Front::from(element).receiver(),
     }));
-    Front::from(element).with(session, || session.act(&ops, looking))
+    Front::from(element).with(session, || session.gate.act(&ops, looking))
 }
 
 /// Whether the element passes its guard now.
 pub fn still_there(session: &Session, element: &GuardedElement) -> bool {
-    session.call(&element.locate(Needs::default())).is_ok()
+    session.gate.call(&element.locate(Needs::default())).is_ok()
 }

@@ -1,38 +1,41 @@
 //! Looking for an element in lists that load their rows as they scroll.
 
-use super::scroll::{self, ScrollArea};
-use crate::error::Result;
+use super::scroll;
+use crate::digest::digest;
+use crate::error::{Code, Result};
+use crate::find::element::ElementLocator;
+use crate::find::resolver::Scroller;
 use crate::session::Session;
-use crate::session::store::digest;
+use crate::session::wait::Wait;
 use crate::tree::NodeRef;
-use crate::tree::visibility::{Side, Visibility};
+use crate::tree::reading::Reading;
+use crate::tree::scroll_area::ScrollArea;
+use crate::tree::visibility::{self, Side, Visibility};
 use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
 
 /// How long the end of a list gets to load more.
-const LOADING: Duration = Duration::from_millis(700);
+const LOADING_MS: u64 = 700;
+/// How much longer the search gets each time that it meets new rows.
+const GRACE_MS: u64 = 5000;
 
 /// The search of one scroll area: down to its end, then up to its start.
 struct Sweep {
     side: Option<Side>,
     /// Where it stood before the last scroll, and since when.
-    position: Option<(u64, Instant)>,
+    position: Option<(u64, u64)>,
     by_wheel: bool,
     /// Where the user had it: its bar, and the points above its top.
     home: (Option<f64>, f64),
 }
 
-#[derive(Default)]
-pub struct ScrollSearch {
+pub struct ScrollSearch<'a> {
+    session: &'a Session,
+    locator: &'a ElementLocator<'a>,
+    /// How long the wait may become.
+    longest_ms: u64,
     /// By the path of the scroll area.
     sweeps: HashMap<Vec<u32>, Sweep>,
     rows: HashSet<u64>,
-}
-
-#[derive(PartialEq, Eq)]
-pub enum Progress {
-    Scrolling,
-    Exhausted,
 }
 
 fn rows(area: ScrollArea<'_>) -> impl Iterator<Item = NodeRef<'_>> {
@@ -53,61 +56,110 @@ fn may_hold_more(area: ScrollArea) -> bool {
     })
 }
 
-impl ScrollSearch {
-    /// Whether scrolling has brought rows that were not seen before.
-    pub fn has_new_rows(&mut self, areas: &[ScrollArea]) -> bool {
+impl<'a> ScrollSearch<'a> {
+    pub fn new(session: &'a Session, locator: &'a ElementLocator, longest_ms: u64) -> Self {
+        Self {
+            session,
+            locator,
+            longest_ms,
+            sweeps: HashMap::new(),
+            rows: HashSet::new(),
+        }
+    }
+
+    /// A ref's element is in the tree or gone, so no list is searched for it.
+    fn areas<'r>(&self, reading: &'r Reading) -> (Vec<ScrollArea<'r>>, Vec<Visibility>) {
+        let visibilities = visibility::survey(&reading.tree);
+        let mut areas = ScrollArea::all(&self.locator.scope(reading), &visibilities);
+        areas.retain(|_| !self.locator.is_ref());
+        (areas, visibilities)
+    }
+
+    /// Scrolling sets the stage, and a list that will not scroll is no failure of the verb.
+    fn quietly(&self, scroll: impl FnOnce() -> Result<bool>) -> Result<bool> {
+        match self.session.gate.staging(scroll) {
+            Err(error) if error.code != Code::Interrupted => Ok(false),
+            scrolled => scrolled,
+        }
+    }
+}
+
+impl Scroller for ScrollSearch<'_> {
+    fn stretch(&mut self, reading: &Reading, wait: &mut Wait) {
         let known = self.rows.len();
-        let all = areas.iter().flat_map(|area| rows(*area));
+        let all = self.areas(reading).0.into_iter().flat_map(rows);
         self.rows.extend(
             all.filter_map(|row| row.subtree().find_map(NodeRef::says))
                 .map(digest),
         );
-        !self.sweeps.is_empty() && self.rows.len() > known
+        if !self.sweeps.is_empty() && self.rows.len() > known {
+            let wanted_ms = (wait.elapsed_ms() + GRACE_MS).min(self.longest_ms);
+            wait.timeout_ms = wait.timeout_ms.max(wanted_ms);
+        }
     }
 
-    /// Scrolls one step further, in the first list that has not been seen whole.
-    pub fn step(
-        &mut self,
-        session: &Session,
-        areas: &[ScrollArea],
-        visibilities: &[Visibility],
-    ) -> Result<Progress> {
-        for area in areas.iter().filter(|area| may_hold_more(**area)) {
-            let sweep = self.sweeps.entry(area.el.path()).or_insert_with(|| Sweep {
-                side: Some(Side::Below),
-                position: None,
-                by_wheel: false,
-                home: (
-                    area.bar(Side::Above).map(|(_, at)| at),
-                    area.overflow(Side::Above),
-                ),
-            });
-            if sweep.advance(session, *area, visibilities)? {
-                return Ok(Progress::Scrolling);
+    fn search(&mut self, reading: &Reading) -> Result<bool> {
+        let (areas, visibilities) = self.areas(reading);
+        let mut sweeps = std::mem::take(&mut self.sweeps);
+        let scrolled = self.quietly(|| {
+            for area in areas.into_iter().filter(|area| may_hold_more(*area)) {
+                let sweep = sweeps
+                    .entry(area.el.path())
+                    .or_insert_with(|| Sweep::new(area));
+                if sweep.advance(self.session, area, &visibilities)? {
+                    return Ok(true);
+                }
             }
-        }
-        Ok(Progress::Exhausted)
+            Ok(false)
+        });
+        self.sweeps = sweeps;
+        scrolled
     }
 
-    /// Puts the lists back where they were, after a search that found nothing.
-    pub fn go_home(&self, session: &Session, areas: &[ScrollArea]) -> Result<()> {
-        for area in areas {
-            let Some(sweep) = self.sweeps.get(&area.el.path()) else {
-                continue;
-            };
-            let above = area.overflow(Side::Above) - sweep.home.1;
-            match (area.bar(Side::Above), sweep.home.0) {
-                (Some((bar, at)), Some(0.0)) if at > 0.0 => scroll::set_bar(session, bar, 0.0)?,
-                _ if above >= 1.0 => area.scroll(session, Side::Above, above, sweep.by_wheel)?,
-                _ if above <= -1.0 => area.scroll(session, Side::Below, -above, sweep.by_wheel)?,
-                _ => {}
+    fn go_home(&self, reading: &Reading) {
+        for area in self.areas(reading).0 {
+            if let Some(sweep) = self.sweeps.get(&area.el.path()) {
+                // The search has failed either way.
+                let _ = self
+                    .session
+                    .gate
+                    .staging(|| sweep.go_home(self.session, area));
             }
         }
-        Ok(())
+    }
+
+    fn reveal(&self, el: NodeRef, attempt: u32) -> Result<bool> {
+        let visibilities = visibility::survey(el.tree);
+        let scrolled =
+            self.quietly(|| scroll::reveal(self.session, el, &visibilities, attempt > 0))?;
+        self.session.clock.sleep(if scrolled { 60 } else { 0 })?;
+        Ok(scrolled)
     }
 }
 
 impl Sweep {
+    fn new(area: ScrollArea) -> Self {
+        Self {
+            side: Some(Side::Below),
+            position: None,
+            by_wheel: false,
+            home: (
+                area.bar(Side::Above).map(|(_, at)| at),
+                area.overflow(Side::Above),
+            ),
+        }
+    }
+
+    fn go_home(&self, session: &Session, area: ScrollArea) -> Result<()> {
+        let above = area.overflow(Side::Above) - self.home.1;
+        match (area.bar(Side::Above), self.home.0) {
+            (Some((bar, at)), Some(0.0)) if at > 0.0 => scroll::set_bar(session, bar, 0.0),
+            _ if above >= 1.0 => area.scroll(session, Side::Above, above, self.by_wheel),
+            _ if above <= -1.0 => area.scroll(session, Side::Below, -above, self.by_wheel),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether there is more to see.
     fn advance(
         &mut self,
@@ -121,7 +173,7 @@ impl Sweep {
         if let Some((_, since)) = self.position.filter(|(then, _)| *then == now) {
             if !self.by_wheel && !area.is_at_end(side, visibilities) {
                 self.by_wheel = true;
-            } else if since.elapsed() < LOADING {
+            } else if session.clock.elapsed_ms() - since < LOADING_MS {
                 return Ok(true);
             } else {
                 let began_at_top = self.home.0 == Some(0.0);
@@ -144,7 +196,7 @@ impl Sweep {
             area.page(side).max(read_ahead),
             self.by_wheel,
         )?;
-        self.position = Some((now, Instant::now()));
+        self.position = Some((now, session.clock.elapsed_ms()));
         Ok(true)
     }
 }

@@ -1,6 +1,7 @@
 //! Getting text into a field: by writing its value, by keys or by paste, and seeing that it arrived.
 
 use super::activate::Front;
+use super::effect::expect;
 use super::keys::Chord;
 use super::paste::Borrowed;
 use super::press::{get, set};
@@ -8,10 +9,10 @@ use crate::backends::contract::{Apps, FailureKind, Modifier, Needs, Op, Receiver
 use crate::error::{Code, Error, Result};
 use crate::find::ref_table;
 use crate::read::apps;
+use crate::session::clock::millis;
 use crate::session::wait::{self, Timing};
 use crate::session::{Answers, Session};
 use crate::tree::element::{ENABLED, ElementKind, GuardedElement};
-use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -26,14 +27,11 @@ const PASTE_ARRIVAL: Timing = Timing::new(4000, 60);
 /// How long an app gets to read the clipboard when the field cannot tell us that it has.
 const BLIND_PASTE_MS: u64 = 700;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Via {
-    /// Write AXValue, which leaves the focus with the app in front
     Value,
-    /// Type it; long texts, line breaks and input methods make this a paste
     Keys,
-    /// Paste it, and restore the clipboard
     Paste,
 }
 
@@ -82,15 +80,16 @@ pub fn enter(session: &Session, element: &GuardedElement, entry: &Entry) -> Resu
         Via::Paste => field.paste(entry),
     }?;
     let ignored_by_page = element.in_web && entered.via == Via::Value;
+    let read_back = Some(&entered.arrival).filter(|_| entered.same && !ignored_by_page);
+    expect(session, |arrival: &Arrival| *arrival == Arrival::Exact).seen_in(read_back);
     match entered.arrival {
-        Arrival::Exact if entered.same && !ignored_by_page => session.verified(),
-        Arrival::Altered => {
-            session.note("the field holds the text in another form; read it to check")
-        }
+        Arrival::Altered => session
+            .notes
+            .add("the field holds the text in another form; read it to check"),
         Arrival::Unreadable if element.nature == ElementKind::SecureField => {
-            session.note("a secure field cannot be read back");
+            session.notes.add("a secure field cannot be read back");
         }
-        Arrival::Unreadable => session.note("the field could not be read back"),
+        Arrival::Unreadable => session.notes.add("the field could not be read back"),
         Arrival::Exact | Arrival::Different => {}
     }
     Ok(entered)
@@ -120,13 +119,13 @@ pub fn type_text(
     typing: &Typing,
     mut send: impl FnMut(Op, bool) -> Result<()>,
 ) -> Result<()> {
-    let budget_ms = wait::millis(session.call_timeout()) / 2;
+    let budget_ms = millis(session.gate.call_timeout()) / 2;
     let per_call = budget_ms / typing.delay_ms.saturating_add(MS_PER_CHARACTER);
     let characters: Vec<char> = typing.text.replace("\r\n", "\n").chars().collect();
     let pieces = characters.chunks(usize::try_from(per_call).unwrap_or(usize::MAX).max(1));
     for (number, piece) in pieces.enumerate() {
         if number > 0 {
-            session.sleep(typing.delay_ms)?;
+            session.clock.sleep(typing.delay_ms)?;
         }
         let text = piece.iter().collect();
         send(Op::Text(Typing { text, ..*typing }), number == 0)?;
@@ -137,12 +136,14 @@ pub fn type_text(
 /// Says so if secure input may have dropped keys.
 pub fn note_secure_input(session: &Session, apps: &Apps) {
     if apps.secure_input {
-        session.note("secure input is on, so keys may have been dropped");
+        session
+            .notes
+            .add("secure input is on, so keys may have been dropped");
     }
 }
 
 struct Field<'a> {
-    session: &'a Session<'a>,
+    session: &'a Session,
     element: &'a GuardedElement,
 }
 
@@ -157,7 +158,7 @@ impl Field<'_> {
     /// Focuses the field and sends it events, with its app in front.
     fn send(&self, events: &[Op], looking: &[Op]) -> Result<Answers> {
         let ops = [&self.element.then(ENABLED, [Op::Focus]), events].concat();
-        Front::from(self.element).with(self.session, || self.session.act(&ops, looking))
+        Front::from(self.element).with(self.session, || self.session.gate.act(&ops, looking))
     }
 
     /// What to ask in the call that changes the text. The guard comes last, so that the value is
@@ -177,9 +178,9 @@ impl Field<'_> {
         let looking = [&self.looking(), entry.after].concat();
         // The guard is checked again after the focus, which gives the app a chance to change.
         let focusing = [&writing[..writing.len() - 1], &[Op::Focus], &writing].concat();
-        let answers = match self.session.act(&focusing, &looking) {
+        let answers = match self.session.gate.act(&focusing, &looking) {
             Err(error) if error.refused(FailureKind::NotFocused) => {
-                self.session.act(&writing, &looking)
+                self.session.gate.act(&writing, &looking)
             }
             answers => answers,
         }?;
@@ -227,9 +228,9 @@ impl Field<'_> {
                     &looking,
                 ),
                 // Focusing again could select what has been typed so far.
-                false => {
-                    (self.session).act(&self.element.afterwards().then(ENABLED, [piece]), &looking)
-                }
+                false => (self.session)
+                    .gate
+                    .act(&self.element.afterwards().then(ENABLED, [piece]), &looking),
             }?);
             Ok(())
         })?;
@@ -248,13 +249,13 @@ impl Field<'_> {
     fn save_clipboard(&self) -> Result<(Apps, Answers)> {
         let reads = [get("AXValue"), Op::ClipboardSave, Op::Apps];
         let saving = self.element.then(ENABLED, reads);
-        self.session.take_turn()?;
-        let mut saved = self.session.prepare(&saving)?;
+        self.session.gate.take_turn()?;
+        let mut saved = self.session.gate.prepare(&saving)?;
         let apps: Apps = saved.take()?;
         note_secure_input(self.session, &apps);
         if apps::front_pid(&apps) != Some(self.element.pid()) {
             Front::from(self.element).raise(self.session)?;
-            saved = self.session.prepare(&saving)?;
+            saved = self.session.gate.prepare(&saving)?;
         }
         Ok((apps, saved))
     }
@@ -275,8 +276,9 @@ impl Field<'_> {
         let landed = entered
             .as_ref()
             .is_ok_and(|e| e.arrival != Arrival::Unreadable);
-        if (!landed || already_there) && !self.session.delivery().may_repeat() {
-            std::thread::sleep(std::time::Duration::from_millis(BLIND_PASTE_MS));
+        if (!landed || already_there) && !self.session.gate.delivery().may_repeat() {
+            let clock = &self.session.clock;
+            clock.uninterrupted(|| clock.sleep(BLIND_PASTE_MS))?;
         }
         entered.map(|entered| Entered {
             after: None,
@@ -313,7 +315,7 @@ impl Field<'_> {
         };
         let waited = wait::poll(self.session, timing, || {
             entered.arrival = Arrival::Unreadable;
-            let mut answers = self.session.call(&reading)?;
+            let mut answers = self.session.gate.call(&reading)?;
             entered.arrival = compare(&answers.take()?, text);
             entered.same &= answers.take::<bool>()?;
             altered_reads += u32::from(entered.arrival == Arrival::Altered);
@@ -347,5 +349,29 @@ fn compare(value: &Value, text: &str) -> Arrival {
         Arrival::Altered
     } else {
         Arrival::Different
+    }
+}
+
+/// Replaces a field's text, and fails unless the field is seen to take it or cannot be read.
+pub fn fill(
+    session: &Session,
+    field: &GuardedElement,
+    text: &str,
+    via: Option<Via>,
+) -> Result<Via> {
+    let entry = Entry {
+        text,
+        via: via.unwrap_or(Via::Value),
+        may_use_keys: via.is_none(),
+        clear_first: false,
+        after: &[],
+    };
+    let entered = enter(session, field, &entry)?;
+    match entered.arrival {
+        Arrival::Different if entered.via == Via::Value => {
+            Err(did_not_arrive().hint("If the app ignores written values, add --via keys."))
+        }
+        Arrival::Different => Err(did_not_arrive()),
+        _ => Ok(entered.via),
     }
 }

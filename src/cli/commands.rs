@@ -1,19 +1,8 @@
 //! The tree of commands: the one place that names each, says what it is for and gives an example.
 
+use crate::commands::run::{Leaf, Run};
 use crate::commands::*;
-use crate::dispatch::Run;
 use clap::Subcommand;
-
-/// A command, or a group that holds the chosen one.
-pub trait Leaf {
-    fn leaf(&self) -> &dyn Run;
-}
-
-impl<T: Run> Leaf for T {
-    fn leaf(&self) -> &dyn Run {
-        self
-    }
-}
 
 /// Declares groups of commands. Flags are built only for the chosen one, which keeps start-up short.
 macro_rules! groups {
@@ -38,6 +27,7 @@ macro_rules! groups {
 }
 
 #[derive(clap::Args)]
+#[command(arg_required_else_help = false)]
 pub struct Group<T: Subcommand> {
     #[command(subcommand)]
     command: T,
@@ -184,11 +174,11 @@ groups! {
         /// Ask an app to quit, and wait until it has
         Quit(apps::Quit) = "apps quit TextEdit",
         /// List the running apps
-        List(window::list::ListApps) = "apps list --format json",
+        List(apps::List) = "apps list --format json",
     }
     Windows {
         /// List windows with their ids, titles and frames
-        List(window::list::ListWindows) = "windows list --app Finder --on-screen-only",
+        List(window::list::List) = "windows list --app Finder --on-screen-only",
     }
     Window {
         /// Bring an app or one of its windows to the front, starting the app if need be

@@ -2,7 +2,7 @@
 
 use super::is_own;
 use crate::cli;
-use crate::dispatch::{Kind, Run};
+use crate::commands::run::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Report};
 use crate::session::Session;

@@ -10,14 +10,13 @@ pub mod scenario;
 
 pub use rejection::Rejected;
 
-use crate::commands::values;
-use crate::dispatch::Run;
-use crate::output::{ErrorFormat, Format};
+use crate::commands::flags::global::Global;
+use crate::commands::run::Invocation;
+use crate::error::Result;
 use clap::error::ErrorKind;
-use clap::{Args, CommandFactory, FromArgMatches, Parser};
-use commands::{Command, Leaf};
+use clap::{CommandFactory, FromArgMatches, Parser};
+use commands::Command;
 use std::ffi::OsString;
-use std::path::PathBuf;
 
 #[derive(Parser)]
 #[command(
@@ -27,6 +26,7 @@ use std::path::PathBuf;
     about = "See and operate Mac apps through the accessibility tree",
     after_help = "Example:\n  macos-agent --fixture demo snapshot -i",
     disable_help_subcommand = true,
+    arg_required_else_help = false,
     max_term_width = 100
 )]
 pub struct Cli {
@@ -34,68 +34,6 @@ pub struct Cli {
     command: Command,
     #[command(flatten)]
     global: Global,
-}
-
-#[derive(Debug, Clone, Args)]
-#[command(next_help_heading = "Global options")]
-pub struct Global {
-    /// How to print the result; tsv is for `windows list` and `apps list`
-    #[arg(long, global = true, value_enum, default_value = "text")]
-    pub format: Format,
-    /// How to print an error on stderr
-    #[arg(long, global = true, value_enum, default_value = "text")]
-    #[arg(value_name = "FORMAT")]
-    pub error_format: ErrorFormat,
-    /// Check an action's arguments, but start no tool and change nothing
-    #[arg(long, global = true)]
-    pub dry_run: bool,
-    /// Further attempts after a failure, made only while nothing was sent
-    #[arg(long, global = true, value_name = "N", default_value = "0")]
-    pub retries: u8,
-    /// The pause between attempts
-    #[arg(long, global = true, value_name = "MS", default_value = "150")]
-    pub retry_delay_ms: u64,
-    /// The bound on each backend call [default: 4000], and the total of `wait app-active`,
-    /// `window-present`, `ax-present` and `ax-unique` [default: 1500]
-    #[arg(long, global = true, value_name = "MS")]
-    pub timeout_ms: Option<u64>,
-    /// Put this backend first; `backends list` names them
-    #[arg(long, global = true, value_name = "NAME")]
-    pub backend: Option<String>,
-    /// Work on a fixture desktop: basic, demo or a desktop file
-    #[arg(long, global = true, value_name = "NAME|FILE")]
-    pub fixture: Option<String>,
-    /// Make an action safe to repeat: a second call with this key returns the first outcome
-    #[arg(long, global = true, value_name = "KEY", value_parser = values::not_blank)]
-    pub idempotency_key: Option<String>,
-    /// Record the command and its backend calls in $AGENT_HOME/out/macos-agent-trace
-    #[arg(long, global = true)]
-    pub trace: bool,
-    /// Trace into this folder
-    #[arg(long, global = true, value_name = "DIR")]
-    pub trace_dir: Option<PathBuf>,
-}
-
-/// A parsed command line.
-pub struct Invocation {
-    /// The subcommand's words, joined with dots.
-    pub name: String,
-    pub global: Global,
-    /// As given, with the program first. They may hold secrets.
-    pub args: Vec<OsString>,
-    /// The command's own arguments as parsed. They may hold secrets.
-    pub matches: clap::ArgMatches,
-    command: Command,
-}
-
-impl Invocation {
-    pub fn runner(&self) -> &dyn Run {
-        self.command.leaf()
-    }
-
-    pub fn reads_stdin(&self) -> bool {
-        matches!(self.matches.try_get_one("text_stdin"), Ok(Some(true)))
-    }
 }
 
 /// Every command with its flags. Parsing builds only the chosen one.
@@ -131,8 +69,9 @@ pub enum Parsed {
 
 /// `args` begins with the program's name.
 pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
-    let parsed = Cli::command()
-        .try_get_matches_from(&args)
+    let mut root = Cli::command();
+    let parsed = root
+        .try_get_matches_from_mut(&args)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
     let (cli, mut matches) = match parsed {
         Ok(parsed) => parsed,
@@ -150,12 +89,25 @@ pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
         words.push(word);
         matches = inner;
     }
+    let chosen = words
+        .iter()
+        .try_fold(&root, |above, word| above.find_subcommand(word));
+    let is_at_default = |arg: &&clap::Arg| {
+        let given = matches.try_get_raw(arg.get_id().as_str()).ok().flatten();
+        given.is_some_and(|given| given.eq(arg.get_default_values().iter().map(|value| &**value)))
+    };
+    let defaults = chosen
+        .into_iter()
+        .flat_map(clap::Command::get_arguments)
+        .filter(is_at_default);
+    let defaults = defaults.map(|arg| arg.get_id().to_string()).collect();
     Ok(Parsed::Invocation(Box::new(Invocation {
+        defaults,
         name: words.join("."),
         global: cli.global,
         args,
         matches,
-        command: cli.command,
+        command: Box::new(cli.command),
     })))
 }
 
@@ -171,6 +123,23 @@ mod tests {
             assert!(command.get_about().is_some(), "{path}");
             let example = command.get_after_help().map(ToString::to_string);
             assert!(example.unwrap_or_default().contains(path), "{path}");
+        }
+    }
+
+    #[test]
+    fn every_command_in_the_guide_is_valid() {
+        let lines: Vec<_> = crate::commands::skill::GUIDE
+            .lines()
+            .filter(|line| line.starts_with("macos-agent "))
+            .collect();
+        assert!(lines.len() > 10);
+        for line in lines {
+            let args = shlex::split(line).unwrap().into_iter().map(Into::into);
+            match parse(args.collect()) {
+                Ok(Parsed::Invocation(command)) => crate::dispatch::check(&command).unwrap(),
+                Ok(Parsed::Help(_)) => panic!("{line} only prints help"),
+                Err(rejected) => panic!("{line}: {}", rejected.error),
+            }
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Turns the parser's complaints into our errors, without repeating text that may be a secret.
 
-use crate::commands::values::SECRET_FLAGS;
+use crate::commands::flags::values::SECRET_FLAGS;
+use crate::dispatch::{secrets, trace};
 use crate::error::Error;
 use crate::output::ErrorFormat;
 use clap::error::{ContextKind, ErrorKind};
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::ffi::OsString;
 
 /// A command line that cannot run, and the format that it asked for errors in.
@@ -14,6 +16,17 @@ pub struct Rejected {
 }
 
 impl Rejected {
+    /// Traces it where the original tool does: under `--error-format json`.
+    pub fn trace(&self, args: &[OsString]) {
+        let asks = |arg: &OsString| {
+            let arg = arg.to_string_lossy();
+            matches!(arg.split('=').next(), Some("--trace" | "--trace-dir"))
+        };
+        if self.format == ErrorFormat::Json && args.iter().any(asks) {
+            trace::record_rejection(masked_unparsed(args), &self.error);
+        }
+    }
+
     pub fn new(complaint: &clap::Error, args: &[OsString]) -> Self {
         let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
         let wants_json = args.iter().any(|arg| arg == "--error-format=json")
@@ -52,14 +65,9 @@ fn explain(complaint: &clap::Error, may_be_text: bool) -> Error {
     let context = |kind| complaint.get(kind).map(ToString::to_string);
     let stray = context(ContextKind::InvalidArg).unwrap_or_default();
     let error = match complaint.kind() {
-        ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
-            let commands = rendered.lines().skip_while(|line| *line != "Commands:");
-            let lines = commands.skip(1).take_while(|line| !line.is_empty());
-            let names: Vec<_> = lines
-                .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-                .filter(|name| !name.is_empty())
-                .collect();
-            Error::usage(format!("a subcommand is required: {}", names.join(", ")))
+        ErrorKind::MissingSubcommand => {
+            let names = context(ContextKind::ValidSubcommand).unwrap_or_default();
+            Error::usage(format!("a subcommand is required: {names}"))
                 .hint("Add --help to see what each is for.")
         }
         ErrorKind::UnknownArgument | ErrorKind::InvalidSubcommand if may_be_text => {
@@ -99,4 +107,25 @@ fn commands_ending_in(word: &str) -> Option<String> {
 
 fn is_our_check(complaint: &clap::Error) -> bool {
     std::error::Error::source(complaint).is_some_and(|source| source.is::<Error>())
+}
+
+/// Any word of a line that did not parse may be a text behind a misspelt flag or without its
+/// quotes, so only the program and the names of commands and flags are shown.
+fn masked_unparsed(args: &[OsString]) -> Vec<String> {
+    let mut names = HashSet::new();
+    for command in super::with_descendants(&super::tree()) {
+        names.insert(command.get_name().to_owned());
+        let flags = command.get_arguments().filter_map(clap::Arg::get_long);
+        names.extend(flags.map(|flag| format!("--{flag}")));
+    }
+    let join = |(at, (shown, text)): (usize, (String, Option<String>))| match text {
+        Some(text) => shown + &secrets::mask(&text),
+        None if at == 0 || names.contains(&shown) => shown,
+        None => secrets::mask(&shown),
+    };
+    secrets::split(args)
+        .into_iter()
+        .enumerate()
+        .map(join)
+        .collect()
 }

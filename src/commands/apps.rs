@@ -1,19 +1,22 @@
-//! `apps launch` and `apps quit`.
+//! `apps list`, `launch` and `quit`.
 
-use super::values;
+use super::flags::values;
+use super::flags::verb::WaitFlags;
+use super::run::{Act, Kind, Run};
 use crate::act::activate::{Front, USUAL_WAIT_MS};
-use crate::act::changes::Changes;
-use crate::act::driver::{ActionRun, WaitFlags};
+use crate::act::driver::ActionRun;
+use crate::act::effect::expect;
 use crate::act::{done, lifecycle};
 use crate::backends::contract::{App, Apps, Op};
-use crate::dispatch::{Kind, Run};
 use crate::error::Result;
-use crate::output::Outcome;
-use crate::read::apps::AppQuery;
+use crate::output::{self, Outcome, Report, cell};
+use crate::read::apps::{AppQuery, Fit};
 use crate::read::target::Target;
 use crate::session::Session;
-use crate::session::wait::{self, Timing};
+use crate::session::wait::Timing;
 use crate::text;
+use crate::tree::reading::Reading;
+use crate::view::changes::Changes;
 use clap::Args;
 use serde::Serialize;
 
@@ -72,21 +75,18 @@ pub struct Launch {
     #[command(flatten)]
     which: Which,
     #[command(flatten)]
-    patience: WaitFlags,
+    wait: WaitFlags,
 }
 
-impl Run for Launch {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Launch {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Touched>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        if session.policy.dry_run {
-            return done::dry_run::<Touched>(session);
-        }
-        let (query, apps) = (self.which.query(), session.ask::<Apps>(Op::Apps)?);
-        let timeout_ms = self.patience.timeout.unwrap_or(LAUNCH_MS);
-        let was_running = !query.exact(&apps).is_empty();
+        let (query, apps) = (self.which.query(), session.gate.ask::<Apps>(Op::Apps)?);
+        let timeout_ms = self.wait.timeout.unwrap_or(LAUNCH_MS);
+        let was_running = !query.matching(&apps, Fit::Whole).is_empty();
         let app = match was_running {
             true => query.resolve(session, &apps, None, true)?,
             false => lifecycle::launch(session, &query, &apps, timeout_ms)?,
@@ -94,25 +94,22 @@ impl Run for Launch {
         let pid = app.pid;
         if was_running {
             let front = Front::app(pid);
-            front.confirm(
-                session,
-                session.act(&[front.request()], &front.look())?,
-                USUAL_WAIT_MS,
-            )?;
+            let first = session.gate.act(&[front.request()], &front.look())?;
+            session
+                .gate
+                .staging(|| front.confirm(session, first, USUAL_WAIT_MS))?;
         }
-        session.end_turn();
+        session.gate.end_turn();
         let target = Target::window(pid, None);
-        let mut run = ActionRun::new(session, &self.patience, target.clone());
-        let left_ms = timeout_ms.saturating_sub(session.elapsed_ms());
-        let waited = wait::poll(
-            session,
-            Timing::new(if was_running { 0 } else { left_ms }, 150),
-            || Ok((run.look()?.tree.read.window_count > 0 || app.background).then_some(())),
-        )?;
+        let mut run = ActionRun::new(session, self.wait.options(), target.clone());
+        let left_ms = timeout_ms.saturating_sub(session.clock.elapsed_ms());
+        let timing = Timing::new(if was_running { 0 } else { left_ms }, 150);
+        let is_ready = |now: &Reading| now.tree.read.window_count > 0 || app.background;
+        let waited = expect(session, is_ready).within(timing, || run.look())?;
         let name = text::quote(&app.name);
         match waited.value {
-            Some(()) => session.verified(),
-            None if was_running => session.note(format!("{name} has no window")),
+            Some(_) => {}
+            None if was_running => session.notes.add(format!("{name} has no window")),
             None => {
                 let hint = "It is running. Some apps open a window only on `press cmd+n`.";
                 return Err(waited.timed_out(&format!("a window of {name}")).hint(hint));
@@ -132,32 +129,78 @@ pub struct Quit {
     #[command(flatten)]
     which: Which,
     #[command(flatten)]
-    patience: WaitFlags,
+    wait: WaitFlags,
 }
 
-impl Run for Quit {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Quit {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Touched>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        if session.policy.dry_run {
-            return done::dry_run::<Touched>(session);
-        }
         let app = self
             .which
             .query()
-            .resolve(session, &session.ask(Op::Apps)?, None, true)?;
-        lifecycle::quit(session, &app, self.patience.timeout_ms())?;
-        session.verified();
+            .resolve(session, &session.gate.ask(Op::Apps)?, None, true)?;
+        lifecycle::quit(session, &app, self.wait.options().timing().timeout_ms)?;
+
         let name = text::quote(&app.name);
         let changes = Changes::between(vec![(None, format!("[app] {name}"))], Vec::new());
-        let changes = Some(changes).filter(|_| !self.patience.no_changes);
+        let changes = Some(changes).filter(|_| !self.wait.no_changes);
         done::done(
             session,
             format!("quit {name}"),
             Touched::new(app, true),
             changes,
         )
+    }
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Include apps without a Dock icon
+    #[arg(long)]
+    all: bool,
+}
+
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+struct AppRow {
+    app_name: String,
+    pid: i32,
+    bundle_id: String,
+    active: bool,
+}
+
+#[derive(Serialize)]
+struct AppRows {
+    apps: Vec<AppRow>,
+}
+
+impl Run for List {
+    fn kind(&self) -> Kind {
+        Kind::Table
+    }
+
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let running = session.gate.ask::<Apps>(Op::Apps)?.apps.into_iter();
+        let listed = running.filter(|app| self.all || !app.background);
+        let mut apps: Vec<_> = listed
+            .map(|app| AppRow {
+                app_name: app.name,
+                pid: app.pid,
+                bundle_id: app.bundle_id.unwrap_or_default(),
+                active: app.active,
+            })
+            .collect();
+        apps.sort();
+        apps.dedup();
+        AppRows { apps }.outcome()
+    }
+}
+
+impl Report for AppRows {
+    fn text(&self) -> String {
+        let row = |a: &AppRow| format!("{}\t{}\t{}", cell(&a.app_name), a.pid, cell(&a.bundle_id));
+        output::lines(self.apps.iter().map(row))
     }
 }

@@ -1,10 +1,11 @@
 //! `backends list`.
 
+use super::run::{Kind, Run};
 use super::survey::Survey;
 use crate::backends::contract::Capability;
 use crate::backends::plugin;
-use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
+use crate::hint::Hint;
 use crate::output::{self, Outcome, Report, cell, word};
 use crate::session::Session;
 use crate::session::device::TOOLS;
@@ -27,7 +28,7 @@ impl From<Error> for Why {
     fn from(error: Error) -> Self {
         Self {
             reason: error.message,
-            hint: error.hints.into_iter().next(),
+            hint: error.hints.first().map(Hint::to_string),
         }
     }
 }

@@ -1,20 +1,24 @@
 //! `debug bundle`: what a window looks like, saved for looking into a failure.
 
 use super::ax::list::Listed;
+use super::flags::selector::Filters;
+use super::flags::target::WindowFlags;
+use super::run::{Kind, Run};
 use super::window::list::WindowRows;
 use crate::artifact;
-use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Category, Code, Result};
+use crate::hint::Hint;
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::read::apps::AppQuery;
+use crate::read::capture;
 use crate::read::reader::Reader;
 use crate::read::target::Target;
-use crate::read::windows::{Listing, Window, WindowFlags, WindowQuery};
+use crate::read::windows::{Listing, Window, WindowQuery};
 use crate::session::Session;
 use crate::tree::reading::Reading;
-use crate::tree::selector::{Filters, Matcher, Strategy};
-use crate::view::picture::{Encoding, Picture};
+use crate::tree::selector::{Matcher, Strategy};
+use crate::view::picture::Encoding;
 use clap::Args;
 use serde::Serialize;
 use std::fs;
@@ -52,7 +56,7 @@ struct Artifact {
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    hints: Vec<String>,
+    hints: Vec<Hint>,
 }
 
 #[derive(Serialize)]
@@ -121,7 +125,7 @@ fn read_tree(
         title: query.title.clone(),
         ..Target::app(app)
     };
-    let everything = Matcher::new(&Filters::default(), Strategy::Contains)?;
+    let everything = Matcher::default();
     let reading = Reader::new(session, target).read(&Listed::plan(&everything))?;
     Ok(reading.with_window()?.into())
 }
@@ -132,7 +136,7 @@ fn list(reading: Arc<Reading>, role: Option<&str>) -> Result<Listed> {
         focused: role.is_none().then_some(true),
         ..Filters::default()
     };
-    let matcher = Matcher::new(&filters, Strategy::Contains)?;
+    let matcher = filters.matcher(Strategy::Contains)?;
     let limit = role.is_none().then_some(1);
     Ok(Listed::new(reading, &matcher, limit, None))
 }
@@ -164,7 +168,7 @@ impl Run for Bundle {
             artifact::write_json(path, &WindowRows::new(listing()?, |_| true).windows)
         })?;
         index.add("active-window-screenshot", "03-active-window.png", |path| {
-            let picture = Picture::capture(session, listing()?, window()?)?;
+            let picture = capture::window(session, listing()?, window()?)?;
             let png = Encoding::Png.encode(&picture.image)?;
             artifact::write(path, |file| file.write_all(&png))
         })?;
@@ -175,7 +179,7 @@ impl Run for Bundle {
             })?;
         }
         let mut as_printed = serde_json::json!(index);
-        if let Some(backend) = session.served_by() {
+        if let Some(backend) = session.gate.served_by() {
             as_printed["backend"] = backend.into();
         }
         artifact::write_json(&index.artifact_index_path, &as_printed)?;

@@ -1,10 +1,9 @@
 //! `check` and `uncheck`.
 
-use super::pointer;
-use crate::act::driver::{ActionRun, VerbFlags};
-use crate::dispatch::{Kind, Run};
+use super::flags::verb::{VerbFlags, WhatFlags};
+use super::run::Act;
+use crate::act::{done, pointer};
 use crate::error::{Code, Delivery, Error, Result};
-use crate::find::element::WhatFlags;
 use crate::output::Outcome;
 use crate::session::Session;
 use crate::tree::NodeRef;
@@ -36,15 +35,15 @@ impl<const ON: bool> Check<ON> {
     const GOAL: Toggle = if ON { Toggle::On } else { Toggle::Off };
 }
 
-impl<const ON: bool> Run for Check<ON> {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl<const ON: bool> Act for Check<ON> {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Checked>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let goal = Self::GOAL;
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
-            let mut wanted = self.what.wanted(session, Purpose::Toggle)?;
+        self.flags.run(session, self.what.reference(), |run| {
+            let mut wanted = self.what.locator(session, Purpose::Toggle)?;
             wanted.is_done = |el| state(el) == Some(Self::GOAL);
             let changed = run.act_on(&wanted, |run, found| {
                 let (el, name) = (found.el(), run.subject());
@@ -61,7 +60,7 @@ impl<const ON: bool> Run for Check<ON> {
                     }
                     Some(_) => pointer::press(run, el)?,
                 };
-                let is_seen = session.delivery() == Delivery::Verified;
+                let is_seen = session.gate.delivery() == Delivery::Verified;
                 if !is_seen || state(el) == Some(Toggle::Mixed) {
                     run.confirm(&format!("to be {}", goal.word()), |el| {
                         state(el) == Some(goal)

@@ -1,9 +1,10 @@
 //! `clipboard get` and `clipboard set`.
 
-use super::values::TextFlags;
+use super::flags::values::TextFlags;
+use super::run::{Act, Kind, Run};
 use crate::act::done;
+use crate::act::effect::expect;
 use crate::backends::contract::Op;
-use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::{Outcome, Report};
 use crate::session::Session;
@@ -28,6 +29,7 @@ impl Run for Get {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let text = session
+            .gate
             .ask::<Value>(Op::ClipboardGet)?
             .as_str()
             .map(String::from);
@@ -54,23 +56,19 @@ struct Copied {
     text_length: usize,
 }
 
-impl Run for Set {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Set {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.text.read(session)?;
+        done::dry_run::<Copied>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let text = self.text.read(session)?;
-        if session.policy.dry_run {
-            return done::dry_run::<Copied>(session);
-        }
-        let mut answers = session.act(
+        let mut answers = session.gate.act(
             &[Op::ClipboardSet { text: text.clone() }],
             &[Op::ClipboardGet],
         )?;
-        if answers.take::<Value>().is_ok_and(|held| held == text) {
-            session.verified();
-        }
+        expect(session, |held: &Value| *held == text).seen_in(answers.take().ok().as_ref());
         let text_length = text.chars().count();
         done::done(
             session,

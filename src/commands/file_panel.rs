@@ -1,13 +1,17 @@
 //! `dialog file`: saving or opening a path through the system's panel.
 
-use super::{dialog, keyboard, pointer, values};
+use super::flags::values;
+use super::flags::verb::VerbFlags;
+use super::run::Act;
 use crate::act::activate::Front;
-use crate::act::driver::{ActionRun, VerbFlags};
+use crate::act::driver::ActionRun;
 use crate::act::keys::Chord;
 use crate::act::typing::{self, Via};
+use crate::act::{dialog, done, pointer};
 use crate::backends::contract::Modifier;
-use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
+use crate::find::refs;
+use crate::hint::{Advice, Hint};
 use crate::output::Outcome;
 use crate::session::Session;
 use crate::session::wait::Timing;
@@ -79,8 +83,9 @@ fn over_panel(reading: &Reading) -> Option<NodeRef<'_>> {
     surface::sheet(reading).filter(|sheet| sheet.at > panel.at)
 }
 
-fn not_yet(what: &str) -> Error {
-    Error::new(Code::Timeout, what).hint("Run `macos-agent snapshot` to see the panel.")
+fn stuck(what: &str) -> Error {
+    Error::new(Code::Timeout, what)
+        .hint(Hint::with("Run {} to see the panel.", &[Advice::Snapshot]))
 }
 
 fn uncovered_panel(reading: &Reading) -> Result<usize> {
@@ -93,20 +98,20 @@ fn uncovered_panel(reading: &Reading) -> Result<usize> {
             .hint("Open it first, as with `macos-agent press cmd+s`.")
     })?;
     match over_panel(reading) {
-        Some(_) => Err(not_yet("another sheet lies over the panel")),
+        Some(_) => Err(stuck("another sheet lies over the panel")),
         None => Ok(panel.at),
     }
 }
 
-impl Run for File {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for File {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Filed>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let path = values::absolute_path(&self.path)?;
-        ActionRun::run(session, &self.flags, None, |run| {
-            let (reading, at) = run.await_look(run.patience.timing(), uncovered_panel)?;
+        self.flags.run(session, None, |run| {
+            let (reading, at) = run.await_look(run.options.timing(), uncovered_panel)?;
             run.about_to_act(&reading, None)?;
             let saves = name_field(reading.tree.at(at)).is_some();
             let (place, name) = match path.rsplit_once('/') {
@@ -141,9 +146,8 @@ impl Run for File {
 /// A path in the name field would not change the folder, so it goes through Go to Folder.
 fn go_to(run: &mut ActionRun, front: Front, place: &str) -> Result<()> {
     let session = run.session;
-    keyboard::send(
+    front.press(
         session,
-        front,
         &[Chord::new(&[Modifier::Cmd, Modifier::Shift], "g")],
     )?;
     let (reading, field) = run.await_look(STEP, |reading| {
@@ -151,26 +155,19 @@ fn go_to(run: &mut ActionRun, front: Front, place: &str) -> Result<()> {
             over_panel(reading).and_then(|sheet| sheet.descendants().find(|el| el.takes_text()));
         field
             .map(|field| field.at)
-            .ok_or_else(|| not_yet("Go to Folder did not open"))
+            .ok_or_else(|| stuck("Go to Folder did not open"))
     })?;
     let field = GuardedElement::new(reading.tree.at(field));
-    keyboard::fill(session, &field, place, None)?;
+    typing::fill(session, &field, place, None)?;
     typing::submit(session, &field)?;
-    let gone = run.await_look(STEP, |reading| match over_panel(reading) {
-        Some(_) => Err(not_yet("Go to Folder stayed open")),
-        None => Ok(()),
-    });
-    gone.map(drop).map_err(|error| {
-        if error.code != Code::Timeout {
-            return error;
-        }
-        let _ = keyboard::send(session, front, &[Chord::new(&[], "escape")]);
-        Error::new(
-            Code::NotFound,
-            format!("the panel cannot go to {}", text::quote(place)),
-        )
-        .hint("Check that it exists. The panel is still open, and nothing was saved.")
-    })
+    let has_gone = |reading: &Reading| over_panel(reading).is_none().then_some(());
+    if run.resolver().until(STEP, has_gone)?.is_some() {
+        return Ok(());
+    }
+    let _ = front.press(session, &[Chord::new(&[], "escape")]);
+    let message = format!("the panel cannot go to {}", text::quote(place));
+    Err(Error::new(Code::NotFound, message)
+        .hint("Check that it exists. The panel is still open, and nothing was saved."))
 }
 
 impl File {
@@ -186,18 +183,18 @@ impl File {
         let proposed = field.and_then(NodeRef::value_text).unwrap_or_default();
         if let Some(field) = field.filter(|_| !name.is_empty()) {
             // The panel keeps its own copy of the name, which only typing is sure to change.
-            keyboard::fill(session, &GuardedElement::new(field), name, Some(Via::Keys))?;
+            typing::fill(session, &GuardedElement::new(field), name, Some(Via::Keys))?;
         }
         let (reading, at) = run.await_look(STEP, uncovered_panel)?;
         let button = dialog::roles(session, reading.tree.at(at)).0;
         pointer::press(
             run,
-            button.ok_or_else(|| not_yet("the panel has no Save or Open button"))?,
+            button.ok_or_else(|| stuck("the panel has no Save or Open button"))?,
         )?;
 
         let (reading, question) = run.await_look(STEP, |reading| {
             match (find_panel(reading), over_panel(reading)) {
-                (Some(_), None) => Err(not_yet("the panel stayed open")),
+                (Some(_), None) => Err(stuck("the panel stayed open")),
                 (_, question) => Ok(question.map(|sheet| sheet.at)),
             }
         })?;
@@ -237,7 +234,7 @@ impl File {
             (Some(replace), true) => {
                 pointer::press(run, replace)?;
                 let closed = |reading: &Reading| {
-                    find_panel(reading).map_or(Ok(()), |_| Err(not_yet("the panel stayed open")))
+                    find_panel(reading).map_or(Ok(()), |_| Err(stuck("the panel stayed open")))
                 };
                 run.await_look(STEP, closed).map(|_| true)
             }
@@ -254,7 +251,7 @@ impl File {
                 format!("the panel asks {}", text::quote(asked)),
             )
             .hint("Answer with `macos-agent click`.")
-            .hints(matching::offer(session, reading, &buttons)?)),
+            .hints(refs::offer(session, reading, &buttons)?)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! `fixture reset` and `fixture journal`.
 
+use super::run::{Kind, Run};
 use crate::backends::fixture::Fixture;
-use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::session::Session;
@@ -11,7 +11,7 @@ use serde_json::Value;
 use std::sync::Arc;
 
 fn selected(session: &Session) -> Result<Arc<Fixture>> {
-    session.desktop.fixture()?.ok_or_else(|| {
+    session.state.desktop.fixture()?.ok_or_else(|| {
         Error::usage("no fixture desktop is selected")
             .hint("Add --fixture NAME|FILE, or set AGENTS_MACOS_AGENT_FIXTURE.")
     })
@@ -31,14 +31,15 @@ impl Run for Reset {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let fixture = selected(session)?;
-        let reset = !session.policy.dry_run;
-        if reset {
-            fixture.reset()?;
-            // Refs, sessions and keys were about the desktop that has just ended.
-            session.desktop.store.forget_all_but("desktop");
-        }
-        WasReset { reset }.outcome()
+        selected(session)?.reset()?;
+        // Refs, sessions and keys were about the desktop that has just ended.
+        session.state.desktop.store.forget_all_but("desktop");
+        WasReset { reset: true }.outcome()
+    }
+
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        selected(session)?;
+        WasReset { reset: false }.outcome()
     }
 }
 

@@ -1,15 +1,16 @@
 //! `input click`, `input type` and `input hotkey`: raw events, for whichever app is in front.
 
-use super::values::{self, TextFlags};
+use super::flags::values::{self, TextFlags};
+use super::run::Act;
 use crate::act::keys::{self, Chord, Modifiers};
+use crate::act::report::ActionReport;
 use crate::act::typing;
 use crate::backends::contract::{Apps, Button, Gesture, Modifier, Op, Place, Point, Pointer};
 use crate::backends::contract::{Receiver, Typing};
-use crate::dispatch::{Kind, Run};
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Error, Result, Retry};
 use crate::output::{Outcome, Pairs, Report, word};
 use crate::read::apps;
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -52,38 +53,48 @@ struct Clicked {
     action: ActionReport,
 }
 
-impl Run for Click {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Click {
+    fn button(&self) -> Button {
+        match self.button {
+            ButtonFlag::Left => Button::Left,
+            ButtonFlag::Right => Button::Right,
+            ButtonFlag::Middle => Button::Middle,
+        }
+    }
+
+    fn report(&self, session: &Session) -> Result<Outcome> {
+        let Self { x, y, count, .. } = *self;
+        Clicked {
+            x,
+            y,
+            button: self.button(),
+            count,
+            action: ActionReport::of(session),
+        }
+        .outcome()
+    }
+}
+
+impl Act for Click {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let Self { x, y, count, .. } = *self;
-        let button = match self.button {
-            ButtonFlag::Left => Button::Left,
-            ButtonFlag::Right => Button::Right,
-            ButtonFlag::Middle => Button::Middle,
-        };
-        if !session.policy.dry_run {
-            session.pause(self.pre_wait_ms)?;
-            session.call(&[Op::Pointer(Pointer {
-                gesture: Gesture::Click { button, count },
-                at: Place::Point(Point { x, y }),
-                modifiers: Vec::new(),
-                receiver: Receiver::default(),
-            })])?;
-            session.end_turn();
-            session.pause(self.post_wait_ms)?;
-        }
-        let action = session.action();
-        Clicked {
-            x,
-            y,
-            button,
-            count,
-            action,
-        }
-        .outcome()
+        session.pause(self.pre_wait_ms)?;
+        session.gate.call(&[Op::Pointer(Pointer {
+            gesture: Gesture::Click {
+                button: self.button(),
+                count,
+            },
+            at: Place::Point(Point { x, y }),
+            modifiers: Vec::new(),
+            receiver: Receiver::default(),
+        })])?;
+        session.gate.end_turn();
+        session.pause(self.post_wait_ms)?;
+        self.report(session)
     }
 }
 
@@ -128,9 +139,9 @@ fn not_empty(text: &str) -> Result<()> {
     }
 }
 
-impl Run for Type {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Type {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session, &self.text(session)?)
     }
 
     fn check(&self) -> Result<()> {
@@ -138,27 +149,32 @@ impl Run for Type {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let text = self.text.read(session)?;
-        not_empty(&text)?;
-        let text_length = text.chars().count();
-        if !session.policy.dry_run {
-            self.type_into_front_app(session, text)?;
-        }
-        Typed {
-            text_length,
-            enter: self.submit,
-            delay_ms: self.delay_ms,
-            action: session.action(),
-        }
-        .outcome()
+        let text = self.text(session)?;
+        self.type_into_front_app(session, text.clone())?;
+        self.report(session, &text)
     }
 }
 
 impl Type {
+    fn text(&self, session: &Session) -> Result<String> {
+        let text = self.text.read(session)?;
+        not_empty(&text).map(|()| text)
+    }
+
+    fn report(&self, session: &Session, text: &str) -> Result<Outcome> {
+        Typed {
+            text_length: text.chars().count(),
+            enter: self.submit,
+            delay_ms: self.delay_ms,
+            action: ActionReport::of(session),
+        }
+        .outcome()
+    }
+
     /// The rest of a text must not follow the focus into another app.
     fn type_into_front_app(&self, session: &Session, text: String) -> Result<()> {
-        session.take_turn()?;
-        let apps = match session.ask::<Apps>(Op::Apps) {
+        session.gate.take_turn()?;
+        let apps = match session.gate.ask::<Apps>(Op::Apps) {
             Err(error) if error.code == Code::BackendUnavailable => Apps::default(),
             apps => apps?,
         };
@@ -168,7 +184,7 @@ impl Type {
         typing::note_secure_input(session, &apps);
         let front = apps::front_pid(&apps);
         let receiver = Receiver {
-            pid: front.filter(|_| session.router.checks_receivers()),
+            pid: front.filter(|_| session.gate.router.checks_receivers()),
             focused: false,
         };
         let typing = Typing {
@@ -177,8 +193,8 @@ impl Type {
             receiver,
         };
         // A retry would take the app that stole the focus for the intended one.
-        let send = |op: Op| match session.call(&[op]) {
-            Err(error) if error.code == Code::NotActionable => Err(error.lasting()),
+        let send = |op: Op| match session.gate.call(&[op]) {
+            Err(error) if error.code == Code::NotActionable => Err(error.retry(Retry::Never)),
             sent => sent.map(drop),
         };
         typing::type_text(session, &typing, |piece, _| send(piece))?;
@@ -219,6 +235,15 @@ struct HotkeyPressed {
 }
 
 impl Hotkey {
+    fn report(&self, session: &Session) -> Result<Outcome> {
+        HotkeyPressed {
+            mods: self.mods.0.clone(),
+            key: self.key.clone(),
+            action: ActionReport::of(session),
+        }
+        .outcome()
+    }
+
     fn chord(&self) -> Result<Chord> {
         let key = keys::key(&self.key);
         let key = key.map_err(|error| {
@@ -229,9 +254,9 @@ impl Hotkey {
     }
 }
 
-impl Run for Hotkey {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Hotkey {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session)
     }
 
     fn check(&self) -> Result<()> {
@@ -239,15 +264,10 @@ impl Run for Hotkey {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        if !session.policy.dry_run {
-            session.call(&[self.chord()?.press(Receiver::default())])?;
-        }
-        HotkeyPressed {
-            mods: self.mods.0.clone(),
-            key: self.key.clone(),
-            action: session.action(),
-        }
-        .outcome()
+        session
+            .gate
+            .call(&[self.chord()?.press(Receiver::default())])?;
+        self.report(session)
     }
 }
 

@@ -1,12 +1,14 @@
 //! `input-source current` and `input-source switch`.
 
-use super::values;
+use super::flags::values;
+use super::run::{Act, Kind, Run};
+use crate::act::effect::expect;
+use crate::act::report::ActionReport;
 use crate::backends::contract::Op;
-use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
-use crate::session::wait::{self, Timing};
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
+use crate::session::wait::Timing;
 use clap::Args;
 use serde::Serialize;
 use serde_json::Value;
@@ -16,7 +18,7 @@ const ABC: &str = "com.apple.keylayout.ABC";
 const SWITCHING: Timing = Timing::new(1500, 50);
 
 fn current(session: &Session) -> Result<String> {
-    match session.ask(Op::InputSource)? {
+    match session.gate.ask(Op::InputSource)? {
         Value::String(id) => Ok(id),
         _ => Err(Error::failed("the backend named no input source")),
     }
@@ -65,46 +67,49 @@ struct Switched {
     action: ActionReport,
 }
 
-impl Run for Switch {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Switch {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        report(session, String::new(), String::new())
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let is_abc = ["abc", "us", "u.s.", "english"].contains(&&*self.id.to_lowercase());
         let wanted = if is_abc { ABC } else { &self.id };
-        let (mut previous, mut now) = (String::new(), String::new());
-        if !session.policy.dry_run {
-            previous = current(session)?;
-            now = match previous.eq_ignore_ascii_case(wanted) {
-                true => previous.clone(),
-                false => switch(session, wanted)?,
-            };
-        }
-        Switched {
-            switched: previous != now,
-            previous,
-            current: now,
-            action: session.action(),
-        }
-        .outcome()
+        let previous = current(session)?;
+        let now = match previous.eq_ignore_ascii_case(wanted) {
+            true => previous.clone(),
+            false => switch(session, wanted)?,
+        };
+        report(session, previous, now)
     }
+}
+
+fn report(session: &Session, previous: String, current: String) -> Result<Outcome> {
+    Switched {
+        switched: previous != current,
+        previous,
+        current,
+        action: ActionReport::of(session),
+    }
+    .outcome()
 }
 
 fn switch(session: &Session, wanted: &str) -> Result<String> {
     let enable = "A source must be enabled in System Settings > Keyboard > Input Sources.";
     let select = Op::SelectInputSource { id: wanted.into() };
     session
+        .gate
         .call(&[select])
         .map_err(|error| error.hint(enable))?;
-    let waited = wait::poll(session, SWITCHING, || {
-        Ok(Some(current(session)?).filter(|id| id.eq_ignore_ascii_case(wanted)))
-    })?;
+    let is_wanted = |id: &String| id.eq_ignore_ascii_case(wanted);
+    let waited = expect(session, is_wanted).within(SWITCHING, || current(session))?;
     let now = waited.or_timed_out("the input source to change");
     let now = now.map_err(|late| late.hint(enable))?;
-    session.verified();
+
     if !now.contains(".keylayout.") {
-        session.note("the focused app may keep the old source until it is focused again");
+        session
+            .notes
+            .add("the focused app may keep the old source until it is focused again");
     }
     Ok(now)
 }

@@ -1,17 +1,15 @@
 //! `fill` and `press`.
 
-use super::values::TextFlags;
+use super::flags::values::TextFlags;
+use super::flags::verb::{VerbFlags, WhatFlags};
+use super::run::Act;
 use crate::act::activate::Front;
-use crate::act::driver::{ActionRun, VerbFlags};
+use crate::act::done;
 use crate::act::keys::Chord;
-use crate::act::typing::{self, Arrival, Entry, Via};
-use crate::backends::contract::Op;
-use crate::dispatch::{Kind, Run};
+use crate::act::typing::{self, Via};
 use crate::error::{Delivery, Result};
-use crate::find::element::WhatFlags;
 use crate::output::Outcome;
 use crate::session::Session;
-use crate::tree::element::GuardedElement;
 use crate::tree::matching::Purpose;
 use clap::Args;
 use serde::Serialize;
@@ -41,44 +39,21 @@ struct Filled {
     submitted: bool,
 }
 
-/// Replaces a field's text, and fails unless the field is seen to take it or cannot be read.
-pub fn fill(
-    session: &Session,
-    field: &GuardedElement,
-    text: &str,
-    via: Option<Via>,
-) -> Result<Via> {
-    let entry = Entry {
-        text,
-        via: via.unwrap_or(Via::Value),
-        may_use_keys: via.is_none(),
-        clear_first: false,
-        after: &[],
-    };
-    let entered = typing::enter(session, field, &entry)?;
-    match entered.arrival {
-        Arrival::Different if entered.via == Via::Value => {
-            Err(typing::did_not_arrive().hint("If the app ignores written values, add --via keys."))
-        }
-        Arrival::Different => Err(typing::did_not_arrive()),
-        _ => Ok(entered.via),
-    }
-}
-
-impl Run for Fill {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Fill {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.text.read(session)?;
+        done::dry_run::<Filled>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let text = self.text.read(session)?;
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
-            let wanted = self.what.wanted(session, Purpose::Fill)?;
+        self.flags.run(session, self.what.reference(), |run| {
+            let wanted = self.what.locator(session, Purpose::Fill)?;
             let (field, via) = run.act_on(&wanted, |_, found| {
                 let field = found.element();
-                fill(session, &field, &text, self.via).map(|via| (field, via))
+                typing::fill(session, &field, &text, self.via).map(|via| (field, via))
             })?;
-            let text_verified = session.delivery() == Delivery::Verified;
+            let text_verified = session.gate.delivery() == Delivery::Verified;
             if self.submit {
                 run.allowing_doubt(typing::submit(session, &field))?;
             }
@@ -91,7 +66,9 @@ impl Run for Fill {
                 Via::Paste => "by paste",
             };
             if via == Via::Value && !self.submit {
-                session.note("if the app does not store a written value, use --via keys");
+                session
+                    .notes
+                    .add("if the app does not store a written value, use --via keys");
             }
             let filled = Filled {
                 via: Some(via),
@@ -118,21 +95,14 @@ struct Pressed {
     chords: Vec<String>,
 }
 
-/// Presses keys in an app, bringing it forward first if need be.
-pub fn send(session: &Session, front: Front, chords: &[Chord]) -> Result<()> {
-    let receiver = front.receiver();
-    let keys: Vec<Op> = chords.iter().map(|chord| chord.press(receiver)).collect();
-    front.with(session, || session.call(&keys)).map(drop)
-}
-
-impl Run for Press {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Press {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Pressed>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, None, |run| {
-            let (reading, ()) = run.await_look(run.patience.timing(), |_| Ok(()))?;
+        self.flags.run(session, None, |run| {
+            let (reading, ()) = run.await_look(run.options.timing(), |_| Ok(()))?;
             run.about_to_act(&reading, None)?;
             // Keys go to the app's focused window, so another that was asked for is raised first.
             let behind = reading
@@ -146,7 +116,7 @@ impl Run for Press {
                 front.raise(session)?;
             }
             typing::note_secure_input(session, &reading.apps);
-            run.allowing_doubt(send(session, front, &self.chords))?;
+            run.allowing_doubt(front.press(session, &self.chords))?;
             let chords: Vec<_> = self.chords.iter().map(ToString::to_string).collect();
             Ok((format!("pressed {}", chords.join(" ")), Pressed { chords }))
         })

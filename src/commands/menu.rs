@@ -1,74 +1,26 @@
 //! `menu list` and `menu click`: the menu bar, status items and an open context menu.
 
-use super::pointer;
+use super::flags::target::TargetFlags;
+use super::flags::verb::VerbFlags;
+use super::run::{Act, Kind, Run};
 use crate::act::activate::Front;
-use crate::act::driver::{ActionRun, Found, VerbFlags};
-use crate::act::menus::{self, MENU_TIME, MenuPath};
-use crate::backends::contract::ReadPlan;
-use crate::dispatch::{Kind, Run};
+use crate::act::driver::ActionRun;
+use crate::act::menus::{MENU_TIME, close_menus};
+use crate::act::{done, pointer};
 use crate::error::{Code, Error, Result};
-use crate::find::refs::NEAR_THE_SCREEN;
+use crate::find::menu::{MenuLocator, Reached};
+use crate::find::resolver::{Miss, Picking};
 use crate::output::{self, Outcome, Report};
-use crate::read::reader::{self, Reader};
-use crate::read::target::TargetFlags;
-use crate::session::{Session, wait};
+use crate::read::plan::{self, NEAR_THE_SCREEN};
+use crate::read::reader::Reader;
+use crate::session::Session;
 use crate::text;
+use crate::tree::NodeRef;
+use crate::tree::menus::{self, MenuPath};
 use crate::tree::reading::Reading;
-use crate::tree::surface::{self, Surface};
-use crate::tree::{NodeRef, matching};
 use clap::Args;
 use serde::Serialize;
-
-/// The items that a path can start with: those of an open menu, else of the menu bars.
-fn first_items<'r>(reading: &'r Reading, label: Option<&str>) -> (Vec<NodeRef<'r>>, &'static str) {
-    let open = surface::open_menus(reading)
-        .into_iter()
-        .flat_map(menus::items);
-    let bars = Surface::Menubar
-        .roots(reading)
-        .into_iter()
-        .flat_map(menus::items);
-    let (open, bars): (Vec<NodeRef>, Vec<NodeRef>) = (open.collect(), bars.collect());
-    let names =
-        |items: &[NodeRef]| label.is_some_and(|label| items.iter().any(matching::is_named(label)));
-    match !open.is_empty() && (names(&open) || !names(&bars)) {
-        true => (open, "the open menu"),
-        false => (bars, "the menu bar"),
-    }
-}
-
-/// Follows a path as far as the tree has menus, and says how many labels that used.
-fn follow(reader: &Reader, screen: &Reading, path: &MenuPath) -> Result<(Found, usize)> {
-    let label = path.0.first().map_or("", String::as_str);
-    let (items, place) = first_items(screen, Some(label));
-    let first = menus::item(&items, label, place)?;
-    // Closed menus are not entered by a look at the screen, and one bar can hold thousands of items.
-    let only = first.path();
-    let plan = ReadPlan {
-        only: only.clone(),
-        ..reader::front_plan(None)
-    };
-    let reading = reader.read(&plan)?;
-    let same = |el: &NodeRef| el.label() == first.label();
-    let mut item = reading.tree.at_path(&only).filter(same).ok_or_else(|| {
-        Error::new(
-            Code::StaleRef,
-            "the menus changed while they were being read",
-        )
-        .hint("Try again.")
-    })?;
-    let mut used = 1;
-    for label in path.0.iter().skip(1) {
-        let items = menus::submenu(item).map(menus::items).unwrap_or_default();
-        if items.is_empty() || !item.is_enabled() {
-            break;
-        }
-        let place = text::quote(&MenuPath(path.0[..used].into()).to_string());
-        (item, used) = (menus::item(&items, label, &place)?, used + 1);
-    }
-    let at = item.at;
-    Ok((Found { reading, at }, used))
-}
+use std::cell::Cell;
 
 #[derive(Args)]
 pub struct List {
@@ -99,19 +51,25 @@ impl Run for List {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let reader = Reader::new(session, self.target.resolve(session)?);
-        let screen = reader.read_as_it_is(&reader::front_plan(Some(NEAR_THE_SCREEN)))?;
+        let screen = reader.read_as_it_is(&plan::front(Some(NEAR_THE_SCREEN)))?;
         let found = self
             .path
             .as_ref()
-            .map(|path| follow(&reader, &screen, path))
+            .map(|path| {
+                MenuLocator {
+                    reader: &reader,
+                    path,
+                }
+                .follow(&screen)
+            })
             .transpose()?;
         let path = self.path.clone().unwrap_or_default();
         let items = match &found {
-            Some((found, used)) if *used == path.0.len() => {
+            Some(Reached { item: found, used }) if *used == path.0.len() => {
                 menus::submenu(found.el()).map(menus::items)
             }
             Some(_) => None,
-            None => Some(first_items(&screen, None).0),
+            None => Some(menus::first_items(&screen, None).0),
         };
         let items = items.filter(|items| !items.is_empty()).ok_or_else(|| {
             let owner = self
@@ -161,17 +119,17 @@ struct Clicked {
     path: Vec<String>,
 }
 
-impl Run for Click {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Click {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Clicked>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, None, |run| {
-            let mut was_open = false;
-            let chosen = self.choose(run, &mut was_open);
-            if chosen.is_err() && (was_open || !session.delivery().may_repeat()) {
-                menus::close(run);
+        self.flags.run(session, None, |run| {
+            let was_open = Cell::new(false);
+            let chosen = self.choose(run, &was_open);
+            if chosen.is_err() && (was_open.get() || !session.gate.delivery().may_repeat()) {
+                close_menus(run);
             }
             let summary = format!("chose {}", text::quote(&self.path.to_string()));
             let path = self.path.0.clone();
@@ -183,30 +141,31 @@ impl Run for Click {
 impl Click {
     /// Items are pressed in their closed menus, which shows nothing and takes no focus. Only a
     /// menu that is filled when it opens is opened.
-    fn choose(&self, run: &mut ActionRun, was_open: &mut bool) -> Result<()> {
+    fn choose(&self, run: &mut ActionRun, was_open: &Cell<bool>) -> Result<()> {
         let (session, whole) = (run.session, self.path.0.len());
-        let (mut timing, mut opened, mut raised) = (run.patience.timing(), 0, false);
+        let (mut timing, mut opened, mut raised) = (run.options.timing(), 0, false);
         loop {
-            let waited = wait::poll(session, timing, || {
-                session.take_turn()?;
-                let screen = run.look().map_err(Error::ending_wait)?;
-                *was_open |= screen.has_open_menu();
-                let (found, used) = follow(&run.reader, &screen, &self.path)?;
-                if !found.el().is_enabled()
-                    && !screen.app.active
-                    && !std::mem::replace(&mut raised, true)
-                {
-                    // Apps disable their menus while another is in front.
-                    Front::app(screen.app.pid).raise(session)?;
-                }
-                let is_ready = found.el().is_enabled() && used > opened;
-                Ok(Some((screen, found, used)).filter(|_| is_ready))
-            })?;
-            let (screen, found, used) = match (waited.value, waited.obstacle) {
-                (Some(reached), _) => reached,
-                (None, Some(obstacle)) => return Err(obstacle),
-                (None, None) => return Err(self.unready(opened)),
+            let locator = MenuLocator {
+                reader: &run.reader,
+                path: &self.path,
             };
+            let ready = |screen: &Reading| {
+                was_open.set(was_open.get() || screen.has_open_menu());
+                let reached = locator.follow(screen)?;
+                // Apps disable their menus while another is in front.
+                let may_enable = !screen.app.active && !raised;
+                match (reached.item.el().is_enabled() || may_enable) && reached.used > opened {
+                    true => Ok(reached),
+                    false => Err(Miss::NotYet(self.unready(opened))),
+                }
+            };
+            let (screen, Reached { item: found, used }) =
+                run.resolver().find(&Picking(ready), timing)?;
+            if !found.el().is_enabled() {
+                Front::app(screen.app.pid).raise(session)?;
+                raised = true;
+                continue;
+            }
             let inner = menus::submenu(found.el())
                 .map(menus::items)
                 .unwrap_or_default();

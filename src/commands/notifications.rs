@@ -1,19 +1,23 @@
 //! `notifications list` and `notifications dismiss`.
 
-use super::values;
-use crate::act::changes::Changes;
-use crate::act::driver::WaitFlags;
+use super::flags::values;
+use super::flags::verb::WaitFlags;
+use super::run::{Act, Kind, Run};
+use crate::act::effect::expect;
 use crate::act::{done, press};
-use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::find::notifications::{self, Center, Notification};
+use crate::find::aim;
+use crate::find::notifications::{self, Center, Notification, NotificationLocator};
+use crate::find::resolver::Resolver;
 use crate::output::{self, Outcome, Report};
+use crate::read::reader::Reader;
 use crate::session::Session;
-use crate::session::wait::{self, Timing};
+use crate::session::wait::Timing;
 use crate::text;
 use crate::tree::NodeRef;
 use crate::tree::element::GuardedElement;
 use crate::tree::matching::LabelOrRef;
+use crate::view::changes::Changes;
 use clap::Args;
 use serde::Serialize;
 
@@ -77,7 +81,7 @@ pub struct Dismiss {
     #[arg(long, value_name = "NAME", value_parser = values::name)]
     action: Option<String>,
     #[command(flatten)]
-    patience: WaitFlags,
+    wait: WaitFlags,
 }
 
 #[derive(Default, Serialize)]
@@ -85,44 +89,36 @@ struct Dismissed {
     notification: Option<Notification>,
 }
 
-impl Run for Dismiss {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Dismiss {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Dismissed>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        if session.policy.dry_run {
-            return done::dry_run::<Dismissed>(session);
-        }
-        let waited = wait::poll(session, self.patience.timing(), || {
-            session.take_turn()?;
-            let mut center = Center::read(session)?;
-            center.give_refs(session)?;
-            let chosen = self.choose(&center.notifications)?;
-            Ok(center
-                .reading
-                .map(|reading| (reading, center.notifications, chosen)))
-        })?;
-        let absent = waited
-            .obstacle
-            .unwrap_or_else(|| Error::new(Code::NotFound, "no notifications"));
-        let (reading, before, chosen) = waited.value.ok_or(absent)?;
+        let locator = NotificationLocator {
+            session,
+            what: &self.what,
+            app: self.app.as_deref(),
+        };
+        let reader = Reader::new(session, notifications::target()).without_waking();
+        let (reading, (chosen, before)) = Resolver::new(&reader)
+            .in_turn()
+            .find(&locator, self.wait.options().timing())?;
+        session.gate.aim_at(aim(&reading, Some(chosen.at)));
         let el = reading.tree.at(chosen.at);
-        let acted = session.call(&press::perform(
+        let acted = session.gate.call(&press::perform(
             &GuardedElement::new(el),
             self.closing_action(el)?,
         ));
-        if session.delivery().may_repeat() {
+        if session.gate.delivery().may_repeat() {
             acted?;
         }
-        session.end_turn();
-        let waited = wait::poll(session, LEAVING, || {
-            let center = Center::read(session)?;
-            Ok(Some(center).filter(|now| now.notifications.iter().all(|n| n.key != chosen.key)))
-        })?;
+        session.gate.end_turn();
+        let has_gone = |now: &Center| now.notifications.iter().all(|n| n.key != chosen.key);
+        let waited = expect(session, has_gone).within(LEAVING, || Center::read(session))?;
         let after = waited.or_timed_out("the notification to go");
         let mut after = after.map_err(|late| late.hint("Run `macos-agent notifications list`."))?;
-        session.verified();
+
         after.give_refs(session)?;
         let lines =
             |all: &[Notification]| Vec::from_iter(all.iter().map(|n| (n.reference, n.line())));
@@ -133,53 +129,12 @@ impl Run for Dismiss {
             session,
             summary,
             Dismissed { notification },
-            Some(changes).filter(|_| !self.patience.no_changes),
+            Some(changes).filter(|_| !self.wait.no_changes),
         )
     }
 }
 
 impl Dismiss {
-    fn choose(&self, all: &[Notification]) -> Result<Notification> {
-        let is_it = |notification: &&Notification| match &self.what {
-            LabelOrRef::Ref(reference) => notification.reference == Some(*reference),
-            LabelOrRef::Label(label) => {
-                let mut names = notification.texts().chain([&*notification.app_name]);
-                names.any(|name| text::name_key(name) == text::name_key(label))
-            }
-        };
-        let found: Vec<_> = all
-            .iter()
-            .filter(|n| is_from(&self.app)(n))
-            .filter(is_it)
-            .collect();
-        let what = &self.what;
-        let (error, shown) = match (&found[..], what) {
-            ([sole], _) => return Ok((*sole).clone()),
-            ([], LabelOrRef::Ref(_)) => {
-                let stale = Error::new(
-                    Code::StaleRef,
-                    format!("{what} is not a notification that is shown"),
-                );
-                (stale.ending_wait(), all.iter().collect())
-            }
-            ([], _) => (
-                Error::new(Code::NotFound, format!("no notification is {what}")),
-                all.iter().collect(),
-            ),
-            _ => (
-                Error::new(
-                    Code::Ambiguous,
-                    format!("{what} matches {} notifications", found.len()),
-                ),
-                found,
-            ),
-        };
-        let lines = shown.iter().take(8).map(|notification| notification.line());
-        Err(error
-            .hints(lines)
-            .hint("Run `macos-agent notifications list` and choose by ref."))
-    }
-
     /// Custom actions read `Name:Close`, then more lines. A guess could snooze or reply instead.
     fn closing_action<'t>(&self, el: NodeRef<'t>) -> Result<&'t str> {
         let named = |action: &'t String| {

@@ -1,13 +1,14 @@
 //! `open`.
 
-use super::values;
-use crate::act::driver::{ActionRun, WaitFlags};
+use super::flags::values;
+use super::flags::verb::WaitFlags;
+use super::run::Act;
+use crate::act::driver::ActionRun;
 use crate::act::{done, lifecycle};
 use crate::backends::contract::Op;
-use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Result};
 use crate::output::Outcome;
-use crate::read::apps::AppQuery;
+use crate::read::apps::{AppQuery, Fit};
 use crate::read::target::Target;
 use crate::session::{Session, wait};
 use crate::text;
@@ -26,7 +27,7 @@ pub struct Open {
     #[arg(long, value_name = "ID", value_parser = values::name, conflicts_with = "app")]
     bundle_id: Option<String>,
     #[command(flatten)]
-    patience: WaitFlags,
+    wait: WaitFlags,
 }
 
 #[derive(Default, Serialize)]
@@ -42,9 +43,9 @@ fn is_url(text: &str) -> bool {
     }) && !std::path::Path::new(text).exists()
 }
 
-impl Run for Open {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Open {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Opened>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -53,24 +54,25 @@ impl Run for Open {
         } else {
             values::absolute_path(&self.target)?
         };
-        if session.policy.dry_run {
-            return done::dry_run::<Opened>(session);
-        }
         let query = AppQuery::from_flags(&self.app, &self.bundle_id, None);
-        let mut run = ActionRun::new(session, &self.patience, Target::app(query.clone()));
+        let mut run = ActionRun::new(session, self.wait.options(), Target::app(query.clone()));
         // What opens is worth showing even if the app was not there to be looked at before.
         if let Ok(before) = run.look() {
             run.about_to_act(&before, None)?;
         }
         session
+            .gate
             .call(&[lifecycle::open(&query, Some(target.clone()))])
             .map_err(|error| match error.code {
                 Code::NotFound => error.hint("Check the path, or name an app with --app."),
                 _ => error,
             })?;
         if query != AppQuery::Front {
-            wait::poll(session, self.patience.timing(), || {
-                Ok(query.exact(&session.ask(Op::Apps)?).first().map(drop))
+            wait::poll(session, self.wait.options().timing(), || {
+                Ok(query
+                    .matching(&session.gate.ask(Op::Apps)?, Fit::Whole)
+                    .first()
+                    .map(drop))
             })?;
         }
         run.expect_news_from(Target::app(query));

@@ -1,40 +1,33 @@
 //! `click`, `right-click`, `hover` and `drag`.
 
-use super::values;
+use super::flags::values;
+use super::flags::verb::{VerbFlags, WhatFlags};
+use super::run::Act;
 use crate::act::activate::Front;
-use crate::act::driver::{ActionRun, Found, VerbFlags};
+use crate::act::done;
+use crate::act::driver::ActionRun;
 use crate::act::keys::Modifiers;
-use crate::act::press::{self, Route, Stage};
+use crate::act::pointer::{self, pointable};
+use crate::act::press::{self, Route};
 use crate::backends::contract::{Button, FailureKind, Gesture, Modifier, Needs, Op, Pointer};
-use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::find::element::{ElementLocator, ScopeFlags, WhatFlags};
-use crate::find::refs::StoredRef;
+use crate::find::Found;
+use crate::find::element::ElementLocator;
+use crate::find::refs::{self, StoredRef};
+use crate::find::resolver::Locator;
 use crate::output::Outcome;
-use crate::read::target::TargetFlags;
+use crate::read::target::Target;
 use crate::session::Session;
 use crate::tree::NodeRef;
 use crate::tree::element::GuardedElement;
 use crate::tree::matching::{LabelOrRef, Purpose};
-use crate::tree::role::Toggle;
 use clap::Args;
 use serde::Serialize;
-use serde_json::Value;
 
 #[derive(Default, Serialize)]
 pub struct Via {
     /// `ax-press` and its kin, or `pointer` for real events.
     via: Option<String>,
-}
-
-/// Some elements have no frame, and are pointed at through what they are in.
-fn pointable(el: NodeRef) -> GuardedElement {
-    let near = el
-        .lineage()
-        .take(3)
-        .take_while(|up| up.span().len() <= 8)
-        .find(|up| up.area().is_some());
-    GuardedElement::new(near.unwrap_or(el))
 }
 
 fn gesture(
@@ -43,37 +36,10 @@ fn gesture(
     gesture: Gesture,
     modifiers: &[Modifier],
 ) -> Result<Via> {
-    let sent = press::point(run.session, &pointable(el), gesture, modifiers, true, &[]);
-    run.allowing_doubt(sent)?;
+    pointer::gesture(run, el, gesture, modifiers)?;
     Ok(Via {
         via: Some("pointer".into()),
     })
-}
-
-/// Presses an element by the ladder. A switch that is seen to flip, as a row that is seen to be
-/// selected or a field to have the focus, is verified.
-pub fn press(run: &mut ActionRun, el: NodeRef) -> Result<Route> {
-    let state = el.switch_state();
-    let after = Vec::from_iter(state.map(|_| press::get("AXValue")));
-    let (stages, mut tried) = ([Stage::AxPress, Stage::Coordinate], Vec::new());
-    let mut element = GuardedElement::new(el);
-    // A text that nothing can be done to has no use but as a place to click.
-    if !el.is_actionable() {
-        element = pointable(el);
-    }
-    let pressed = press::press(run.session, &element, &stages, &after, &mut tried);
-    if let Some(mut pressed) = run.allowing_doubt(pressed)? {
-        let now = pressed
-            .after
-            .take::<Value>()
-            .ok()
-            .as_ref()
-            .and_then(Toggle::of);
-        if pressed.same && state.is_some() && now.is_some() && now != state {
-            run.session.verified();
-        }
-    }
-    Ok(tried.last().map_or(Route::AxPress, |(_, route)| *route))
 }
 
 #[derive(Args)]
@@ -93,31 +59,34 @@ pub struct Click {
     flags: VerbFlags,
 }
 
-impl Run for Click {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Click {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Via>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
+        self.flags.run(session, self.what.reference(), |run| {
             let is_plain = self.count == 1 && self.mods.is_none() && !self.pointer;
-            let via = run.act_on(&self.what.wanted(session, Purpose::Press)?, |run, found| {
-                if is_plain {
-                    let via = match press(run, found.el())? {
-                        Route::CoordinateFallback => "pointer".into(),
-                        route => crate::output::word(&route),
-                    };
-                    return Ok(Via { via: Some(via) });
-                }
-                let (button, count) = (Button::Left, self.count);
-                let modifiers = self.mods.clone().unwrap_or_default().0;
-                gesture(
-                    run,
-                    found.el(),
-                    Gesture::Click { button, count },
-                    &modifiers,
-                )
-            })?;
+            let via = run.act_on(
+                &self.what.locator(session, Purpose::Press)?,
+                |run, found| {
+                    if is_plain {
+                        let via = match pointer::press(run, found.el())? {
+                            Route::CoordinateFallback => "pointer".into(),
+                            route => crate::output::word(&route),
+                        };
+                        return Ok(Via { via: Some(via) });
+                    }
+                    let (button, count) = (Button::Left, self.count);
+                    let modifiers = self.mods.clone().unwrap_or_default().0;
+                    gesture(
+                        run,
+                        found.el(),
+                        Gesture::Click { button, count },
+                        &modifiers,
+                    )
+                },
+            )?;
             Ok((format!("clicked {}", run.subject()), via))
         })
     }
@@ -134,26 +103,32 @@ pub struct RightClick {
     flags: VerbFlags,
 }
 
-impl Run for RightClick {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for RightClick {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Via>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
-            let via = run.act_on(&self.what.wanted(session, Purpose::Point)?, |run, found| {
-                if found.el().offers("AXShowMenu") && !self.pointer {
-                    match session.call(&press::perform(&found.element(), "AXShowMenu")) {
-                        Err(error) if error.refused(FailureKind::NotOffered) => {}
-                        shown => {
-                            let via = Some("ax-show-menu".into());
-                            return run.allowing_doubt(shown).map(|_| Via { via });
+        self.flags.run(session, self.what.reference(), |run| {
+            let via = run.act_on(
+                &self.what.locator(session, Purpose::Point)?,
+                |run, found| {
+                    if found.el().offers("AXShowMenu") && !self.pointer {
+                        match session
+                            .gate
+                            .call(&press::perform(&found.element(), "AXShowMenu"))
+                        {
+                            Err(error) if error.refused(FailureKind::NotOffered) => {}
+                            shown => {
+                                let via = Some("ax-show-menu".into());
+                                return run.allowing_doubt(shown).map(|_| Via { via });
+                            }
                         }
                     }
-                }
-                let (button, count) = (Button::Right, 1);
-                gesture(run, found.el(), Gesture::Click { button, count }, &[])
-            })?;
+                    let (button, count) = (Button::Right, 1);
+                    gesture(run, found.el(), Gesture::Click { button, count }, &[])
+                },
+            )?;
             Ok((format!("right-clicked {}", run.subject()), via))
         })
     }
@@ -167,16 +142,17 @@ pub struct Hover {
     flags: VerbFlags,
 }
 
-impl Run for Hover {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Hover {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Via>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
-            let via = run.act_on(&self.what.wanted(session, Purpose::Point)?, |run, found| {
-                gesture(run, found.el(), Gesture::Move, &[])
-            })?;
+        self.flags.run(session, self.what.reference(), |run| {
+            let via = run.act_on(
+                &self.what.locator(session, Purpose::Point)?,
+                |run, found| gesture(run, found.el(), Gesture::Move, &[]),
+            )?;
             Ok((format!("hovered over {}", run.subject()), via))
         })
     }
@@ -193,14 +169,14 @@ pub struct Drag {
     flags: VerbFlags,
 }
 
-impl Run for Drag {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Drag {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Via>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
-            let onto = run.act_on(&self.what.wanted(session, Purpose::Point)?, |run, from| {
+        self.flags.run(session, self.what.reference(), |run| {
+            let onto = run.act_on(&self.what.locator(session, Purpose::Point)?, |run, from| {
                 let (to, name) = self.destination(run, from)?;
                 let from = pointable(from.el());
                 let front = Front::from(&from);
@@ -213,7 +189,7 @@ impl Run for Drag {
                     modifiers: Vec::new(),
                     receiver: front.receiver(),
                 }));
-                let dragged = front.with(session, || session.call(&ops));
+                let dragged = front.with(session, || session.gate.call(&ops));
                 run.allowing_doubt(dragged).map(|_| name)
             })?;
             let via = Some("pointer".into());
@@ -230,19 +206,22 @@ impl Drag {
         let (reading, at) = match self.to.reference() {
             Some(reference) => {
                 elsewhere =
-                    StoredRef::load(session, reference, &TargetFlags::default())?.find(session)?;
+                    StoredRef::load(session, reference, &Target::default())?.find(session)?;
                 (&elsewhere.0, elsewhere.1)
             }
             None => {
-                let wanted =
-                    ElementLocator::new(session, &self.to, &ScopeFlags::default(), Purpose::Point)?;
-                match wanted.pick(session, &from.reading)? {
-                    Ok(at) => (&from.reading, at),
-                    Err(miss) => return Err(wanted.explain(session, &from.reading, miss)),
-                }
+                let wanted = ElementLocator::new(session, &self.to, Purpose::Point)?;
+                let at = wanted.pick(&from.reading, &wanted.plan());
+                (
+                    &from.reading,
+                    at.map_err(|miss| wanted.explain(&from.reading, miss))?,
+                )
             }
         };
-        let (to, name) = (reading.tree.at(at), run.line(reading, at)?.name());
+        let (to, name) = (
+            reading.tree.at(at),
+            refs::line(run.session, reading, at)?.name(),
+        );
         if to.frame.is_some() && to.visible_frame().is_none() {
             return Err(
                 Error::new(Code::NotActionable, format!("{name} is not on screen"))

@@ -1,9 +1,9 @@
 //! `profile init` and `profile validate`: the screen points that the real-app checks click.
 
-use super::values;
+use super::flags::values;
+use super::run::{Kind, Run};
 use crate::artifact;
 use crate::backends::system::json_file::{self, Limits};
-use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
@@ -107,7 +107,7 @@ impl Run for Validate {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let (file, command) = (self.file.display().to_string(), &session.invocation.name);
+        let (file, command) = (self.file.display().to_string(), session.gate.command());
         let profile = json_file::read(&self.file, LIMITS);
         let profile = profile.map_err(|error| Error::from(error).operation(command))?;
         let mut problems = Vec::new();
@@ -154,19 +154,29 @@ impl Run for Init {
         Kind::Other
     }
 
-    fn run(&self, session: &Session) -> Result<Outcome> {
+    fn run(&self, _: &Session) -> Result<Outcome> {
+        self.make(true)
+    }
+
+    fn dry_run(&self, _: &Session) -> Result<Outcome> {
+        self.make(false)
+    }
+}
+
+impl Init {
+    fn make(&self, written: bool) -> Result<Outcome> {
         let name = format!("macos-agent-profile-{}.json", environment::stamp());
         let path = self.path.clone();
         let path = path.unwrap_or_else(|| environment::out_dir().join(name));
         let mut profile: Value = json_file::parse("the template", TEMPLATE.as_bytes(), LIMITS)?;
         profile["profile_name"] = self.name.as_str().into();
-        if !session.policy.dry_run {
+        if written {
             artifact::write_json(&path, &profile)?;
         }
         Written {
             path: path.display().to_string(),
             profile_name: self.name.clone(),
-            written: !session.policy.dry_run,
+            written,
         }
         .outcome()
     }

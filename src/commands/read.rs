@@ -1,22 +1,24 @@
 //! `read`: the full text of an element or a window.
 
-use crate::act::driver::{ActionRun, WaitFlags};
+use super::flags::target::TargetFlags;
+use super::flags::verb::ScopeFlags;
+use super::run::{Kind, Run};
+use crate::act::driver::Options;
 use crate::act::press::LONGEST_VALUE;
 use crate::backends::contract::ReadPlan;
-use crate::dispatch::{Kind, Run};
 use crate::error::{Code, Error, Result};
-use crate::find::element::{ElementLocator, ScopeFlags};
 use crate::find::refs;
+use crate::find::resolver::Resolver;
 use crate::output::{self, Outcome, Report};
-use crate::read::reader;
-use crate::read::target::TargetFlags;
+use crate::read::plan::{self, EVERYWHERE};
+use crate::read::reader::Reader;
 use crate::session::Session;
 use crate::text;
-use crate::tree::element::GuardedElement;
+use crate::tree::coverage::Extent;
 use crate::tree::matching::{LabelOrRef, Purpose};
 use crate::tree::reading::Reading;
 use crate::tree::{NodeRef, surface};
-use crate::view::{EVERYWHERE, NodeLine};
+use crate::view::NodeLine;
 use clap::Args;
 use serde::Serialize;
 
@@ -26,7 +28,7 @@ pub struct Read {
     #[arg(value_parser = LabelOrRef::parse)]
     what: Option<LabelOrRef>,
     #[command(flatten)]
-    scope_flags: ScopeFlags,
+    scope: ScopeFlags,
     /// How long to wait for the element [default: 5000]
     #[arg(long, value_name = "MS")]
     timeout: Option<u64>,
@@ -51,7 +53,7 @@ impl Run for Read {
     }
 
     fn check(&self) -> Result<()> {
-        let narrows = self.scope_flags.role.is_some() || self.scope_flags.within.is_some();
+        let narrows = self.scope.role.is_some() || self.scope.within.is_some();
         match narrows && self.what.is_none() {
             true => Err(Error::usage(
                 "--role and --in narrow a label: say what to read",
@@ -61,35 +63,32 @@ impl Run for Read {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let by_ref = [&self.what, &self.scope_flags.within]
+        let by_ref = [&self.what, &self.scope.within]
             .into_iter()
             .flatten()
             .find_map(LabelOrRef::reference);
-        let target = refs::target(session, by_ref, &self.target)?;
-        let patience = WaitFlags {
-            timeout: self.timeout,
-            no_changes: true,
-        };
-        let run = ActionRun::new(session, &patience, target);
+        let target = refs::target(session, by_ref, self.target.resolve(session)?)?;
+        let reader = Reader::acting(session, target);
         let whole = ReadPlan {
             value_limit: LONGEST_VALUE,
-            ..reader::front_plan(None)
+            ..plan::front(None)
         };
         let Some(what) = &self.what else {
             let plan = ReadPlan {
                 viewport: Some(EVERYWHERE),
                 ..whole
             };
-            let reading = run.reader.read(&plan)?.with_window()?;
+            let reading = reader.read(&plan)?.with_window()?;
             return Text::new(None, &reading, &surface::main_roots(&reading)).outcome();
         };
-        let found = run.find(&ElementLocator::new(
-            session,
-            what,
-            &self.scope_flags,
-            Purpose::Read,
-        )?)?;
-        let (el, line) = (found.el(), run.line(&found.reading, found.at)?);
+        let timing = Options {
+            timeout_ms: self.timeout,
+            shows_changes: false,
+        }
+        .timing();
+        let locator = self.scope.locator(session, what, Purpose::Read)?;
+        let (reading, at) = Resolver::new(&reader).find(&locator, timing)?;
+        let (el, line) = (reading.tree.at(at), refs::line(session, &reading, at)?);
         if el.is_secure() {
             let message = format!(
                 "{} is a secure field, whose text is never read",
@@ -97,32 +96,18 @@ impl Run for Read {
             );
             return Err(Error::new(Code::NotActionable, message));
         }
-        if !el.subtree().any(is_unfinished) {
-            return Text::new(Some(line), &found.reading, &[el]).outcome();
+        if el.is_whole(Extent::Texts) {
+            return Text::new(Some(line), &reading, &[el]).outcome();
         }
-        let only = el.path();
-        let reading = run.reader.read(&ReadPlan {
-            only: only.clone(),
-            ..whole
-        })?;
-        let again = reading.tree.at_path(&only);
-        // The read along one path has no siblings, so the element's own names must do.
-        let same = |again: &NodeRef| {
-            GuardedElement::new(*again).guard.checks == found.element().guard.checks
-        };
-        let again = again.filter(same).ok_or_else(|| {
+        let (reading, at) = reader.read_below(el, whole)?.ok_or_else(|| {
             Error::new(
                 Code::StaleRef,
                 "the element changed while it was being read",
             )
             .hint("Read it again.")
         })?;
-        Text::new(Some(line), &reading, &[again]).outcome()
+        Text::new(Some(line), &reading, &[reading.tree.at(at)]).outcome()
     }
-}
-
-fn is_unfinished(el: NodeRef) -> bool {
-    el.value_cut || el.hides_something()
 }
 
 impl Text {
@@ -156,14 +141,11 @@ impl Text {
                 skip_to = el.span().end;
             }
         }
-        let unfinished = roots
-            .iter()
-            .flat_map(|root| root.subtree())
-            .any(is_unfinished);
+        let all = roots.iter().flat_map(|root| root.subtree());
         Self {
             element,
             text: parts.join("\n"),
-            complete: !unfinished && reading.tree.cut_short().is_none(),
+            complete: reading.tree.shortfall(all, Extent::Texts).is_none(),
             parts,
         }
     }

@@ -1,16 +1,18 @@
 //! `fixture record`: a live app's tree, saved as a desktop file.
 
+use super::flags::target::TargetFlags;
+use super::run::{Kind, Run};
 use crate::artifact;
 use crate::backends::contract::{ReadPlan, Roots};
-use crate::dispatch::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{Outcome, Pairs, Report};
-use crate::read::reader::{self, Reader};
-use crate::read::target::TargetFlags;
+use crate::read::plan;
+use crate::read::reader::Reader;
 use crate::session::Session;
+use crate::tree::NodeRef;
+use crate::tree::coverage::Extent;
 use crate::tree::reading::Reading;
 use crate::tree::role::EVERYTHING;
-use crate::tree::{NodeRef, selector};
 use clap::Args;
 use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
@@ -184,25 +186,39 @@ impl Run for Record {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
+        self.make(session, true)
+    }
+
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.make(session, false)
+    }
+}
+
+impl Record {
+    fn make(&self, session: &Session, written: bool) -> Result<Outcome> {
         let plan = ReadPlan {
             roots: Roots::All,
             value_limit: LONGEST_VALUE,
-            ..reader::plan(&EVERYTHING)
+            ..plan::windows(&EVERYTHING)
         };
         let reader = Reader::acting(session, self.target.resolve(session)?);
         let reading = reader.read(&plan)?.with_window()?;
         // A desktop with parts missing would make tests pass or fail for no reason.
-        if let Some(shortfall) = selector::shortfall(&reading, None) {
+        if let Some(shortfall) = reading.shortfall(Extent::All) {
             return Err(Error::failed(format!("nothing was recorded: {shortfall}"))
                 .hint("Try --timeout-ms 60000, or one window with --window-title-contains."));
         }
         if reading.elements().any(|el| el.loops) {
-            session.note("elements that contain themselves were left out, so node ids may differ");
+            session
+                .notes
+                .add("elements that contain themselves were left out, so node ids may differ");
         }
         if reading.elements().any(|el| el.value_cut) {
-            session.note(format!("values were cut to {LONGEST_VALUE} characters"));
+            session
+                .notes
+                .add(format!("values were cut to {LONGEST_VALUE} characters"));
         }
-        let written = !session.policy.dry_run;
+
         if written {
             artifact::write_json(&self.path, &Recording::new(&reading, self.redact))?;
         }
@@ -212,7 +228,7 @@ impl Run for Record {
             app: reading.app.name,
             redacted: self.redact,
             written,
-            warnings: session.notes(),
+            warnings: session.notes.all(),
         }
         .outcome()
     }

@@ -1,18 +1,21 @@
 //! `scroll`.
 
-use super::values;
-use crate::act::driver::{ActionRun, Found, STRETCHED_TIMEOUT_MS, VerbFlags};
-use crate::act::scroll::ScrollArea;
-use crate::dispatch::{Kind, Run};
+use super::flags::values;
+use super::flags::verb::VerbFlags;
+use super::run::Act;
+use crate::act::done;
+use crate::act::driver::{ActionRun, STRETCHED_TIMEOUT_MS};
 use crate::error::{Code, Error, Result};
-use crate::find::element::{ElementLocator, ScopeFlags};
+use crate::find::element::ElementLocator;
+use crate::find::{Found, refs};
+use crate::hint::{Advice, Hint};
 use crate::output::{Outcome, word};
 use crate::read::last_observed;
 use crate::session::Session;
 use crate::session::wait::Timing;
 use crate::text;
 use crate::tree::matching::{LabelOrRef, Purpose};
-use crate::tree::reading::Reading;
+use crate::tree::scroll_area::ScrollArea;
 use crate::tree::visibility::{self, Side, Visibility};
 use crate::tree::{NodeRef, surface};
 use crate::view::NodeLine;
@@ -60,14 +63,14 @@ struct Scrolled {
     found: Option<NodeLine>,
 }
 
-impl Run for Scroll {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Scroll {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Scrolled>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let by_ref = self.within.as_ref().and_then(LabelOrRef::reference);
-        ActionRun::run(session, &self.flags, by_ref, |run| {
+        self.flags.run(session, by_ref, |run| {
             let start = self.find_area(run)?;
             run.about_to_act(&start.reading, Some(start.at))?;
             let scrolled = self.scroll(run, start)?;
@@ -107,16 +110,11 @@ impl Scroll {
     fn find_area(&self, run: &ActionRun) -> Result<Found> {
         let (reading, inside) = match &self.within {
             Some(what) => {
-                let wanted = ElementLocator::new(
-                    run.session,
-                    what,
-                    &ScopeFlags::default(),
-                    Purpose::Scroll,
-                )?;
+                let wanted = ElementLocator::new(run.session, what, Purpose::Scroll)?;
                 run.find(&wanted)
                     .map(|found| (found.reading, Some(found.at)))?
             }
-            None => (run.await_look(run.patience.timing(), |_| Ok(()))?.0, None),
+            None => (run.await_look(run.options.timing(), |_| Ok(()))?.0, None),
         };
         let inside = inside.map(|at| reading.tree.at(at));
         let roots = inside.map_or_else(|| surface::in_front(&reading), |el| vec![el]);
@@ -132,8 +130,9 @@ impl Scroll {
             .and_then(ScrollArea::new)
             .map(|area| area.el.at)
             .ok_or_else(|| {
-                Error::new(Code::NotActionable, "there is nothing on screen to scroll")
-                    .hint("Run `macos-agent snapshot` to see what the app shows.")
+                Error::new(Code::NotActionable, "there is nothing on screen to scroll").hint(
+                    Hint::with("Run {} to see what the app shows.", &[Advice::Snapshot]),
+                )
             })?;
         Ok(Found { reading, at })
     }
@@ -149,11 +148,11 @@ impl Scroll {
     }
 
     fn scroll(&self, run: &ActionRun, mut now: Found) -> Result<Scrolled> {
-        let (session, side, path) = (run.session, self.side(), now.el().path());
+        let (session, side) = (run.session, self.side());
         let most = self
             .pages
             .unwrap_or(if self.until.is_some() { u32::MAX } else { 1 });
-        let longest = run.patience.timeout.unwrap_or(STRETCHED_TIMEOUT_MS);
+        let longest = run.options.timeout_ms.unwrap_or(STRETCHED_TIMEOUT_MS);
         let mut scrolled = Scrolled {
             direction: self.direction,
             ..Scrolled::default()
@@ -163,38 +162,38 @@ impl Scroll {
             let visibilities = visibility::survey(&now.reading.tree);
             let area = ScrollArea::new(now.el()).ok_or_else(gone)?;
             if let Some(at) = self.until_in(area.el, &visibilities) {
-                scrolled.found = Some(run.line(&now.reading, at)?);
+                scrolled.found = Some(refs::line(run.session, &now.reading, at)?);
                 return Ok(scrolled);
             }
-            if scrolled.pages >= most || (scrolled.pages > 0 && session.elapsed_ms() > longest) {
+            if scrolled.pages >= most
+                || (scrolled.pages > 0 && session.clock.elapsed_ms() > longest)
+            {
                 scrolled.at_end = area.is_at_end(side, &visibilities) && has_edge(area, side);
                 return Ok(scrolled);
             }
             area.scroll(session, side, area.page(side), by_wheel)?;
             let was = area.position();
-            let moved = run.await_look(MOVING, |reading| {
-                let area = same_area(reading, &path).filter(|area| area.position() != was);
-                area.map(|area| area.el.at)
-                    .ok_or_else(|| Error::new(Code::NotFound, "it did not move"))
-            });
+            let moved = run.resolver().until(MOVING, |reading| {
+                let area = ScrollArea::new(reading.same_as(area.el)?)?;
+                (area.position() != was).then_some(area.el.at)
+            })?;
             match moved {
-                Ok((reading, at)) => {
+                Some((reading, at)) => {
                     (now, scrolled.pages) = (Found { reading, at }, scrolled.pages + 1)
                 }
-                Err(error) if error.code != Code::NotFound => return Err(error),
-                Err(_)
-                    if !by_wheel
-                        && area.bar(side).is_some()
-                        && !area.is_at_end(side, &visibilities) =>
+
+                None if !by_wheel
+                    && area.bar(side).is_some()
+                    && !area.is_at_end(side, &visibilities) =>
                 {
                     by_wheel = true
                 }
-                Err(_) if area.overflow(side) > area.page(side) / 4.0 => {
+                None if area.overflow(side) > area.page(side) / 4.0 => {
                     let message = "nothing moved, although there is content further on";
                     let hint = "Name another list with --in; a verb reaches an element by its label without scrolling.";
                     return Err(Error::new(Code::NotActionable, message).hint(hint));
                 }
-                Err(_) => {
+                None => {
                     scrolled.at_end = true;
                     return Ok(scrolled);
                 }
@@ -206,12 +205,6 @@ impl Scroll {
 /// Without a bar, a list that shows only what is in view looks the same at its end as anywhere.
 fn has_edge(area: ScrollArea, side: Side) -> bool {
     area.bar(side).is_some() || area.overflow(side.opposite()) > area.page(side) / 4.0
-}
-
-/// Its window may have changed places with another, so the path's first step is ignored.
-fn same_area<'r>(reading: &'r Reading, path: &[u32]) -> Option<ScrollArea<'r>> {
-    let below_root = path.get(1..)?;
-    ScrollArea::new(reading.roots().find_map(|root| root.below(below_root))?)
 }
 
 fn gone() -> Error {

@@ -1,18 +1,21 @@
 //! `select`: an option of a pop-up button, a list or a tab group.
 
-use super::{pointer, values};
-use crate::act::driver::{ActionRun, Found, VerbFlags};
-use crate::act::menus::{self, MENU_TIME};
-use crate::act::press;
-use crate::dispatch::{Kind, Run};
+use super::flags::values;
+use super::flags::verb::{VerbFlags, WhatFlags};
+use super::run::Act;
+use crate::act::driver::ActionRun;
+use crate::act::menus::{MENU_TIME, close_menus};
+use crate::act::{done, pointer, press};
 use crate::error::{Code, Delivery, Error, Result};
-use crate::find::element::{ElementLocator, ScopeFlags, WhatFlags};
+use crate::find::Found;
+use crate::find::element::ElementLocator;
+use crate::hint::{Advice, Hint};
 use crate::output::Outcome;
 use crate::session::Session;
 use crate::text;
 use crate::tree::matching::{self, LabelOrRef, OPENERS, Purpose};
 use crate::tree::role::Toggle;
-use crate::tree::{NodeRef, surface};
+use crate::tree::{NodeRef, menus, surface};
 use clap::Args;
 use serde::Serialize;
 
@@ -34,14 +37,14 @@ struct Selected {
     changed: bool,
 }
 
-impl Run for Select {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Select {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Selected>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        ActionRun::run(session, &self.flags, self.what.reference(), |run| {
-            let wanted = self.what.wanted(session, Purpose::Choose)?;
+        self.flags.run(session, self.what.reference(), |run| {
+            let wanted = self.what.locator(session, Purpose::Choose)?;
             let (name, changed) = run.act_on(&wanted, |run, found| {
                 let name = run.subject();
                 let changed = match found.el().is_any(&OPENERS) {
@@ -87,19 +90,19 @@ impl Select {
             match opener.takes_text() {
                 true => {
                     let show = press::perform(&found.element(), "AXShowMenu");
-                    run.allowing_doubt(run.session.call(&show))?;
+                    run.allowing_doubt(run.session.gate.call(&show))?;
                 }
                 false => {
                     let pressed = pointer::press(run, opener);
-                    if pressed.is_err() && !run.session.delivery().may_repeat() {
-                        menus::close(run);
+                    if pressed.is_err() && !run.session.gate.delivery().may_repeat() {
+                        close_menus(run);
                     }
                     pressed?;
                 }
             }
         }
         let picked = self.pick(run, opener, &name);
-        picked.inspect_err(|_| menus::close(run))?;
+        picked.inspect_err(|_| close_menus(run))?;
         // A pull-down button keeps its title, so there is nothing to see the choice by.
         if !opener.is("AXMenuButton") {
             let quoted = text::quote(&self.option);
@@ -107,7 +110,7 @@ impl Select {
             let may_be_pull_down =
                 |error: &Error| error.code == Code::Timeout && opener.value_text().is_none();
             if let Some(error) = shown.err().filter(|error| !may_be_pull_down(error)) {
-                menus::close(run);
+                close_menus(run);
                 return Err(error);
             }
         }
@@ -121,9 +124,10 @@ impl Select {
                 .into_iter()
                 .find(|menu| !menus::items(*menu).is_empty());
             filled.map(|menu| menu.at).ok_or_else(|| {
-                Error::new(Code::Timeout, format!("{name} did not open a menu")).hint(
-                    "Run `macos-agent snapshot` to see what it did; `fill` types into a combo box.",
-                )
+                Error::new(Code::Timeout, format!("{name} did not open a menu")).hint(Hint::with(
+                    "Run {} to see what it did; `fill` types into a combo box.",
+                    &[Advice::Snapshot],
+                ))
             })
         })?;
         let menu = reading.tree.at(menu);
@@ -131,8 +135,10 @@ impl Select {
         let owner = menu.parent().filter(|owner| owner.is_any(&OPENERS));
         if owner.is_some_and(|owner| row_name(owner) != row_name(opener)) {
             let message = format!("the menu that is open does not belong to {name}");
-            return Err(Error::new(Code::StaleRef, message)
-                .hint("No option was chosen. Run `macos-agent snapshot -i` to see the rows now."));
+            return Err(Error::new(Code::StaleRef, message).hint(Hint::with(
+                "No option was chosen. Run {} to see the rows now.",
+                &[Advice::Controls],
+            )));
         }
         let item = menus::item(&menus::items(menu), &self.option, name)?;
         if !item.is_enabled() {
@@ -144,12 +150,10 @@ impl Select {
     }
 
     fn choose_from_list(&self, run: &mut ActionRun, list: &Found) -> Result<bool> {
-        let scope_flags = ScopeFlags {
-            role: None,
-            within: run.subject_ref().map(LabelOrRef::Ref),
-        };
+        let within = run.subject_ref().map(LabelOrRef::Ref);
         let option = LabelOrRef::Label(self.option.clone());
-        let wanted = ElementLocator::new(run.session, &option, &scope_flags, Purpose::Pick)?;
+        let wanted = ElementLocator::new(run.session, &option, Purpose::Pick)?
+            .narrowed(None, within.as_ref())?;
         let is_chosen = |el: NodeRef| el.selected || el.switch_state() == Some(Toggle::On);
         let chosen = run.act_on(&wanted, |run, found| {
             if is_chosen(found.el()) {
@@ -157,7 +161,7 @@ impl Select {
             }
             pointer::press(run, found.el())?;
             let shows_state = found.el().is_row() || found.el().is_toggle();
-            if shows_state && run.session.delivery() != Delivery::Verified {
+            if shows_state && run.session.gate.delivery() != Delivery::Verified {
                 run.confirm("to be selected", is_chosen)?;
             }
             Ok(true)

@@ -1,11 +1,10 @@
 //! `backends serve`: the plugin protocol, answered by one of our own backends.
 
-use crate::backends::contract::{Output, Reply, Request};
-use crate::dispatch::{Kind, Run};
+use super::run::{Kind, Run};
+use crate::backends::contract::{Reply, Request};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Report};
 use crate::session::Session;
-use crate::session::router::capability_for;
 use clap::Args;
 
 #[derive(Args)]
@@ -13,7 +12,7 @@ pub struct Serve {}
 
 impl Run for Serve {
     fn kind(&self) -> Kind {
-        Kind::Other
+        Kind::Exclusive
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -28,15 +27,9 @@ impl Run for Serve {
                 ))
                 .hint("The request's schema is docs/dev/schemas/request.json.")
             })?;
-        if session.policy.dry_run && request.mutates() {
-            return Err(Error::usage("--dry-run forbids a request that acts"));
-        }
-        let route = session.router.route(capability_for(&request.ops));
-        let backend = session.router.backend(route.first().unwrap_or(&"auto"))?;
-        let results = backend.call(&request, &session.process.cancel);
         Reply {
+            results: session.gate.relay(&request)?,
             id: request.id,
-            results: results.unwrap_or_else(|failure| vec![Output::Failed(failure)]),
         }
         .outcome()
     }

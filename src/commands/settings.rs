@@ -1,8 +1,9 @@
 //! `settings animations`.
 
+use super::run::Act;
 use crate::act::done;
+use crate::act::effect::expect;
 use crate::backends::contract::Op;
-use crate::dispatch::{Kind, Run};
 use crate::error::Result;
 use crate::output::Outcome;
 use crate::session::Session;
@@ -45,21 +46,18 @@ struct Animated {
     current: Option<bool>,
 }
 
-impl Run for Animations {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Animations {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Animated>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        if session.policy.dry_run {
-            return done::dry_run::<Animated>(session);
-        }
-        session.take_turn()?;
+        session.gate.take_turn()?;
         let get = Op::DefaultGet {
             key: ANIMATIONS.into(),
         };
-        let previous = session.ask::<Value>(get.clone())?.as_bool();
-        let saved: Saved = session.read_state("animations")?;
+        let previous = session.gate.ask::<Value>(get.clone())?.as_bool();
+        let saved: Saved = session.state.read("animations")?;
         let current = match (self.state, saved.is_saved) {
             (Switch::Off, _) => Some(false),
             (Switch::On, true) => saved.value,
@@ -67,7 +65,7 @@ impl Run for Animations {
             (Switch::On, false) => previous.filter(|on| *on),
         };
         if self.state == Switch::Off && !saved.is_saved {
-            session.write_state(
+            session.state.write(
                 "animations",
                 &Saved {
                     is_saved: true,
@@ -80,18 +78,13 @@ impl Run for Animations {
                 key: ANIMATIONS.into(),
                 value: current,
             };
-            if session
-                .act(&[set], &[get])?
-                .take::<Value>()
-                .is_ok_and(|now| now.as_bool() == current)
-            {
-                session.verified();
-            }
+            let now = session.gate.act(&[set], &[get])?.take().ok();
+            expect(session, |now: &Value| now.as_bool() == current).seen_in(now.as_ref());
         }
         if self.state == Switch::On {
-            session.write_state("animations", &Saved::default())?;
+            session.state.write("animations", &Saved::default())?;
         }
-        session.note("only apps started afterwards notice");
+        session.notes.add("only apps started afterwards notice");
         let summary = format!(
             "window animations are {}",
             if current == Some(false) { "off" } else { "on" }

@@ -72,7 +72,7 @@ fn routed_to(backend: &str) -> Vec<Capability> {
 }
 
 pub struct Survey<'a> {
-    session: &'a Session<'a>,
+    session: &'a Session,
     /// As a new command would try them: later calls put a backend that is down last.
     routes: BTreeMap<Capability, Vec<&'a str>>,
     answers: BTreeMap<String, Result<Hello>>,
@@ -82,8 +82,9 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// Asks every backend on some route. No other plugin is run, and on a fixture desktop no tool.
-    pub fn new(session: &'a Session<'a>) -> Result<Self> {
-        let routes = ROUTES.map(|(capability, _)| (capability, session.router.route(capability)));
+    pub fn new(session: &'a Session) -> Result<Self> {
+        let routes =
+            ROUTES.map(|(capability, _)| (capability, session.gate.router.route(capability)));
         let mut survey = Self {
             session,
             routes: routes.clone().into(),
@@ -96,17 +97,16 @@ impl<'a> Survey<'a> {
                 survey.answers.insert(name.into(), answer);
             }
             // An interruption is no news about a backend.
-            session.fail_if_interrupted()?;
+            session.clock.fail_if_interrupted()?;
         }
         Ok(survey)
     }
 
     fn ask(&mut self, name: &str) -> Result<Result<Hello>> {
-        let (router, cancel) = (&self.session.router, &self.session.process.cancel);
-        let timeout = self.session.call_timeout();
+        let (router, cancel) = (&self.session.gate.router, &self.session.process.cancel);
+        let timeout = self.session.gate.call_timeout();
         if name != OWN_GRANTS {
-            let mut exchange = router.send_to(name, &[Op::Hello], timeout, cancel)?;
-            return Ok(exchange.answers.take());
+            return Ok(self.session.gate.try_backend(name, &[Op::Hello])?.take());
         }
         let probed = router.hammerspoon()?.probe(timeout, cancel);
         self.obstacle = probed.as_ref().err().cloned();
@@ -114,7 +114,7 @@ impl<'a> Survey<'a> {
     }
 
     pub fn is_real(&self) -> bool {
-        self.session.router.selection.device == Device::Real
+        self.session.gate.router.selection.device == Device::Real
     }
 
     /// The backends that would be tried, less those that do not serve the capability at all.
@@ -153,7 +153,7 @@ impl<'a> Survey<'a> {
 
     /// The backend at which a request would stop, served or not. `None` if all would pass it on.
     pub fn destination(&self, capability: Capability) -> Option<&'a str> {
-        let router = &self.session.router;
+        let router = &self.session.gate.router;
         self.order(capability).into_iter().find(|name| {
             let hindrance = self.hindrance(name, capability);
             hindrance.is_none_or(|error| !router.may_move_on(name, capability, &error))

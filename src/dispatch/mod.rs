@@ -1,100 +1,26 @@
 //! The one dispatch, shared by the command line, scenario steps and MCP calls.
 
 pub mod idempotency;
+pub mod seal;
 pub mod secrets;
 pub mod trace;
 
 use crate::backends::contract::FailureKind;
-use crate::backends::system::process::Cancel;
-use crate::cli::Invocation;
-use crate::error::{Category, Code, Delivery, Error, Result};
+use crate::commands::run::{Invocation, Kind};
+use crate::environment;
+use crate::error::{Category, Delivery, Error, Result};
+use crate::hint::{Advice, Hint};
 use crate::output::{Format, Outcome};
 use crate::read::freshness;
-use crate::session::Session;
-use crate::session::device::{DesktopState, Device};
+use crate::session::device::Selection;
+use crate::session::gate::SHORTEST_CALL;
+use crate::session::process::Process;
 use crate::session::router::CallRecord;
+use crate::session::{RetrySettings, Session, Setup};
 use idempotency::Claim;
-use std::collections::HashMap;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Looks at the desktop. `--retries` applies.
-    Read,
-    /// A `Read` that can print TSV.
-    Table,
-    /// Changes the desktop. It honours `--dry-run`, and is retried only while nothing was sent.
-    Action,
-    /// A wait whose total is the global `--timeout-ms`.
-    BaseWait,
-    /// Anything else. It runs once.
-    Other,
-}
-
-/// A command: its parsed flags, and what it does with them.
-pub trait Run {
-    fn kind(&self) -> Kind;
-
-    /// Rejects what the parser cannot, without touching anything. Scenarios check every step first.
-    fn check(&self) -> Result<()> {
-        Ok(())
-    }
-
-    /// The commands that this one runs in turn. An idempotency key covers them too.
-    fn steps(&self, _: &Session) -> Result<Vec<Invocation>> {
-        Ok(Vec::new())
-    }
-
-    fn run(&self, session: &Session) -> Result<Outcome>;
-}
-
-/// What the commands of one process share.
-#[derive(Clone)]
-pub struct Process {
-    pub cancel: Cancel,
-    /// Whether a command may read stdin, which an MCP server needs for itself.
-    pub has_stdin: bool,
-    /// Whether whatever would change the desktop is refused.
-    pub read_only: bool,
-    desktops: Arc<Mutex<HashMap<Device, Arc<DesktopState>>>>,
-    counter: Arc<AtomicU64>,
-}
-
-impl Process {
-    pub fn new(has_stdin: bool) -> Self {
-        Self {
-            cancel: Cancel::default(),
-            has_stdin,
-            read_only: false,
-            desktops: Arc::default(),
-            counter: Arc::default(),
-        }
-    }
-
-    /// For one call of a server: the same desktops, no stdin, and a cancellation of its own.
-    pub fn for_call(&self, read_only: bool) -> Self {
-        Self {
-            cancel: Cancel::default(),
-            has_stdin: false,
-            read_only,
-            ..self.clone()
-        }
-    }
-
-    pub fn desktop(&self, device: &Device) -> Arc<DesktopState> {
-        let mut desktops = self.desktops.lock().unwrap_or_else(PoisonError::into_inner);
-        let desktop = desktops.entry(device.clone());
-        desktop
-            .or_insert_with(|| Arc::new(DesktopState::new(device.clone())))
-            .clone()
-    }
-
-    /// Counts the process's actions from 1.
-    pub fn next_number(&self) -> u64 {
-        self.counter.fetch_add(1, Ordering::Relaxed) + 1
-    }
-}
+const DEFAULT_TIMEOUT_MS: u64 = 4000;
 
 /// Everything that can be rejected before a command runs.
 pub fn check(invocation: &Invocation) -> Result<()> {
@@ -112,7 +38,7 @@ pub fn dispatch(process: &Process, invocation: &Invocation) -> Result<Outcome> {
 
 /// Dispatches a step. What it sends, and the calls that it makes, count for the outer command too.
 pub fn dispatch_step(outer: &Session, id: &str, step: &Invocation) -> Result<Outcome> {
-    dispatch_within(outer.process, step, Some((outer, id)))
+    dispatch_within(&outer.process, step, Some((outer, id)))
 }
 
 fn dispatch_within(
@@ -125,22 +51,20 @@ fn dispatch_within(
         Some(trace) => trace.record(invocation, session, ended),
         None => ended,
     };
-    let session = match Session::new(process, invocation) {
-        Ok(session) => session,
+    let session = match setup(invocation) {
+        Ok(setup) => Session::new(process, setup),
         Err(error) => return traced(None, Err(error)),
     };
-    if trace.is_some() || outer.is_some_and(|(outer, _)| outer.router.records.borrow().is_some()) {
-        session.router.records.replace(Some(Vec::new()));
+    if trace.is_some()
+        || outer.is_some_and(|(outer, _)| outer.gate.router.records.borrow().is_some())
+    {
+        session.gate.router.records.replace(Some(Vec::new()));
     }
-    let ended = traced(Some(&session), run_unless_repeated(&session));
+    let ended = traced(Some(&session), run_unless_repeated(&session, invocation));
     if let Some((outer, id)) = outer {
-        // One step's proof says nothing of the others.
-        outer.record(match session.delivery() {
-            Delivery::Verified => Delivery::Sent,
-            delivery => delivery,
-        });
-        if let Some(records) = outer.router.records.borrow_mut().as_mut() {
-            let calls = session.router.records.take().into_iter().flatten();
+        outer.gate.record(session.gate.delivery().unproven());
+        if let Some(records) = outer.gate.router.records.borrow_mut().as_mut() {
+            let calls = session.gate.router.records.take().into_iter().flatten();
             records.extend(calls.map(|call| CallRecord {
                 step_id: Some(id.into()),
                 ..call
@@ -150,51 +74,85 @@ fn dispatch_within(
     ended
 }
 
-fn run_unless_repeated(session: &Session) -> Result<Outcome> {
+fn run_unless_repeated(session: &Session, invocation: &Invocation) -> Result<Outcome> {
     let run = || {
-        let ended = run_with_retries(session);
-        if !session.delivery().may_repeat() {
+        let ended = run_with_retries(session, invocation);
+        if !session.gate.delivery().may_repeat() {
             freshness::note_action(session);
         }
-        conclude(session, ended)
+        conclude(session, invocation, ended)
     };
-    match check(session.invocation).and_then(|()| idempotency::claim(session)) {
+    match check(invocation).and_then(|()| idempotency::claim(session, invocation)) {
         Ok(Claim::Unkeyed) => run(),
-        Ok(Claim::First(key)) => key.settle(run(), session.delivery()),
+        Ok(Claim::First(key)) => key.settle(run(), session.gate.delivery()),
         Ok(Claim::Replay(ended)) => ended,
-        Err(error) => conclude(session, Err(error)),
+        Err(error) => conclude(session, invocation, Err(error)),
     }
 }
 
-fn run_with_retries(session: &Session) -> Result<Outcome> {
-    let runner = session.invocation.runner();
+fn run_with_retries(session: &Session, invocation: &Invocation) -> Result<Outcome> {
+    let (runner, settings) = (invocation.runner(), session.settings);
+    if settings.dry_run && runner.kind() == Kind::Action {
+        return runner.dry_run(session);
+    }
     let retries = match runner.kind() {
-        Kind::Read | Kind::Table | Kind::Action => u32::from(session.policy.retries),
-        Kind::BaseWait | Kind::Other => 0,
+        Kind::Read | Kind::Table | Kind::Action => u32::from(settings.retries),
+        Kind::Wait | Kind::BaseWait | Kind::Exclusive | Kind::Other => 0,
     };
     loop {
         session.attempts.set(session.attempts.get() + 1);
-        match runner.run(session) {
-            Err(error) if session.attempts.get() <= retries && may_retry(session, &error) => {
-                session.pause(session.policy.retry_delay_ms)?;
+        let ended = match settings.dry_run {
+            true => runner.dry_run(session),
+            false => runner.run(session),
+        };
+        let may_repeat = session.attempts.get() <= retries && session.gate.delivery().may_repeat();
+        match ended {
+            Err(error) if may_repeat && error.may_retry() => {
+                session.pause(settings.retry_delay_ms)?
             }
             ended => return ended,
         }
     }
 }
 
-fn may_retry(session: &Session, error: &Error) -> bool {
-    let passing = error.category == Category::Runtime && error.code != Code::Interrupted;
-    passing && !error.lasting && session.delivery().may_repeat()
+fn setup(invocation: &Invocation) -> Result<Setup> {
+    let (global, kind) = (&invocation.global, invocation.runner().kind());
+    let selection = Selection::new(global.backend.as_deref(), global.fixture.as_deref())?;
+    let timeout_ms = global.timeout_ms.map_or_else(default_timeout_ms, Ok)?;
+    let call_timeout = Duration::from_millis(timeout_ms.max(1));
+    Ok(Setup {
+        command: invocation.name.clone(),
+        is_urgent: kind == Kind::Action,
+        selection,
+        settings: RetrySettings {
+            dry_run: global.dry_run,
+            retries: global.retries,
+            retry_delay_ms: global.retry_delay_ms,
+            timeout_ms,
+        },
+        call_timeout: match kind {
+            Kind::BaseWait => call_timeout.max(SHORTEST_CALL),
+            _ => call_timeout,
+        },
+    })
+}
+
+fn default_timeout_ms() -> Result<u64> {
+    let Some(value) = environment::variable("TIMEOUT_MS") else {
+        return Ok(DEFAULT_TIMEOUT_MS);
+    };
+    value.parse().map_err(|_| {
+        Error::usage("AGENTS_MACOS_AGENT_TIMEOUT_MS must be a whole number of milliseconds")
+    })
 }
 
 /// Signs a result or an error with what only the whole command knows.
-fn conclude(session: &Session, ended: Result<Outcome>) -> Result<Outcome> {
-    let command = &session.invocation.name;
+fn conclude(session: &Session, invocation: &Invocation, ended: Result<Outcome>) -> Result<Outcome> {
+    let command = &invocation.name;
     let mut error = match ended {
         Ok(mut outcome) => {
             outcome.command.clone_from(command);
-            outcome.backend = session.served_by();
+            outcome.backend = session.gate.served_by();
             return Ok(outcome);
         }
         Err(error) => error,
@@ -213,28 +171,19 @@ fn conclude(session: &Session, ended: Result<Outcome>) -> Result<Outcome> {
         let suffix = if of_hammerspoon { ".hammerspoon" } else { "" };
         error.operation = Some(format!("{command}{suffix}"));
     }
-    let delivery = session.delivery();
-    let acts = session.invocation.runner().kind() == Kind::Action || !delivery.may_repeat();
+    let delivery = session.gate.delivery().unproven();
+    let acts = invocation.runner().kind() == Kind::Action || !delivery.may_repeat();
     error.delivery = acts.then_some(delivery);
     if delivery == Delivery::Unknown {
-        let hint =
-            "The action may have happened. Look (`macos-agent snapshot`) before acting again.";
-        error.hints.retain(|given| given != hint);
-        error.hints.insert(0, hint.into());
+        let hint = Hint::with(
+            "The action may have happened. Look ({}) before acting again.",
+            &[Advice::Snapshot],
+        );
+        error.hints.retain(|given| *given != hint);
+        error.hints.insert(0, hint);
     }
-    if let Some(pid) = session.app_behind.get() {
-        error.hints.iter_mut().for_each(|hint| aim_at(pid, hint));
+    if let Some(pid) = session.gate.app_behind.get() {
+        error.hints.iter_mut().for_each(|hint| hint.aim_at(pid));
     }
-    Err(error.hints(session.notes()))
-}
-
-/// Without the app, a snapshot that a hint advises would show the one in front.
-fn aim_at(pid: i32, hint: &mut String) {
-    for command in [
-        "`macos-agent snapshot",
-        "`macos-agent snapshot -i",
-        "`macos-agent ax list",
-    ] {
-        *hint = hint.replace(&format!("{command}`"), &format!("{command} --pid {pid}`"));
-    }
+    Err(error.hints(session.notes.all()))
 }

@@ -1,11 +1,12 @@
 //! Keeps text arguments out of what is written down: command lines, results and errors.
 
-use crate::cli::{self, Invocation};
-use crate::commands::values::{self, SECRET_FLAGS};
+use crate::commands::flags::values::{self, SECRET_FLAGS};
+use crate::commands::run::{Invocation, Kind};
 use crate::error::Error;
+use crate::hint::Hint;
 use crate::text;
 use serde_json::Value;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 
 /// A shorter text occurs by chance, so it is masked only where it is a whole value.
@@ -18,7 +19,7 @@ pub fn mask(text: &str) -> String {
 }
 
 /// Each argument in two parts: what may be shown, and the text that follows it, if any.
-fn split(args: &[OsString]) -> Vec<(String, Option<String>)> {
+pub fn split(args: &[OsString]) -> Vec<(String, Option<String>)> {
     let mut follows_flag = false;
     let parts = |arg: &OsString| {
         let arg = arg.to_string_lossy();
@@ -53,24 +54,8 @@ fn masked_unless(args: &[OsString], may_show: impl Fn(&str) -> bool) -> Vec<Stri
 pub fn masked_beside(command: &Invocation, answer: &str) -> Vec<String> {
     let is_on_screen = |text: &str| answer.contains(&format!(" = {}", text::quote(text)));
     let args = command.args.get(1..).unwrap_or_default();
-    masked_unless(args, |text| command.name == "wait" || is_on_screen(text))
-}
-
-/// The same for a line that did not parse. Any word of it may be a text behind a misspelt flag or
-/// without its quotes, so only the program and the names of commands and flags are shown.
-pub fn masked_unparsed(args: &[OsString]) -> Vec<String> {
-    let mut names = HashSet::new();
-    for command in cli::with_descendants(&cli::tree()) {
-        names.insert(command.get_name().to_owned());
-        let flags = command.get_arguments().filter_map(clap::Arg::get_long);
-        names.extend(flags.map(|flag| format!("--{flag}")));
-    }
-    let join = |(at, (shown, text)): (usize, (String, Option<String>))| match text {
-        Some(text) => shown + &mask(&text),
-        None if at == 0 || names.contains(&shown) => shown,
-        None => mask(&shown),
-    };
-    split(args).into_iter().enumerate().map(join).collect()
+    let is_wait = command.runner().kind() == Kind::Wait;
+    masked_unless(args, |text| is_wait || is_on_screen(text))
 }
 
 /// The text arguments of some commands, to be masked wherever a result or an error repeats them.
@@ -148,11 +133,14 @@ impl Secrets {
     }
 
     pub fn redact_error(&self, error: &Error) -> Error {
-        Error {
+        let mut error = Error {
             message: self.redact(&error.message),
-            hints: error.hints.iter().map(|hint| self.redact(hint)).collect(),
             ..error.clone()
+        };
+        for Hint::Text(text) | Hint::Commands { rest: text, .. } in &mut error.hints {
+            *text = self.redact(text);
         }
+        error
     }
 }
 

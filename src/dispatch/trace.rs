@@ -1,17 +1,17 @@
 //! `--trace`: one file for each command, with its backend calls and how it ended.
 
-use super::Kind;
 use super::secrets::{self, Secrets};
 use crate::artifact;
 use crate::backends::system::storage;
-use crate::cli::{Global, Invocation, Rejected};
+use crate::commands::flags::global::Global;
+use crate::commands::run::Invocation;
 use crate::environment;
 use crate::error::{Delivery, Error, Result};
-use crate::output::{self, ErrorFormat, Outcome, SCHEMA_VERSION};
+use crate::output::{self, Outcome, SCHEMA_VERSION};
+use crate::session::gate::Aim;
 use crate::session::router::CallRecord;
 use crate::session::{RetrySettings, Session};
 use serde::Serialize;
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 #[derive(Default, Serialize)]
@@ -26,6 +26,8 @@ struct Trace {
     attempts_used: u32,
     delivery: Delivery,
     replayed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<Aim>,
     calls: Vec<CallRecord>,
 }
 
@@ -58,7 +60,8 @@ impl Folder {
         session: Option<&Session>,
         ended: Result<Outcome>,
     ) -> Result<Outcome> {
-        let redacted = |error| Secrets::of([invocation]).redact_error(error);
+        let secrets = Secrets::of([invocation]);
+        let redacted = |error| secrets.redact_error(error);
         let mut trace = Trace {
             schema_version: SCHEMA_VERSION,
             ok: ended.is_ok(),
@@ -69,12 +72,21 @@ impl Folder {
             ..Trace::default()
         };
         if let Some(session) = session {
-            let withheld = session.policy.dry_run && invocation.runner().kind() == Kind::Action;
-            trace.elapsed_ms = session.elapsed_ms();
-            trace.policy = Some(session.policy);
-            trace.attempts_used = if withheld { 0 } else { session.attempts.get() };
-            trace.delivery = session.delivery();
-            trace.calls = session.router.records.borrow().clone().unwrap_or_default();
+            trace.elapsed_ms = session.clock.elapsed_ms();
+            trace.policy = Some(session.settings);
+            trace.attempts_used = session.attempts.get();
+            trace.target = session.gate.aim().map(|aim| Aim {
+                element: aim.element.map(|name| secrets.redact(&name)),
+                ..aim
+            });
+            trace.delivery = session.gate.delivery();
+            trace.calls = session
+                .gate
+                .router
+                .records
+                .borrow()
+                .clone()
+                .unwrap_or_default();
         }
         match self.write(&trace) {
             Ok(()) => ended,
@@ -91,22 +103,16 @@ fn default_path() -> PathBuf {
     environment::out_dir().join("macos-agent-trace")
 }
 
-/// Traces a line that did not parse, where the original tool does: under `--error-format json`,
-/// and in the default folder, since no value of such a line can be trusted.
-pub fn record_rejection(args: &[OsString], rejected: &Rejected) {
-    let asks = |arg: &OsString| {
-        let arg = arg.to_string_lossy();
-        matches!(arg.split('=').next(), Some("--trace" | "--trace-dir"))
+/// Traces a line that did not parse. It goes to the default folder, since no value of such a line
+/// can be trusted.
+pub fn record_rejection(masked_args: Vec<String>, error: &Error) {
+    let trace = Trace {
+        schema_version: SCHEMA_VERSION,
+        command: "<parse-error>".into(),
+        args: masked_args,
+        error: Some(error.clone()),
+        ..Trace::default()
     };
-    if rejected.format == ErrorFormat::Json && args.iter().any(asks) {
-        let trace = Trace {
-            schema_version: SCHEMA_VERSION,
-            command: "<parse-error>".into(),
-            args: secrets::masked_unparsed(args),
-            error: Some(rejected.error.clone()),
-            ..Trace::default()
-        };
-        // The mistake in the arguments is the error to report.
-        let _ = Folder::open(default_path()).and_then(|folder| folder.write(&trace));
-    }
+    // The mistake in the arguments is the error to report.
+    let _ = Folder::open(default_path()).and_then(|folder| folder.write(&trace));
 }

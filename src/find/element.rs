@@ -1,60 +1,21 @@
-//! The element that a verb's flags ask for, picked from one read.
+//! The locator of a verb's element: a label or a ref, perhaps narrowed by a role or a row.
 
-use super::refs::{Ref, StoredRef};
-use crate::commands::values;
-use crate::error::{Code, Error, Result};
+use super::refs::{self, StoredRef};
+use super::resolver::{Locator, Look, Miss};
+use crate::backends::contract::ReadPlan;
+use crate::error::{Code, Error, Result, Retry};
+use crate::hint::{Advice, Hint};
 use crate::read::freshness;
-use crate::read::target::TargetFlags;
+use crate::read::plan::EVERYWHERE;
+use crate::read::target::Target;
 use crate::session::Session;
 use crate::text;
+use crate::tree::coverage::{Extent, Shortfall};
 use crate::tree::matching::{self, LabelOrRef, Purpose};
 use crate::tree::reading::Reading;
 use crate::tree::role::RoleFilter;
 use crate::tree::visibility::{self, Visibility};
 use crate::tree::{NodeRef, surface};
-use clap::Args;
-
-#[derive(Debug, Clone, Default, Args)]
-pub struct ScopeFlags {
-    /// Only elements of this role, such as button or AXTextField
-    #[arg(long, value_parser = values::name)]
-    pub role: Option<String>,
-    /// Only in the row or group that holds this label, or that has this ref
-    #[arg(long = "in", value_name = "LABEL|@REF", value_parser = LabelOrRef::parse)]
-    pub within: Option<LabelOrRef>,
-}
-
-#[derive(Debug, Clone, Args)]
-pub struct WhatFlags {
-    /// A ref such as @e5, or a whole label
-    #[arg(value_parser = LabelOrRef::parse)]
-    pub what: LabelOrRef,
-    #[command(flatten)]
-    pub scope_flags: ScopeFlags,
-}
-
-impl WhatFlags {
-    /// The ref that says which app and window are meant, if one was given.
-    pub fn reference(&self) -> Option<Ref> {
-        let within = self.scope_flags.within.as_ref();
-        self.what
-            .reference()
-            .or(within.and_then(LabelOrRef::reference))
-    }
-
-    pub fn wanted(&self, session: &Session, purpose: Purpose) -> Result<ElementLocator> {
-        ElementLocator::new(session, &self.what, &self.scope_flags, purpose)
-    }
-}
-
-/// Why an element cannot be acted on yet.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Miss {
-    Absent,
-    Disabled(usize),
-    /// A sheet or menu lies over it.
-    Blocked(usize),
-}
 
 enum Name {
     Ref(Box<StoredRef>),
@@ -65,63 +26,50 @@ impl Name {
     fn new(session: &Session, what: &LabelOrRef) -> Result<Self> {
         Ok(match what {
             LabelOrRef::Ref(r) => {
-                Self::Ref(StoredRef::load(session, *r, &TargetFlags::default())?.into())
+                Self::Ref(StoredRef::load(session, *r, &Target::default())?.into())
             }
             LabelOrRef::Label(label) => Self::Label(label.clone()),
         })
     }
 }
 
-pub struct ElementLocator {
+pub struct ElementLocator<'a> {
+    session: &'a Session,
     what: LabelOrRef,
     name: Name,
-    within: Option<Name>,
-    scope_flags: ScopeFlags,
+    within: Option<(LabelOrRef, Name)>,
+    role: Option<String>,
     purpose: Purpose,
     /// An element that is already as the verb wants it need not be enabled.
     pub is_done: fn(NodeRef) -> bool,
 }
 
-impl ElementLocator {
-    pub fn new(
-        session: &Session,
-        what: &LabelOrRef,
-        scope_flags: &ScopeFlags,
-        purpose: Purpose,
-    ) -> Result<Self> {
-        let within = scope_flags
-            .within
-            .as_ref()
-            .map(|what| Name::new(session, what));
+impl<'a> ElementLocator<'a> {
+    pub fn new(session: &'a Session, what: &LabelOrRef, purpose: Purpose) -> Result<Self> {
         Ok(Self {
+            session,
             what: what.clone(),
             name: Name::new(session, what)?,
-            within: within.transpose()?,
-            scope_flags: scope_flags.clone(),
+            within: None,
+            role: None,
             purpose,
             is_done: |_| false,
         })
     }
 
+    /// Only elements of a role, or in the row or group of another element.
+    pub fn narrowed(self, role: Option<&str>, within: Option<&LabelOrRef>) -> Result<Self> {
+        let within =
+            within.map(|what| Name::new(self.session, what).map(|name| (what.clone(), name)));
+        Ok(Self {
+            role: role.map(String::from),
+            within: within.transpose()?,
+            ..self
+        })
+    }
+
     pub fn is_ref(&self) -> bool {
         matches!(self.name, Name::Ref(_))
-    }
-
-    pub fn may_hunt(&self) -> bool {
-        !self.is_ref() && self.scrolls_to_it()
-    }
-
-    /// Reading leaves the desktop as it is.
-    pub fn scrolls_to_it(&self) -> bool {
-        self.purpose != Purpose::Read
-    }
-
-    /// A ref that is not found is stale, unless an action has only just happened.
-    pub fn patience_ms(&self, session: &Session, miss: &Miss, usual_ms: u64) -> u64 {
-        match self.is_ref() && *miss == Miss::Absent && freshness::freshness_left_ms(session) == 0 {
-            true => 0,
-            false => usual_ms,
-        }
     }
 
     /// Where the element must be to be acted on.
@@ -135,12 +83,7 @@ impl ElementLocator {
         }
     }
 
-    fn matches<'r>(
-        &self,
-        session: &Session,
-        reading: &'r Reading,
-        roots: &[NodeRef<'r>],
-    ) -> Result<Vec<NodeRef<'r>>> {
+    fn matches<'r>(&self, reading: &'r Reading, roots: &[NodeRef<'r>]) -> Result<Vec<NodeRef<'r>>> {
         let visibilities = visibility::survey(&reading.tree);
         let all = || {
             let all = roots.iter().flat_map(|root| root.subtree());
@@ -148,13 +91,13 @@ impl ElementLocator {
         };
         let by_ref = |known: &StoredRef| -> Result<Vec<NodeRef>> {
             let el = known
-                .find_in(session, reading, false)?
+                .find_in(self.session, reading, false)?
                 .map(|at| reading.tree.at(at));
             Ok(Vec::from_iter(
                 el.filter(|el| roots.iter().any(|root| root.holds(*el))),
             ))
         };
-        let holders = self.within.as_ref().map(|within| match within {
+        let holders = self.within.as_ref().map(|(_, within)| match within {
             Name::Ref(known) => by_ref(known),
             Name::Label(label) => {
                 // The row that is called so beats one that only says so in another column.
@@ -166,7 +109,7 @@ impl ElementLocator {
             }
         });
         let holders = holders.transpose()?;
-        let role = self.scope_flags.role.as_deref().map(RoleFilter::new);
+        let role = self.role.as_deref().map(RoleFilter::new);
         let mut found = match &self.name {
             Name::Ref(known) => by_ref(known)?
                 .into_iter()
@@ -195,7 +138,7 @@ impl ElementLocator {
             let message = format!("{} does not fit --role or --in", self.what);
             return Err(Error::new(Code::NotFound, message)
                 .hint("A ref needs neither.")
-                .ending_wait());
+                .retry(Retry::WholeCommand));
         }
         // Pages keep collapsed copies of their controls.
         if found
@@ -218,41 +161,57 @@ impl ElementLocator {
             .filter(|_| el.is_row() && parts.next().is_none())
             .unwrap_or(el)
     }
+}
 
-    /// The element's position, or why to keep waiting. An error is final.
-    pub fn pick(&self, session: &Session, reading: &Reading) -> Result<Result<usize, Miss>> {
-        let found = self.matches(session, reading, &self.scope(reading))?;
+impl Locator for ElementLocator<'_> {
+    type Match = usize;
+
+    fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<usize, Miss> {
+        let found = self.matches(reading, &self.scope(reading))?;
         let el = match found[..] {
             [el] => el,
             [] => {
-                let elsewhere = self.matches(session, reading, &Vec::from_iter(reading.roots()))?;
+                let elsewhere = self.matches(reading, &Vec::from_iter(reading.roots()))?;
                 let is_blocked =
                     self.purpose.can_be_blocked() && !surface::blocking(reading).is_empty();
-                return Ok(match elsewhere[..] {
-                    [el, ..] if is_blocked => Err(Miss::Blocked(el.at)),
+                return match elsewhere[..] {
+                    [_, ..] if is_blocked => Err(Miss::Blocked),
                     // A menu-bar item counts only if nothing in the window has the name.
                     [el] => Ok(el.at),
                     _ => Err(Miss::Absent),
-                });
+                };
             }
-            _ => return Err(matching::ambiguous(session, reading, &self.what, &found)),
+            _ => return Err(ambiguous(self.session, reading, &self.what, &found).into()),
         };
         if let Some((_, kind)) = self.purpose.demands().filter(|(suits, _)| !suits(el)) {
             let message = format!("{} is a [{}], not {kind}", self.what, el.role_name());
-            return Err(Error::new(Code::NotActionable, message).hint(LOOK));
+            return Err(Error::new(Code::NotActionable, message).hint(LOOK).into());
         }
         let needs_nothing = !self.purpose.needs_enabled() || (self.is_done)(el);
-        Ok(match el.is_enabled() || needs_nothing {
+        match el.is_enabled() || needs_nothing {
             true => Ok(el.at),
             false => Err(Miss::Disabled(el.at)),
-        })
+        }
     }
 
-    /// The error for a wait that ended with `miss`.
-    pub fn explain(&self, session: &Session, reading: &Reading, miss: Miss) -> Error {
-        let what = &self.what;
+    fn wider(&self, look: &Look<usize>) -> Option<ReadPlan> {
+        let is_open = match look.picked {
+            Ok(at) => !self.is_ref() && may_have_twin(look.reading.tree.at(at)),
+            Err(_) => look.is_absent(),
+        };
+        look.with_viewport(Some(EVERYWHERE))
+            .filter(|_| is_open && !look.reading.tree.ran_out_of_time())
+    }
+
+    /// A ref that is not found is stale, unless an action has only just happened.
+    fn may_appear(&self) -> bool {
+        !self.is_ref() || freshness::freshness_left_ms(self.session) > 0
+    }
+
+    fn explain(&self, reading: &Reading, miss: Miss) -> Error {
+        let (session, what) = (self.session, &self.what);
         let offer = |reading: &Reading, elements: &[NodeRef]| {
-            matching::offer(session, reading, elements).unwrap_or_default()
+            refs::offer(session, reading, elements).unwrap_or_default()
         };
         let label = match (miss, &self.name, &self.within) {
             (Miss::Disabled(at), ..) => {
@@ -261,22 +220,23 @@ impl ElementLocator {
                     .hints(offer(reading, &[reading.tree.at(at)]))
                     .hint("Do what enables it first, or raise --timeout.");
             }
-            (Miss::Blocked(_), ..) => {
+            (Miss::NotYet(error) | Miss::Other(error), ..) => return error,
+            (Miss::Blocked, ..) => {
                 let (blocker, way) = match reading.has_open_menu() {
                     false => (
                         "a sheet",
-                        "Answer the sheet first: `macos-agent snapshot` shows it.",
+                        Hint::with("Answer the sheet first: {} shows it.", &[Advice::Snapshot]),
                     ),
                     true => (
                         "an open menu",
-                        "Close the menu first: `macos-agent press escape`.",
+                        "Close the menu first: `macos-agent press escape`.".into(),
                     ),
                 };
                 return Error::new(Code::NotActionable, format!("{what} is behind {blocker}"))
                     .hint(way);
             }
-            (Miss::Absent, Name::Ref(known), _) => return known.stale(),
-            (Miss::Absent, _, Some(Name::Ref(known)))
+            (Miss::Absent, Name::Ref(known), _) => return known.lost(reading),
+            (Miss::Absent, _, Some((_, Name::Ref(known))))
                 if matches!(known.find_in(session, reading, false), Ok(None)) =>
             {
                 return known.stale();
@@ -293,19 +253,17 @@ impl ElementLocator {
         );
         message.extend((!kind.is_empty()).then(|| format!(" and is {kind}")));
         message.extend(
-            self.scope_flags
-                .role
+            self.role
                 .iter()
                 .map(|role| format!(" with the role {role}")),
         );
         message.extend(
-            self.scope_flags
-                .within
+            self.within
                 .iter()
-                .map(|holder| format!(" in {holder}")),
+                .map(|(holder, _)| format!(" in {holder}")),
         );
-        let mut error = match reading.tree.cut_short() {
-            Some(cause) => Error::new(
+        let mut error = match reading.shortfall(Extent::Walk) {
+            Some(Shortfall { cause, .. }) => Error::new(
                 Code::Timeout,
                 format!("{message}, as far as it was read: {cause}"),
             ),
@@ -327,13 +285,13 @@ impl ElementLocator {
                     .take(5),
             );
         }
-        error.hints.extend(offer(reading, &near));
+        error = error.hints(offer(reading, &near));
         let others = reading
             .tree
             .windows()
             .filter(|window| !reading.roots().any(|root| root == *window));
         let others = Vec::from_iter(others.filter_map(NodeRef::own_name));
-        error.hints.extend((!others.is_empty()).then(|| {
+        error = error.hints((!others.is_empty()).then(|| {
             format!(
                 "--window-title-contains reaches its other windows: {}.",
                 text::list(&others, 5)
@@ -343,4 +301,18 @@ impl ElementLocator {
     }
 }
 
-const LOOK: &str = "Run `macos-agent snapshot -i` to see the labels and refs.";
+/// A table with few hidden rows is read whole before one of its rows is acted on.
+fn may_have_twin(el: NodeRef) -> bool {
+    const FEW_ROWS: u32 = 300;
+    let table = el.row().and_then(NodeRef::parent);
+    table.is_some_and(|table| (1..=FEW_ROWS).contains(&table.unread()))
+}
+
+const LOOK: Hint = Hint::with("Run {} to see the labels and refs.", &[Advice::Controls]);
+
+fn ambiguous(session: &Session, reading: &Reading, what: &LabelOrRef, found: &[NodeRef]) -> Error {
+    let message = format!("{what} matches {} elements", found.len());
+    Error::new(Code::Ambiguous, message)
+        .hint("Choose one by its ref, or narrow with --in or --role.")
+        .hints(refs::offer(session, reading, found).unwrap_or_default())
+}

@@ -1,9 +1,9 @@
 //! Reading the element that a node id names, with the texts around it, at a cost that does not
 //! grow with the window.
 
+use super::resolver::{Locator, Look, Miss};
 use crate::backends::contract::{ReadPlan, Viewport};
 use crate::error::Result;
-use crate::read::reader::Reader;
 use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
 use crate::tree::selector::NodeId;
@@ -19,51 +19,67 @@ const ONLY_IN_VIEW: Viewport = Viewport {
     total: 0,
 };
 
-/// A reading, and the element's position in it. One that is in view takes one read as a rule.
-pub fn read(reader: &Reader, base: &ReadPlan, id: &NodeId) -> Result<(Reading, Option<usize>)> {
-    let below = |only: &[u32], viewport| {
-        reader.read(&ReadPlan {
-            only: only.into(),
-            viewport,
-            max_depth: u32::try_from(id.0.len() + LEVELS).unwrap_or(u32::MAX),
-            max_nodes: MOST_NODES,
-            ..base.clone()
-        })
-    };
-    // Under a title filter the first position counts differently for us and for the backend.
-    let filtered = reader.target.picks_windows();
-    let above = &id.0[..id.0.len().saturating_sub(LEVELS).max(1)];
-    let mut reading = below(if filtered { &[] } else { above }, Some(ONLY_IN_VIEW))?;
-    let mut path = id.0.clone();
-    if filtered {
-        let root = reading.roots().nth(path[0] as usize).map(|root| root.index);
-        let Some(root) = root else {
-            return Ok((reading, None));
-        };
-        path[0] = root;
-    }
-    if follow(&reading, &path).is_none() {
-        reading = below(&path, None)?;
-    }
-    let Some(el) = follow(&reading, &path) else {
-        return Ok((reading, None));
-    };
-    let (at, setting) = (el.at, setting(el));
-    if setting.subtree().take(50).any(|el| el.unread() > 0) && needs(el, setting) {
-        let wider = below(&setting.path(), None)?;
-        if let Some(at) = follow(&wider, &path).map(|el| el.at) {
-            return Ok((wider, Some(at)));
-        }
-    }
-    Ok((reading, Some(at)))
+pub struct NodeIdLocator<'a> {
+    pub id: &'a NodeId,
+    pub base: ReadPlan,
+    /// Under a title filter the first position counts differently for us and for the backend.
+    pub is_filtered: bool,
 }
 
-fn follow<'t>(reading: &'t Reading, path: &[u32]) -> Option<NodeRef<'t>> {
-    let (first, rest) = path.split_first()?;
-    reading
-        .roots()
-        .find(|root| root.index == *first)?
-        .below(rest)
+impl NodeIdLocator<'_> {
+    fn below(&self, only: &[u32], viewport: Option<Viewport>) -> ReadPlan {
+        ReadPlan {
+            only: only.into(),
+            viewport,
+            max_depth: u32::try_from(self.id.0.len() + LEVELS).unwrap_or(u32::MAX),
+            max_nodes: MOST_NODES,
+            ..self.base.clone()
+        }
+    }
+
+    /// The path as the backend counts.
+    fn path(&self, reading: &Reading, plan: &ReadPlan) -> Option<Vec<u32>> {
+        let (first, rest) = self.id.0.split_first()?;
+        let root = plan.only.first().copied();
+        let root = root.or_else(|| Some(reading.roots().nth(*first as usize)?.index))?;
+        Some([&[root], rest].concat())
+    }
+}
+
+/// An element that is in view takes one read as a rule.
+impl Locator for NodeIdLocator<'_> {
+    type Match = usize;
+
+    fn plan(&self) -> ReadPlan {
+        let above = &self.id.0[..self.id.0.len().saturating_sub(LEVELS).max(1)];
+        self.below(
+            if self.is_filtered { &[] } else { above },
+            Some(ONLY_IN_VIEW),
+        )
+    }
+
+    fn pick(&self, reading: &Reading, plan: &ReadPlan) -> Result<usize, Miss> {
+        let el = self
+            .path(reading, plan)
+            .and_then(|path| reading.tree.at_path(&path));
+        let is_asked_for = |el: &NodeRef| reading.roots().any(|root| root.holds(*el));
+        el.filter(is_asked_for).map(|el| el.at).ok_or(Miss::Absent)
+    }
+
+    fn wider(&self, look: &Look<usize>) -> Option<ReadPlan> {
+        let only = match look.picked {
+            Ok(at) => {
+                let el = look.reading.tree.at(at);
+                let setting = setting(el);
+                let is_partial = setting.subtree().take(50).any(|el| el.unread() > 0);
+                (is_partial && needs(el, setting)).then(|| setting.path())?
+            }
+            Err(_) if look.widenings == 0 => self.path(&look.reading, &look.plan)?,
+            Err(_) => return None,
+        };
+        let is_new = look.widenings == 0 || look.plan.only != only;
+        is_new.then(|| self.below(&only, None))
+    }
 }
 
 /// Its row, or else the largest small group around it.

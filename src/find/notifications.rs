@@ -1,16 +1,22 @@
 //! Notification Center. Its nesting changes between versions of macOS, so nothing here uses a path.
 
-use super::refs::{self, Ref};
+use super::refs;
+use super::resolver::{Locator, Miss};
 use crate::backends::contract::{ReadPlan, Roots};
-use crate::error::{Code, Error, Result};
+use crate::digest::digest;
+use crate::error::{Code, Error, Result, Retry};
 use crate::read::apps::AppQuery;
-use crate::read::reader::{self, Reader};
+use crate::read::plan;
+use crate::read::reader::Reader;
 use crate::read::target::Target;
 use crate::session::Session;
-use crate::session::store::{Stored, digest};
+use crate::session::store::Stored;
 use crate::text;
 use crate::tree::NodeRef;
+use crate::tree::coverage::Extent;
+use crate::tree::matching::LabelOrRef;
 use crate::tree::reading::Reading;
+use crate::tree::reference::Ref;
 use crate::tree::surface::Surface;
 use serde::{Deserialize, Serialize};
 
@@ -138,26 +144,20 @@ pub fn find_all(reading: &Reading) -> Vec<Notification> {
 }
 
 pub fn mark_shown(session: &Session, notifications: &[Notification]) -> Result<()> {
-    session.write_state(SHOWN, &Shown(notifications.iter().map(|n| n.key).collect()))
+    session
+        .state
+        .write(SHOWN, &Shown(notifications.iter().map(|n| n.key).collect()))
 }
 
 impl Center {
     pub fn read(session: &Session) -> Result<Self> {
-        let plan = ReadPlan {
-            roots: Roots::Windows,
-            ..reader::front_plan(None)
-        };
-        let reading = match Reader::new(session, target()).read_as_it_is(&plan) {
+        let reading = match Reader::new(session, target()).read_as_it_is(&whole_center()) {
             Err(error) if error.code == Code::NotFound => None,
             reading => Some(reading?),
         };
-        if let Some(cause) = reading
+        reading
             .as_ref()
-            .and_then(|reading| reading.tree.cut_short())
-        {
-            let message = format!("Notification Center was read only in part: {cause}");
-            return Err(Error::new(Code::Timeout, message));
-        }
+            .map_or(Ok(()), |reading| reading.require(Extent::Walk))?;
         Ok(Self {
             notifications: reading.as_ref().map(find_all).unwrap_or_default(),
             reading,
@@ -165,13 +165,93 @@ impl Center {
     }
 
     pub fn give_refs(&mut self, session: &Session) -> Result<()> {
-        if let Some(reading) = &self.reading {
-            let positions: Vec<usize> = self.notifications.iter().map(|n| n.at).collect();
-            let refs = refs::assign(session, reading, &positions)?;
-            for notification in &mut self.notifications {
-                notification.reference = refs.get(&notification.at).copied();
+        let give = |reading| give_refs(session, reading, &mut self.notifications);
+        self.reading.as_ref().map_or(Ok(()), give)
+    }
+}
+
+/// A notification by its ref, or by its whole title, body or app name.
+pub struct NotificationLocator<'a> {
+    pub session: &'a Session,
+    pub what: &'a LabelOrRef,
+    pub app: Option<&'a str>,
+}
+
+impl NotificationLocator<'_> {
+    pub fn choose(&self, all: &[Notification]) -> Result<Notification> {
+        let is_it = |notification: &&Notification| match self.what {
+            LabelOrRef::Ref(reference) => notification.reference == Some(*reference),
+            LabelOrRef::Label(label) => {
+                let mut names = notification.texts().chain([&*notification.app_name]);
+                names.any(|name| text::name_key(name) == text::name_key(label))
             }
-        }
-        Ok(())
+        };
+        let found: Vec<_> = all
+            .iter()
+            .filter(|n| self.app.is_none_or(|app| n.is_from(app)))
+            .filter(is_it)
+            .collect();
+        let what = self.what;
+        let (error, shown) = match (&found[..], what) {
+            ([sole], _) => return Ok((*sole).clone()),
+            ([], LabelOrRef::Ref(_)) => {
+                let stale = Error::new(
+                    Code::StaleRef,
+                    format!("{what} is not a notification that is shown"),
+                );
+                (stale.retry(Retry::WholeCommand), all.iter().collect())
+            }
+            ([], _) => (
+                Error::new(Code::NotFound, format!("no notification is {what}")),
+                all.iter().collect(),
+            ),
+            _ => (
+                Error::new(
+                    Code::Ambiguous,
+                    format!("{what} matches {} notifications", found.len()),
+                ),
+                found,
+            ),
+        };
+        let lines = shown.iter().take(8).map(|notification| notification.line());
+        Err(error
+            .hints(lines)
+            .hint("Run `macos-agent notifications list` and choose by ref."))
+    }
+}
+
+impl Locator for NotificationLocator<'_> {
+    /// The one that is meant, and all that are shown.
+    type Match = (Notification, Vec<Notification>);
+
+    fn plan(&self) -> ReadPlan {
+        whole_center()
+    }
+
+    fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<Self::Match, Miss> {
+        reading.require(Extent::Walk)?;
+        let mut all = find_all(reading);
+        give_refs(self.session, reading, &mut all)?;
+        Ok((self.choose(&all)?, all))
+    }
+}
+
+fn give_refs(
+    session: &Session,
+    reading: &Reading,
+    notifications: &mut [Notification],
+) -> Result<()> {
+    let positions: Vec<usize> = notifications.iter().map(|n| n.at).collect();
+    let refs = refs::assign(session, reading, &positions)?;
+    for notification in notifications {
+        notification.reference = refs.get(&notification.at).copied();
+    }
+    Ok(())
+}
+
+fn whole_center() -> ReadPlan {
+    ReadPlan {
+        roots: Roots::Windows,
+        ..plan::front(None)
     }
 }

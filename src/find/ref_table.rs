@@ -1,6 +1,5 @@
 //! The stored table of refs: which element each stands for, kept up to date by every read.
 
-use super::refs::Ref;
 use crate::backends::contract::{App, Guard};
 use crate::error::Result;
 use crate::session::Session;
@@ -8,12 +7,11 @@ use crate::session::store::Stored;
 use crate::tree::element::GuardedElement;
 use crate::tree::identity::{IdentityIndex, Loss, RefRecord};
 use crate::tree::reading::Reading;
+use crate::tree::reference::{MOST_REFS, Ref};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 
 const FILE: &str = "refs";
-/// The most refs that are kept. Those seen longest ago go first.
-pub const MOST_REFS: usize = 5000;
 #[derive(Serialize, Deserialize)]
 struct Entry {
     seen: RefRecord,
@@ -130,20 +128,22 @@ pub fn follow(
     revive: Option<Ref>,
 ) -> Result<HashMap<usize, Ref>> {
     let reserve = |at_least: u64, count: u64| {
-        session.update_state("ref-counter", |counter: &mut Counter| {
-            let first = counter.0.max(at_least).min(u64::MAX / 2) + 1;
-            counter.0 = first + count - 1;
-            Ok(first)
-        })
+        session
+            .state
+            .update("ref-counter", |counter: &mut Counter| {
+                let first = counter.0.max(at_least).min(u64::MAX / 2) + 1;
+                counter.0 = first + count - 1;
+                Ok(first)
+            })
     };
-    session.update_state(FILE, |table: &mut Table| {
+    session.state.update(FILE, |table: &mut Table| {
         table.follow(reading, wanted, revive, reserve)
     })
 }
 
 /// What a ref stood for when it was last seen, and in which app.
 pub fn look_up(session: &Session, reference: Ref) -> Result<Option<(RefRecord, App)>> {
-    let mut table: Table = session.read_state(FILE)?;
+    let mut table: Table = session.state.read(FILE)?;
     Ok(table.entries.remove(&reference).map(|Entry { seen, .. }| {
         let app = table.apps.remove(&seen.element.pid());
         (seen, app.unwrap_or_default())
@@ -154,7 +154,7 @@ pub fn look_up(session: &Session, reference: Ref) -> Result<Option<(RefRecord, A
 /// only saves a ref from going stale, so it may fail.
 pub fn note_edit(session: &Session, field: &GuardedElement) {
     if field.is_named_by_value() {
-        let _ = session.update_state(FILE, |table: &mut Table| {
+        let _ = session.state.update(FILE, |table: &mut Table| {
             for Entry { seen, .. } in table.entries.values_mut() {
                 let (known, now) = (&seen.element.guard, &field.guard);
                 let place = |guard: &Guard| {

@@ -1,59 +1,28 @@
 //! Refs: short names for elements, which follow their element from read to read or go stale.
 
 use super::ref_table;
-use crate::backends::contract::{App, Apps, Roots, Viewport};
-use crate::error::{Code, Error, Result};
-use crate::read::freshness::freshness_left_ms;
-use crate::read::reader::{self, Reader};
-use crate::read::target::{Target, TargetFlags};
+use super::resolver::{Locator, Look, Miss, Resolver};
+use crate::backends::contract::{App, Apps, ReadPlan, Roots};
+use crate::error::{Code, Error, Result, Retry};
+use crate::hint::{Advice, Hint};
+use crate::read::apps::Fit;
+use crate::read::freshness;
+use crate::read::plan::{self, NEAR_THE_SCREEN};
+use crate::read::reader::Reader;
+use crate::read::target::Target;
 use crate::session::Session;
-use crate::session::wait::{self, Timing};
+use crate::session::gate::Aim;
+use crate::session::wait::Timing;
 use crate::text;
+use crate::tree::NodeRef;
 use crate::tree::identity::RefRecord;
 use crate::tree::reading::Reading;
-use serde::{Deserialize, Serialize};
+use crate::tree::reference::Ref;
+use crate::view::{Line, NodeLine, Outline};
 use std::collections::HashMap;
-use std::fmt;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Ref(pub u64);
-
-impl Ref {
-    pub fn parse(text: &str) -> Result<Self> {
-        let digits = text.trim().strip_prefix("@e");
-        let digits = digits.filter(|digits| digits.bytes().all(|b| b.is_ascii_digit()));
-        let number = digits.and_then(|digits| digits.parse().ok());
-        number.map(Self).ok_or_else(|| {
-            let text = text::quote(&text::cut(text, 40));
-            Error::usage(format!("{text} is not a ref: a ref looks like @e5"))
-                .hint("Run `macos-agent snapshot -i` to get refs.")
-        })
-    }
-}
-
-impl fmt::Display for Ref {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "@e{}", self.0)
-    }
-}
-
-impl From<Ref> for String {
-    fn from(reference: Ref) -> Self {
-        reference.to_string()
-    }
-}
-
-impl TryFrom<String> for Ref {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        Self::parse(&text)
-    }
-}
 
 /// The refs of a reading's elements, by position: those they had, and new ones for the `wanted`.
-/// The reading must have every field, as from [`reader::front_plan`].
+/// The reading must have every field, as from [`plan::front`].
 pub fn assign(
     session: &Session,
     reading: &Reading,
@@ -67,12 +36,42 @@ pub fn assign_one(session: &Session, reading: &Reading, at: usize) -> Result<Opt
     Ok(assign(session, reading, &[at])?.remove(&at))
 }
 
-/// The app and window of a ref or, without one, those that the flags name.
-pub fn target(session: &Session, reference: Option<Ref>, flags: &TargetFlags) -> Result<Target> {
+/// The app and window of a ref or, without one, those that were asked for.
+pub fn target(session: &Session, reference: Option<Ref>, asked: Target) -> Result<Target> {
     match reference {
-        Some(reference) => Ok(StoredRef::load(session, reference, flags)?.target()),
-        None => flags.resolve(session),
+        Some(reference) => Ok(StoredRef::load(session, reference, &asked)?.target()),
+        None => Ok(asked),
     }
+}
+
+/// An outline's lines, with the refs that the elements had or now get.
+pub fn lines(session: &Session, outline: &Outline) -> Result<Vec<Line>> {
+    let wanted: Vec<usize> = outline.elements().map(|el| el.at).collect();
+    Ok(outline.lines(&assign(session, outline.reading, &wanted)?))
+}
+
+/// One element's line, with its ref.
+pub fn line(session: &Session, reading: &Reading, at: usize) -> Result<NodeLine> {
+    let reference = assign_one(session, reading, at)?;
+    Ok(NodeLine::new(reading.tree.at(at), reference, 0, false))
+}
+
+/// Hints that describe elements, each with a ref to choose it by.
+pub fn offer(session: &Session, reading: &Reading, elements: &[NodeRef]) -> Result<Vec<String>> {
+    let elements = &elements[..elements.len().min(8)];
+    let positions: Vec<usize> = elements.iter().map(|el| el.at).collect();
+    let refs = assign(session, reading, &positions)?;
+    let describe = |el: &NodeRef| {
+        let line = NodeLine::new(*el, refs.get(&el.at).copied(), 0, false);
+        let surroundings = el.surroundings();
+        let relation = if surroundings.binding { "in" } else { "near" };
+        let context = surroundings.texts.first().and_then(|text| text.says());
+        match context.filter(|context| Some(*context) != line.label.as_deref()) {
+            Some(context) => format!("{} {relation} {}", line.text(), text::brief(context)),
+            None => line.text(),
+        }
+    };
+    Ok(elements.iter().map(describe).collect())
 }
 
 /// A ref with what it stood for when it was last seen.
@@ -80,32 +79,40 @@ pub struct StoredRef {
     pub reference: Ref,
     pub seen: RefRecord,
     pub app: App,
+    /// What its window's title must hold.
+    pub title: Option<String>,
 }
 
 impl StoredRef {
-    /// Starts no tool. The target flags, if they name an app, must name the ref's.
-    pub fn load(session: &Session, reference: Ref, flags: &TargetFlags) -> Result<Self> {
+    /// Starts no tool. If an app or a title was asked for as well, it must be the ref's.
+    pub fn load(session: &Session, reference: Ref, asked: &Target) -> Result<Self> {
         let (seen, app) = ref_table::look_up(session, reference)?
-            .ok_or_else(|| stale(format!("{reference} is not a known ref")).lasting())?;
+            .ok_or_else(|| stale(format!("{reference} is not a known ref")).retry(Retry::Never))?;
         let alone = Apps {
             apps: vec![app.clone()],
             ..Apps::default()
         };
-        let query = flags.resolve(session)?.app;
-        if flags.names_app() && query.candidates(&alone).is_empty() {
+        let query = &asked.app;
+        if asked.names_app() && query.matching(&alone, Fit::Words).is_empty() {
             let name = text::quote(&app.name);
-            return Err(stale(format!("{reference} belongs to {name}, not to {query}")).lasting());
+            return Err(
+                stale(format!("{reference} belongs to {name}, not to {query}")).retry(Retry::Never),
+            );
         }
         Ok(Self {
             reference,
             seen,
             app,
+            title: asked.title.clone(),
         })
     }
 
     pub fn target(&self) -> Target {
         let guard = &self.seen.element.guard;
-        Target::window(guard.pid, guard.window_id)
+        Target {
+            title: self.title.clone(),
+            ..Target::window(guard.pid, guard.window_id)
+        }
     }
 
     /// Where it is in a reading. With `revive`, an element that had gone may have come back.
@@ -122,34 +129,57 @@ impl StoredRef {
 
     /// Looks for it on screen and, if that shows too little, in its whole window.
     pub fn look(&self, session: &Session, revive: bool) -> Result<(Reading, Option<usize>)> {
-        let reader = Reader::acting(session, self.target());
-        let mut plan = reader::front_plan(Some(NEAR_THE_SCREEN));
-        if self.seen.element.guard.window_id.is_none() {
-            plan.roots = Roots::All;
-        }
-        loop {
-            let reading = reader.read(&plan)?;
-            let found = self.find_in(session, &reading, revive)?;
-            if found.is_some() || plan.viewport.take().is_none() || !reading.has_gaps() {
-                return Ok((reading, found));
-            }
+        let locator = RefLocator {
+            session,
+            known: self,
+            revive,
+        };
+        let look = Resolver::new(&Reader::acting(session, self.target())).look(&locator)?;
+        match look.picked {
+            Err(Miss::Other(error)) => Err(error),
+            picked => Ok((look.reading, picked.ok())),
         }
     }
 
     /// Like [`Self::look`], failing as stale; just after an action it keeps looking for a while.
     pub fn find(&self, session: &Session) -> Result<(Reading, usize)> {
-        let waited = wait::poll(
+        let locator = RefLocator {
             session,
-            Timing::new(freshness_left_ms(session), 150),
-            || {
-                let (reading, found) = self.look(session, false)?;
-                Ok(found.map(|at| (reading, at)))
-            },
-        )?;
-        match (waited.value, waited.obstacle) {
-            (Some(found), _) => Ok(found),
-            (None, Some(obstacle)) if obstacle.code == Code::Timeout => Err(obstacle),
-            (None, _) => Err(self.stale()),
+            known: self,
+            revive: false,
+        };
+        let timing = Timing::new(freshness::freshness_left_ms(session), 150);
+        let found = Resolver::new(&Reader::acting(session, self.target())).find(&locator, timing);
+        found.map_err(|error| match error.code {
+            Code::NotFound => self.stale(),
+            _ => error,
+        })
+    }
+
+    /// Why a read does not have it.
+    pub fn lost(&self, reading: &Reading) -> Error {
+        let id = self.seen.element.guard.window_id;
+        let own = reading
+            .tree
+            .windows()
+            .find(|window| window.window_id == id && id.is_some());
+        match own.filter(|_| reading.missing_window().is_some()) {
+            Some(own) => {
+                let title = text::brief(own.own_name().unwrap_or_default());
+                stale(format!(
+                    "{} is in the window {title}, not in one with that title",
+                    self.reference
+                ))
+            }
+            None => self.stale(),
+        }
+    }
+
+    pub fn aim(&self) -> Aim {
+        let name = &self.seen.identity.name;
+        Aim {
+            element: Some(format!("[{}] {}", name.role, text::quote(&name.label))),
+            ..Aim::app(&self.app, self.seen.element.guard.window_id)
         }
     }
 
@@ -163,13 +193,42 @@ impl StoredRef {
     }
 }
 
-/// What is on screen, and a good deal around it: all of most windows.
-pub const NEAR_THE_SCREEN: Viewport = Viewport {
-    rows: 2,
-    each: 2000,
-    total: 2000,
-};
+struct RefLocator<'a> {
+    session: &'a Session,
+    known: &'a StoredRef,
+    revive: bool,
+}
+
+impl Locator for RefLocator<'_> {
+    type Match = usize;
+
+    fn plan(&self) -> ReadPlan {
+        let mut plan = plan::front(Some(NEAR_THE_SCREEN));
+        if self.known.seen.element.guard.window_id.is_none() {
+            plan.roots = Roots::All;
+        }
+        plan
+    }
+
+    fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<usize, Miss> {
+        self.known
+            .find_in(self.session, reading, self.revive)?
+            .ok_or(Miss::Absent)
+    }
+
+    fn wider(&self, look: &Look<usize>) -> Option<ReadPlan> {
+        look.with_viewport(None).filter(|_| look.is_absent())
+    }
+
+    fn explain(&self, reading: &Reading, miss: Miss) -> Error {
+        match miss {
+            Miss::Other(error) => error,
+            _ => self.known.lost(reading),
+        }
+    }
+}
 
 fn stale(message: String) -> Error {
-    Error::new(Code::StaleRef, message).hint("Run `macos-agent snapshot -i` for current refs.")
+    Error::new(Code::StaleRef, message)
+        .hint(Hint::with("Run {} for current refs.", &[Advice::Controls]))
 }

@@ -1,162 +1,301 @@
-//! Waiting for a verb's element: looking further, scrolling for it, and giving up in time.
+//! The one resolver. A locator says what to read and what it means in a read; the resolver reads,
+//! reads more when that leaves the answer open, waits, and has lists scrolled.
 
-use super::element::{ElementLocator, Miss};
-use super::refs::NEAR_THE_SCREEN;
-use crate::act::driver::{ActionRun, Found, STRETCHED_TIMEOUT_MS, USUAL_TIMEOUT_MS};
-use crate::act::scroll::{self, ScrollArea};
-use crate::act::scroll_search::{Progress, ScrollSearch};
-use crate::backends::contract::Viewport;
+use super::Found;
+use crate::backends::contract::{ReadPlan, Viewport};
 use crate::error::{Code, Error, Result};
-use crate::session::wait::{self, Timing};
+use crate::hint::{Advice, Hint};
+use crate::read::plan::{self, NEAR_THE_SCREEN};
+use crate::read::reader::Reader;
+use crate::session::wait::{Timing, Wait};
 use crate::tree::NodeRef;
-use crate::tree::element::GuardedElement;
+use crate::tree::coverage::Extent;
 use crate::tree::reading::Reading;
-use crate::tree::visibility::{self, Visibility};
-use crate::view::EVERYWHERE;
 
-/// The deadline moves, so the checks keep it and not the wait.
-const UNTIL_TOLD: Timing = Timing::new(u64::MAX, 40);
-const IDLE_PAUSE_MS: u64 = 150;
-/// A table with no more hidden rows than this is read whole before one of its rows is acted on.
-const FEW_ROWS: u32 = 300;
+/// A locator may ask for a wider read this many times in one look.
+const MOST_WIDENINGS: u32 = 2;
+/// The pause between looks while a list is being scrolled.
+const SCROLLING_MS: u64 = 40;
 
-struct Seek<'s> {
-    run: &'s ActionRun<'s>,
-    wanted: &'s ElementLocator,
-    start_ms: u64,
-    patience_ms: u64,
-    hunt: ScrollSearch,
-    viewport: Viewport,
-    may_widen: bool,
-    /// How long the last look took, if it used up its time on what is near the screen alone.
-    slow_look_ms: Option<u64>,
+/// Why a read has nothing to act on.
+#[derive(Debug)]
+pub enum Miss {
+    Absent,
+    Disabled(usize),
+    /// A sheet or menu lies over it.
+    Blocked,
+    /// The wait goes on, and ends with this error.
+    NotYet(Error),
+    /// The wait goes on if this [may pass](Error::may_pass).
+    Other(Error),
 }
 
-pub fn find(run: &ActionRun, wanted: &ElementLocator) -> Result<Found> {
-    let mut seek = Seek {
-        run,
-        wanted,
-        start_ms: run.session.elapsed_ms(),
-        patience_ms: run.patience.timeout_ms(),
-        hunt: ScrollSearch::default(),
-        viewport: NEAR_THE_SCREEN,
-        may_widen: true,
-        slow_look_ms: None,
-    };
-    let waited = wait::poll(run.session, UNTIL_TOLD, || match seek.check() {
-        Err(error) if seek.elapsed_ms() >= seek.patience_ms => Err(error.ending_wait()),
-        checked => checked,
-    })?;
-    waited.or_timed_out("the element")
+impl From<Error> for Miss {
+    fn from(error: Error) -> Self {
+        Self::Other(error)
+    }
 }
 
-impl Seek<'_> {
-    fn elapsed_ms(&self) -> u64 {
-        self.run.session.elapsed_ms() - self.start_ms
+/// A read, and what a locator made of it.
+pub struct Look<Match> {
+    pub reading: Reading,
+    pub picked: Result<Match, Miss>,
+    /// The plan of the read, and how many came before it in this look.
+    pub plan: ReadPlan,
+    pub widenings: u32,
+}
+
+impl<Match> Look<Match> {
+    pub fn is_absent(&self) -> bool {
+        matches!(self.picked, Err(Miss::Absent))
     }
 
-    fn look(&mut self) -> Result<(Reading, Result<usize, Miss>)> {
-        let (session, wanted) = (self.run.session, self.wanted);
-        let began_ms = self.elapsed_ms();
-        let reading = self.run.look_at(self.viewport).map_err(final_if_absent)?;
-        let is_slow = self.viewport == NEAR_THE_SCREEN && reading.tree.ran_out_of_time();
-        self.slow_look_ms = is_slow.then(|| self.elapsed_ms() - began_ms);
-        let picked = wanted.pick(session, &reading)?;
-        let is_doubtful = match picked {
-            Ok(at) => !wanted.is_ref() && may_have_twin(reading.tree.at(at)),
-            Err(ref miss) => *miss == Miss::Absent && reading.has_gaps(),
-        };
-        if !is_doubtful || !self.may_widen || is_slow {
-            return Ok((reading, picked));
-        }
-        let reading = self.run.look_at(EVERYWHERE)?;
-        // Where hidden rows are too slow to read, they are scrolled to instead.
-        self.may_widen = reading.tree.cut_short().is_none();
-        self.viewport = if self.may_widen {
-            EVERYWHERE
-        } else {
-            NEAR_THE_SCREEN
-        };
-        let picked = wanted.pick(session, &reading)?;
-        Ok((reading, picked))
+    /// The same plan with another viewport, unless it had that one or has left nothing out.
+    pub fn with_viewport(&self, viewport: Option<Viewport>) -> Option<ReadPlan> {
+        let may_help = self.plan.viewport != viewport && !self.reading.covers(Extent::All);
+        may_help.then(|| ReadPlan {
+            viewport,
+            ..self.plan.clone()
+        })
+    }
+}
+
+/// One way to name something in an app: a label, a ref, a selector, a node id or a menu path.
+pub trait Locator {
+    type Match;
+
+    /// The first read.
+    fn plan(&self) -> ReadPlan {
+        plan::front(Some(NEAR_THE_SCREEN))
     }
 
-    fn check(&mut self) -> Result<Option<Found>> {
-        let (session, wanted) = (self.run.session, self.wanted);
-        session.take_turn()?;
-        let (reading, miss) = match self.look()? {
-            (reading, Ok(at)) => return self.bring_into_view(reading, at).map(Some),
-            (reading, Err(miss)) => (reading, miss),
-        };
-        let visibilities = visibility::survey(&reading.tree);
-        let areas = ScrollArea::all(&wanted.scope(&reading), &visibilities);
-        let may_hunt = miss == Miss::Absent && wanted.may_hunt();
-        if may_hunt && self.hunt.has_new_rows(&areas) {
-            let longest = self.run.patience.timeout.unwrap_or(STRETCHED_TIMEOUT_MS);
-            self.patience_ms =
-                (self.elapsed_ms() + USUAL_TIMEOUT_MS).clamp(self.patience_ms, longest);
-        }
-        // Another such look is begun only if it can end in time.
-        let next_end_ms = self.elapsed_ms() + self.slow_look_ms.unwrap_or(0);
-        if next_end_ms >= wanted.patience_ms(session, &miss, self.patience_ms) {
-            // The search has failed either way.
-            let _ = session.staging(|| self.hunt.go_home(session, &areas));
-            return Err(wanted.explain(session, &reading, miss).ending_wait());
-        }
-        let progress =
-            may_hunt.then(|| session.staging(|| self.hunt.step(session, &areas, &visibilities)));
-        match progress {
-            Some(Ok(Progress::Scrolling)) => {}
-            Some(Err(error)) if error.code == Code::Interrupted => return Err(error),
-            _ => session.pause(IDLE_PAUSE_MS)?,
-        }
-        Ok(None)
+    fn pick(&self, reading: &Reading, plan: &ReadPlan) -> Result<Self::Match, Miss>;
+
+    /// What to read next, if this look leaves the answer open.
+    fn wider(&self, _: &Look<Self::Match>) -> Option<ReadPlan> {
+        None
     }
 
-    /// Scrolling is a courtesy to AX actions, so an element that stays out of sight is still found.
-    fn bring_into_view(&self, mut reading: Reading, mut at: usize) -> Result<Found> {
-        let (session, wanted) = (self.run.session, self.wanted);
+    /// Whether what is absent now could still come.
+    fn may_appear(&self) -> bool {
+        true
+    }
+
+    /// The error for a search that ended with `miss`.
+    fn explain(&self, _: &Reading, miss: Miss) -> Error {
+        match miss {
+            Miss::NotYet(error) | Miss::Other(error) => error,
+            _ => Error::new(Code::NotFound, "nothing was found"),
+        }
+    }
+}
+
+/// A function as a locator, for what has no name: a dialog, an open menu, the next page.
+pub struct Picking<Pick>(pub Pick);
+
+impl<Match, Pick: Fn(&Reading) -> Result<Match, Miss>> Locator for Picking<Pick> {
+    type Match = Match;
+
+    fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<Match, Miss> {
+        reading.missing_window().map_or(Ok(()), Err)?;
+        self.0(reading)
+    }
+}
+
+/// Scrolls for the resolver, which cannot act itself.
+pub trait Scroller {
+    /// Gives a wait more time while scrolling brings rows that were not seen before.
+    fn stretch(&mut self, reading: &Reading, wait: &mut Wait);
+    /// Scrolls one step further. False if every list has been seen whole.
+    fn search(&mut self, reading: &Reading) -> Result<bool>;
+    /// Puts the lists back where they were, after a search that found nothing.
+    fn go_home(&self, reading: &Reading);
+    /// Scrolls towards an element. False if it is in view, or cannot be brought there.
+    fn reveal(&self, el: NodeRef, attempt: u32) -> Result<bool>;
+}
+
+#[derive(Clone, Copy)]
+pub struct Resolver<'r> {
+    reader: &'r Reader<'r>,
+    takes_turn: bool,
+}
+
+impl<'r> Resolver<'r> {
+    pub fn new(reader: &'r Reader<'r>) -> Self {
+        Self {
+            reader,
+            takes_turn: false,
+        }
+    }
+
+    /// Keeps other agents from acting between a look and the action that follows from it.
+    pub fn in_turn(self) -> Self {
+        Self {
+            takes_turn: true,
+            ..self
+        }
+    }
+
+    /// One look, with no waiting.
+    pub fn look<L: Locator>(self, locator: &L) -> Result<Look<L::Match>> {
+        self.widen(locator, self.read(locator, locator.plan(), 0)?)
+    }
+
+    fn read<L: Locator>(
+        self,
+        locator: &L,
+        plan: ReadPlan,
+        widenings: u32,
+    ) -> Result<Look<L::Match>> {
+        if self.takes_turn {
+            self.reader.session.gate.take_turn()?;
+        }
+        let reading = self.reader.read(&plan)?;
+        let picked = locator.pick(&reading, &plan);
+        Ok(Look {
+            reading,
+            picked,
+            plan,
+            widenings,
+        })
+    }
+
+    fn widen<L: Locator>(self, locator: &L, mut look: Look<L::Match>) -> Result<Look<L::Match>> {
+        while let Some(plan) = locator
+            .wider(&look)
+            .filter(|_| look.widenings < MOST_WIDENINGS)
+        {
+            look = self.read(locator, plan, look.widenings + 1)?;
+        }
+        Ok(look)
+    }
+
+    /// Looks until there is a match or the time is up, and gives the last look.
+    pub fn wait_for<L: Locator>(
+        self,
+        locator: &L,
+        timing: Timing,
+        mut scroller: Option<&mut dyn Scroller>,
+    ) -> Result<Look<L::Match>> {
+        let mut wait = Wait::start(self.reader.session, timing.timeout_ms);
+        let (mut plan, mut may_widen) = (locator.plan(), true);
+        loop {
+            let began_ms = wait.elapsed_ms();
+            let look = match self.read(locator, plan.clone(), 0) {
+                Ok(look) if may_widen => self.widen(locator, look),
+                look => look,
+            };
+            let look = match look {
+                Ok(look) => look,
+                // Waiting does not start an app.
+                Err(error)
+                    if error.code != Code::NotFound && error.may_pass() && wait.left_ms() > 0 =>
+                {
+                    wait.pause(timing.poll_ms)?;
+                    continue;
+                }
+                Err(error) => return Err(error),
+            };
+            match &look.picked {
+                Err(Miss::Absent) if !locator.may_appear() => return Ok(look),
+                Err(Miss::Other(error)) if !error.may_pass() => return Ok(look),
+                Err(_) => {}
+                Ok(_) => return Ok(look),
+            }
+            // Later looks begin as wide as this one. What is too slow to read is scrolled to instead.
+            if look.widenings > 0 {
+                may_widen = look.reading.covers(Extent::Walk);
+                plan = if may_widen {
+                    look.plan.clone()
+                } else {
+                    locator.plan()
+                };
+            }
+            if let Some(scroller) = scroller.as_mut().filter(|_| look.is_absent()) {
+                scroller.stretch(&look.reading, &mut wait);
+            }
+            // Another look that uses up its time is begun only if it can end in time.
+            let is_slow = look.widenings == 0 && look.reading.tree.ran_out_of_time();
+            let next_ms = if is_slow {
+                wait.elapsed_ms() - began_ms
+            } else {
+                0
+            };
+            if wait.left_ms() <= next_ms {
+                scroller.inspect(|scroller| scroller.go_home(&look.reading));
+                return Ok(look);
+            }
+            let searcher = scroller.as_mut().filter(|_| look.is_absent());
+            let is_scrolling =
+                searcher.map_or(Ok(false), |scroller| scroller.search(&look.reading))?;
+            wait.pause(if is_scrolling {
+                SCROLLING_MS
+            } else {
+                timing.poll_ms
+            })?;
+        }
+    }
+
+    /// Waits for a match, and fails with the reason why there is none.
+    pub fn find<L: Locator>(self, locator: &L, timing: Timing) -> Result<(Reading, L::Match)> {
+        let look = self.wait_for(locator, timing, None)?;
+        match look.picked {
+            Ok(found) => Ok((look.reading, found)),
+            Err(miss) => Err(locator.explain(&look.reading, miss)),
+        }
+    }
+
+    /// Waits for something that may well not come.
+    pub fn until<T>(
+        self,
+        timing: Timing,
+        pick: impl Fn(&Reading) -> Option<T>,
+    ) -> Result<Option<(Reading, T)>> {
+        let locator = Picking(|reading: &Reading| pick(reading).ok_or(Miss::Absent));
+        let look = self.wait_for(&locator, timing, None)?;
+        match look.picked {
+            Err(Miss::Other(error)) => Err(error),
+            picked => Ok(picked.ok().map(|found| (look.reading, found))),
+        }
+    }
+
+    /// Like [`Self::find`], scrolling for the element and then to it. That is a courtesy to AX
+    /// actions, so an element that stays out of sight is still found.
+    pub fn reach(
+        self,
+        locator: &impl Locator<Match = usize>,
+        timing: Timing,
+        scroller: &mut dyn Scroller,
+    ) -> Result<Found> {
+        let Look {
+            reading,
+            picked,
+            plan,
+            ..
+        } = self.wait_for(locator, timing, Some(&mut *scroller))?;
+        let at = picked.map_err(|miss| locator.explain(&reading, miss))?;
+        let mut found = Found { reading, at };
         for attempt in 0..3 {
-            let (el, visibilities) = (reading.tree.at(at), visibility::survey(&reading.tree));
-            if !matches!(visibilities[at], Visibility::Outside { .. }) || !wanted.scrolls_to_it() {
+            if !scroller.reveal(found.el(), attempt)? {
                 break;
             }
-            match session.staging(|| scroll::reveal(session, el, &visibilities, attempt > 0)) {
-                Ok(true) => session.sleep(60)?,
-                Err(error) if error.code == Code::Interrupted => return Err(error),
-                Ok(false) | Err(_) => break,
-            }
-            let was = GuardedElement::new(el);
-            reading = self.run.look_at(self.viewport)?;
-            let same = |at: &usize| GuardedElement::new(reading.tree.at(*at)).looks_like(&was);
-            at = wanted
-                .pick(session, &reading)?
-                .ok()
-                .filter(same)
+            let Look {
+                reading, picked, ..
+            } = self.read(locator, plan.clone(), 0)?;
+            let again = picked.map(|at| Found { reading, at }).ok();
+            found = again
+                .filter(|again| again.element().looks_like(&found.element()))
                 .ok_or_else(changed)?;
         }
-        Ok(Found { reading, at })
-    }
-}
-
-fn may_have_twin(el: NodeRef) -> bool {
-    let table = el.row().and_then(NodeRef::parent);
-    table.is_some_and(|table| (1..=FEW_ROWS).contains(&table.unread()))
-}
-
-/// Waiting does not start an app.
-pub fn final_if_absent(error: Error) -> Error {
-    match error.code {
-        Code::NotFound => error.ending_wait(),
-        _ => error,
+        Ok(found)
     }
 }
 
 pub fn changed() -> Error {
+    let hint = Hint::with("Run {} to see what is there now.", &[Advice::Controls]);
     Error::new(
         Code::StaleRef,
         "the element changed while it was being reached",
     )
-    .hint("Run `macos-agent snapshot -i` to see what is there now.")
-    .ending_wait()
+    .hint(hint)
 }

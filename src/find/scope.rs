@@ -1,8 +1,40 @@
 //! `snapshot -s LABEL`: which part of the tree a label stands for.
 
+use super::resolver::{Locator, Look, Miss};
+use crate::backends::contract::ReadPlan;
 use crate::error::{Code, Error, Result};
+use crate::hint::{Advice, Hint};
+use crate::read::plan::EVERYWHERE;
 use crate::text;
+use crate::tree::reading::Reading;
 use crate::tree::{NodeRef, matching, surface};
+
+/// Reads the whole window if the label is not near the screen.
+pub struct ScopeLocator<'a> {
+    pub label: Option<&'a str>,
+    pub plan: ReadPlan,
+}
+
+impl Locator for ScopeLocator<'_> {
+    type Match = ();
+
+    fn plan(&self) -> ReadPlan {
+        self.plan.clone()
+    }
+
+    fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<(), Miss> {
+        let is_there = |label| reading.elements().any(|el| matching::is_named(label)(&el));
+        self.label
+            .is_none_or(is_there)
+            .then_some(())
+            .ok_or(Miss::Absent)
+    }
+
+    fn wider(&self, look: &Look<()>) -> Option<ReadPlan> {
+        look.with_viewport(Some(EVERYWHERE))
+            .filter(|_| look.is_absent())
+    }
+}
 
 /// The groups that a label names, or that hold the text or control that it names.
 pub fn scopes<'t>(roots: &[NodeRef<'t>], label: &str) -> Result<Vec<NodeRef<'t>>> {
@@ -37,7 +69,10 @@ pub fn scopes<'t>(roots: &[NodeRef<'t>], label: &str) -> Result<Vec<NodeRef<'t>>
         let message = format!("no element matches the scope {}", text::quote(label));
         return Err(Error::new(Code::NotFound, message)
             .hints((!near.is_empty()).then(|| format!("Near labels: {}.", text::list(near, 5))))
-            .hint("Run `macos-agent snapshot` without -s to see the labels."));
+            .hint(Hint::with(
+                "Run {} without -s to see the labels.",
+                &[Advice::Snapshot],
+            )));
     }
     Ok(surface::outermost(scopes.into_iter()))
 }

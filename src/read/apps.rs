@@ -7,14 +7,25 @@ use crate::text;
 use std::fmt;
 use std::path::Path;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum AppQuery {
+    #[default]
     Front,
     Name(String),
     BundleId(String),
     Pid(i32),
     /// This process if it is among the query's matches, since process ids are reused.
     Preferring(i32, Box<AppQuery>),
+}
+
+/// How closely `--app` must spell a name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Whole,
+    /// "Chrome" for "Google Chrome". Nothing looser is acted on.
+    Words,
+    /// "Code" for "Xcode". As in the original tool, it serves to look at windows and to activate.
+    Part,
 }
 
 impl fmt::Display for AppQuery {
@@ -39,12 +50,6 @@ fn names(app: &App) -> impl Iterator<Item = String> {
     names.into_iter().flatten().map(text::name_key)
 }
 
-/// Whether part of the app's name is `wanted`, which is all that window lookups ask.
-pub fn name_holds(app: &App, wanted: &str) -> bool {
-    let wanted = text::name_key(wanted);
-    names(app).take(2).any(|name| name.contains(&wanted))
-}
-
 impl AppQuery {
     /// From the flags `--app`, `--bundle-id` and `--pid`, of which at most one is given.
     pub fn from_flags(app: &Option<String>, bundle_id: &Option<String>, pid: Option<i32>) -> Self {
@@ -64,7 +69,7 @@ impl AppQuery {
     }
 
     /// The apps whose whole name this is. Apps in the Dock beat their helpers.
-    pub fn exact<'a>(&self, apps: &'a Apps) -> Vec<&'a App> {
+    fn exact<'a>(&self, apps: &'a Apps) -> Vec<&'a App> {
         if let Self::Preferring(pid, query) = self {
             let mut found = query.exact(apps);
             if found.iter().any(|app| app.pid == *pid) {
@@ -101,16 +106,27 @@ impl AppQuery {
         found
     }
 
-    /// The exact matches or, failing those, the apps with these whole words in their name: "Chrome".
-    pub fn candidates<'a>(&self, apps: &'a Apps) -> Vec<&'a App> {
-        let exact = self.exact(apps);
-        let (Self::Name(wanted), true) = (self, exact.is_empty()) else {
-            return exact;
+    /// The apps that it names: those that fit best, and no more loosely than `loosest`.
+    pub fn matching<'a>(&self, apps: &'a Apps, loosest: Fit) -> Vec<&'a App> {
+        let fits = [Fit::Whole, Fit::Words, Fit::Part]
+            .into_iter()
+            .filter(|fit| *fit <= loosest);
+        fits.map(|fit| self.fitting(apps, fit))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    pub fn fitting<'a>(&self, apps: &'a Apps, fit: Fit) -> Vec<&'a App> {
+        let wanted = match (self, fit) {
+            (_, Fit::Whole) => return self.exact(apps),
+            (Self::Name(name), _) => text::name_key(name),
+            _ => return Vec::new(),
         };
-        let words = text::name_key(wanted);
-        let has_words = |app: &&App| names(app).any(|name| text::has_words(&name, &words));
-        let in_dock = apps.apps.iter().filter(|app| !app.background);
-        in_dock.filter(has_words).collect()
+        let fits = |app: &&App| match fit {
+            Fit::Part => names(app).take(2).any(|name| name.contains(&wanted)),
+            _ => !app.background && names(app).any(|name| text::has_words(&name, &wanted)),
+        };
+        apps.apps.iter().filter(fits).collect()
     }
 
     /// The one app that is meant. Several are told apart by a window's title; if that fails, an
@@ -122,9 +138,12 @@ impl AppQuery {
         title: Option<&str>,
         acting: bool,
     ) -> Result<App> {
-        let mut found = self.candidates(apps);
+        let mut found = self.matching(apps, Fit::Words);
         if let (Some(title), true) = (title, found.len() > 1) {
-            let windows = session.ask::<Windows>(Op::Windows { pid: None })?.windows;
+            let windows = session
+                .gate
+                .ask::<Windows>(Op::Windows { pid: None })?
+                .windows;
             let titled = windows
                 .iter()
                 .filter(|w| super::windows::is_titled(w, title));
@@ -142,7 +161,9 @@ impl AppQuery {
             if acting || found.iter().any(|app| app.name != first.name) {
                 return Err(ambiguous);
             }
-            session.note(format!("{ambiguous}; this is pid {}", first.pid));
+            session
+                .notes
+                .add(format!("{ambiguous}; this is pid {}", first.pid));
         }
         Ok((*first).clone())
     }
@@ -207,7 +228,7 @@ mod tests {
             ..Apps::default()
         };
         let pids = |name: &str| -> Vec<i32> {
-            let found = AppQuery::Name(name.into()).candidates(&apps);
+            let found = AppQuery::Name(name.into()).matching(&apps, Fit::Words);
             found.iter().map(|app| app.pid).collect()
         };
         assert_eq!(pids("calculator"), [1]);

@@ -1,8 +1,9 @@
 //! What the last snapshot or action saw of an app: for `wait --new`, and to doubt a shrunken tree.
 
+use crate::digest::digest;
 use crate::error::Result;
 use crate::session::Session;
-use crate::session::store::{Stored, digest};
+use crate::session::store::Stored;
 use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
 use serde::{Deserialize, Serialize};
@@ -58,7 +59,7 @@ fn front(reading: &Reading) -> (Option<u32>, usize) {
 
 impl LastObserved {
     pub fn load(session: &Session, pid: i32) -> Result<Self> {
-        session.read_state(&format!("seen-{pid}"))
+        session.state.read(&format!("seen-{pid}"))
     }
 
     pub fn record(session: &Session, reading: &Reading) -> Result<()> {
@@ -73,8 +74,10 @@ impl LastObserved {
             menu: reading.has_open_menu(),
             front: front(reading),
         };
-        session.write_state(&format!("seen-{}", reading.app.pid), &seen)?;
-        session.desktop.store.prune("seen-", MOST_APPS);
+        session
+            .state
+            .write(&format!("seen-{}", reading.app.pid), &seen)?;
+        session.state.desktop.store.prune("seen-", MOST_APPS);
         Ok(())
     }
 

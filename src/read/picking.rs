@@ -12,11 +12,8 @@ impl Reader<'_> {
     /// It only explains a missing window, so it is asked for once and may fail.
     pub(super) fn elsewhere(&self) -> &[contract::Window] {
         self.elsewhere.get_or_init(|| {
-            let (session, ops) = (self.session, [Op::Windows { pid: None }]);
-            let sent = session
-                .router
-                .send(&ops, session.call_timeout(), &session.process.cancel);
-            let listed = sent.and_then(|mut sent| sent.answers.take::<contract::Windows>());
+            let everywhere = Op::Windows { pid: None };
+            let listed = self.session.gate.ask_aside::<contract::Windows>(everywhere);
             let mut windows = listed.unwrap_or_default().windows;
             windows.retain(|window| !window.on_screen);
             windows

@@ -2,53 +2,20 @@
 
 use super::apps::{self, AppQuery};
 use super::target::Target;
-use crate::backends::contract::{self, AppGuess, Apps, Field, Op, ReadPlan, Roots, Viewport};
+use crate::backends::contract::{self, AppGuess, Apps, Effect, Op, ReadPlan, Roots};
 use crate::error::{Code, Result};
+use crate::hint;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::tree::reading::Reading;
-use crate::tree::role::EVERYTHING;
-use crate::tree::{MAX_DEPTH, Tree};
+use crate::tree::{NodeRef, Tree};
 use std::cell::{Cell, OnceCell};
 
-const MAX_NODES: u32 = 400_000;
 /// How long an Electron app gets to build its tree.
 const WAKING: Timing = Timing::new(1200, 200);
 
-/// A plan for the windows of an app, to be narrowed with struct update syntax.
-pub fn plan(fields: &[Field]) -> ReadPlan {
-    ReadPlan {
-        app: AppGuess::Front,
-        roots: Roots::Windows,
-        title_hint: None,
-        window_ids: Vec::new(),
-        only: Vec::new(),
-        fields: fields.into(),
-        role: None,
-        context: false,
-        handles: false,
-        observe: false,
-        viewport: None,
-        stop_after: None,
-        max_depth: MAX_DEPTH,
-        max_nodes: MAX_NODES,
-        value_limit: contract::CHECK_LENGTH as u32,
-    }
-}
-
-/// A plan for what a person would see: the front window and the menus, in every detail.
-pub fn front_plan(viewport: Option<Viewport>) -> ReadPlan {
-    ReadPlan {
-        roots: Roots::Front,
-        handles: true,
-        viewport,
-        value_limit: 20_000,
-        ..plan(&EVERYTHING)
-    }
-}
-
 pub struct Reader<'a> {
-    pub session: &'a Session<'a>,
+    pub session: &'a Session,
     pub target: Target,
     acting: bool,
     /// The app keeps its process for the whole command.
@@ -61,7 +28,7 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// For looking. Of two processes with one name it takes one, and says so.
-    pub fn new(session: &'a Session<'a>, target: Target) -> Self {
+    pub fn new(session: &'a Session, target: Target) -> Self {
         Self {
             session,
             target,
@@ -74,13 +41,14 @@ impl<'a> Reader<'a> {
     }
 
     /// For acting, where two processes with one name are an error.
-    pub fn acting(session: &'a Session<'a>, target: Target) -> Self {
+    pub fn acting(session: &'a Session, target: Target) -> Self {
         Self {
             acting: true,
             pid: Cell::new(
                 session
-                    .chosen_app
-                    .get()
+                    .gate
+                    .aim()
+                    .map(|aim| aim.app.pid)
                     .filter(|_| target.app == AppQuery::Front),
             ),
             ..Self::new(session, target)
@@ -88,11 +56,27 @@ impl<'a> Reader<'a> {
     }
 
     /// For waiting, where "the app in front" is whichever is in front at each look.
-    pub fn following(session: &'a Session<'a>, target: Target) -> Self {
+    pub fn following(session: &'a Session, target: Target) -> Self {
         Self {
             follows_front: target.app == AppQuery::Front,
             ..Self::new(session, target)
         }
+    }
+
+    /// For what has no web content to wake, such as menus and notifications.
+    pub fn without_waking(self) -> Self {
+        self.tried_waking.set(true);
+        self
+    }
+
+    /// Reads one element of an earlier read again, with all below it. `None` if another has its place.
+    pub fn read_below(&self, el: NodeRef, plan: ReadPlan) -> Result<Option<(Reading, usize)>> {
+        let reading = self.read_as_it_is(&ReadPlan {
+            only: el.path(),
+            ..plan
+        })?;
+        let at = reading.same_as(el).map(|again| again.at);
+        Ok(at.map(|at| (reading, at)))
     }
 
     /// One call as a rule. The plan's app and windows are filled in from the target.
@@ -111,18 +95,20 @@ impl<'a> Reader<'a> {
             ..plan.clone()
         };
         let has_bare_nodes = bare.elements().any(|el| el.bare && !el.is("AXGroup"));
-        if self.session.policy.dry_run
+        if !self.session.gate.permits(Effect::Observes)
             || (has_bare_nodes && !self.read_as_it_is(&unfiltered)?.is_bare())
         {
             return Ok(bare);
         }
-        self.session.prepare(&[Op::Expose { pid: bare.app.pid }])?;
+        self.session
+            .gate
+            .prepare(&[Op::Expose { pid: bare.app.pid }])?;
         let waited = wait::poll(self.session, WAKING, || {
             Ok(Some(self.read_as_it_is(plan)?)
                 .filter(|reading| reading.tree.len() > bare.tree.len()))
         })?;
         Ok(waited.value.unwrap_or_else(|| {
-            self.session.note(
+            self.session.notes.add(
                 "the window shows no content over accessibility, even after AXManualAccessibility \
                  was set; if it has some, use `observe screenshot` and the `input` commands",
             );
@@ -130,7 +116,7 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// For what has no web content to wake, such as menus and notifications.
+    /// The same without waking anything.
     pub fn read_as_it_is(&self, plan: &ReadPlan) -> Result<Reading> {
         let query = self.pid.get().map(AppQuery::Pid);
         let query = query.unwrap_or_else(|| self.target.app.clone());
@@ -140,7 +126,10 @@ impl<'a> Reader<'a> {
             window_ids: Vec::from_iter(self.target.window_id),
             ..plan.clone()
         };
-        let mut answers = self.session.attempt(&[Op::Apps, Op::Read(plan.clone())])?;
+        let mut answers = self
+            .session
+            .gate
+            .attempt(&[Op::Apps, Op::Read(plan.clone())])?;
         let apps: Apps = answers.take()?;
         if apps.locked {
             return Err(apps::locked());
@@ -158,6 +147,7 @@ impl<'a> Reader<'a> {
             self.acting,
         )?;
         self.session
+            .gate
             .app_behind
             .set((!app.active).then_some(app.pid));
         if !self.follows_front {
@@ -168,11 +158,11 @@ impl<'a> Reader<'a> {
         let read = match guessed {
             Ok(tree) if tree.pid == app.pid => tree,
             Err(error) if guessed_right || error.code != Code::NotFound => return Err(error),
-            _ => self.session.ask(Op::Read(plan.clone()))?,
+            _ => self.session.gate.ask(Op::Read(plan.clone()))?,
         };
         let mut tree = Tree::new(read, plan.fields.clone())?;
         if let Some(wider) = self.missed_windows(&tree, &plan) {
-            tree = Tree::new(self.session.ask(Op::Read(wider))?, plan.fields.clone())?;
+            tree = Tree::new(self.session.gate.ask(Op::Read(wider))?, plan.fields.clone())?;
         }
         let roots = self.roots(&tree, &plan);
         let has_window = roots.iter().any(|at| tree.at(*at).is_window());
@@ -186,7 +176,8 @@ impl<'a> Reader<'a> {
                 no_window = Some(self.no_window(&app, &tree));
             } else if let Some(away) = self.on_another_space(&app, &tree) {
                 self.session
-                    .note(format!("{away}. {}", away.hints.join(" ")));
+                    .notes
+                    .add(format!("{away}. {}", hint::join(&away.hints)));
             }
         }
         Ok(Reading {

@@ -1,13 +1,11 @@
 //! The windows of the desktop, and finding the one that a command's flags name.
 
-use super::apps::{self, AppQuery};
+use super::apps::{self, AppQuery, Fit};
 use super::target::Target;
 use crate::backends::contract::{self, App, Apps, Frame, Op, Windows};
-use crate::commands::values;
 use crate::error::{Code, Error, Result};
 use crate::session::Session;
 use crate::text;
-use clap::Args;
 use serde::Serialize;
 use std::fmt;
 
@@ -60,7 +58,7 @@ pub struct Listing {
 impl Listing {
     /// The windows of one app, or of all.
     pub fn read(session: &Session, pid: Option<i32>) -> Result<Self> {
-        let mut answers = session.call(&[Op::Apps, Op::Windows { pid }])?;
+        let mut answers = session.gate.call(&[Op::Apps, Op::Windows { pid }])?;
         let mut listing = Self::new(answers.take()?, answers.take()?);
         if !answers.sees_other_spaces {
             let warning = "this backend cannot list windows on other Spaces; `--backend jxa` can";
@@ -112,15 +110,8 @@ impl Listing {
         are_withheld(self.windows.iter().map(|window| &window.known))
     }
 
-    /// The apps that a query names. For a name, part of it will do if no app has the whole.
     pub fn owners(&self, query: &AppQuery) -> Vec<&App> {
-        match (query, query.exact(&self.apps)) {
-            (AppQuery::Name(name), exact) if exact.is_empty() => {
-                let partly = self.apps.apps.iter();
-                partly.filter(|app| apps::name_holds(app, name)).collect()
-            }
-            (_, exact) => exact,
-        }
+        query.matching(&self.apps, Fit::Part)
     }
 
     /// The windows that a query allows, the likeliest first.
@@ -160,9 +151,7 @@ impl Listing {
             ([first, ..], ..) => return Ok(first),
             _ if self.apps.locked => return Err(apps::locked()),
             ([], _, Some(app)) if self.owners(app).is_empty() => {
-                let cause = app.not_running(&self.apps);
-                let message = format!("no window found for {query}: {cause}");
-                return Err(Error { message, ..cause });
+                return Err(self.no_owner(query, app));
             }
             ([], Some(_), _) => format!("no windows match {query}"),
             ([], None, _) => format!("no window found for {query}"),
@@ -172,8 +161,26 @@ impl Listing {
             .hints(self.warnings.clone()))
     }
 
+    fn no_owner(&self, query: &WindowQuery, app: &AppQuery) -> Error {
+        if self.apps.locked {
+            return apps::locked();
+        }
+        let cause = app.not_running(&self.apps);
+        Error {
+            message: format!("no window found for {query}: {cause}"),
+            ..cause
+        }
+    }
+
     /// Like [`Self::find`], for an action: windows of several processes are an error.
-    pub fn find_to_act(&self, query: &WindowQuery) -> Result<&Window> {
+    pub fn find_to_act(&self, query: &WindowQuery, loosest: Fit) -> Result<&Window> {
+        if let Some(app) = query
+            .app
+            .as_ref()
+            .filter(|app| app.matching(&self.apps, loosest).is_empty())
+        {
+            return Err(self.no_owner(query, app));
+        }
         let (window, found) = (self.find(query)?, self.matching(query));
         let mut owners = query
             .app
@@ -220,52 +227,6 @@ impl fmt::Display for WindowQuery {
         match &self.title {
             Some(title) => write!(f, " --window-title-contains {}", text::quote(title)),
             None => Ok(()),
-        }
-    }
-}
-
-/// The argument group of which [`WindowFlags`] takes one member. To insist on one, a command has
-/// `#[command(group = windows::required())]`.
-const WHICH: &str = "which_window";
-
-pub fn required() -> clap::ArgGroup {
-    clap::ArgGroup::new(WHICH).required(true)
-}
-
-#[derive(Debug, Clone, Args)]
-#[command(next_help_heading = "Window")]
-pub struct WindowFlags {
-    /// A window by its id from `windows list`
-    #[arg(long, value_name = "ID", group = WHICH)]
-    pub window_id: Option<u32>,
-    /// The window that has the keyboard focus
-    #[arg(long, group = WHICH)]
-    pub active_window: bool,
-    /// An app's front window, by the app's name
-    #[arg(long, value_name = "NAME", group = WHICH, value_parser = values::name)]
-    pub app: Option<String>,
-    /// Likewise by bundle id
-    #[arg(long, value_name = "ID", group = WHICH, value_parser = values::name)]
-    pub bundle_id: Option<String>,
-    /// Likewise by process id
-    #[arg(long, group = WHICH)]
-    pub pid: Option<i32>,
-    /// The window whose title holds this
-    #[arg(long, alias = "window-name", value_name = "TEXT", value_parser = values::not_blank)]
-    #[arg(conflicts_with_all = ["window_id", "active_window"])]
-    pub window_title_contains: Option<String>,
-}
-
-impl WindowFlags {
-    /// With no flag, the active window.
-    pub fn query(&self) -> WindowQuery {
-        let app = AppQuery::from_flags(&self.app, &self.bundle_id, self.pid);
-        let app = Some(app).filter(|app| *app != AppQuery::Front);
-        WindowQuery {
-            window_id: self.window_id,
-            active: self.window_id.is_none() && app.is_none(),
-            app,
-            title: self.window_title_contains.clone(),
         }
     }
 }

@@ -62,6 +62,12 @@ impl Answers {
         })
     }
 
+    /// The next value, if the guard that was checked after it shows that it is the element's own.
+    pub fn read_back(&mut self) -> Option<Value> {
+        let is_own = self.take().unwrap_or(false);
+        self.take().ok().filter(|_| is_own)
+    }
+
     /// Fails unless the first `count` primitives succeeded.
     pub fn require(self, count: usize) -> Result<Self> {
         match self.failure {

@@ -1,9 +1,10 @@
 //! Which desktop a command works on, and which backend the user asked for.
 
-use super::store::{self, Store};
+use super::store::Store;
 use crate::backends::fixture::Fixture;
 use crate::backends::plugin::{self, Plugin};
 use crate::backends::system::storage::newest_first;
+use crate::digest::digest;
 use crate::environment::{self, variable};
 use crate::error::{Error, Result};
 use crate::text;
@@ -177,6 +178,6 @@ fn folder_name(source: &str) -> String {
     }
     let path = Path::new(source);
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let hash = store::digest(path.as_os_str().as_encoded_bytes());
+    let hash = digest(path.as_os_str().as_encoded_bytes());
     format!("{FILE_PREFIX}{hash:016x}")
 }

@@ -1,12 +1,13 @@
 //! Sends a request to the first backend that takes it, and moves on only when nothing was sent.
 
 use super::Answers;
+use super::clock::millis;
 use super::device::{DesktopState, Device, Selection};
-use super::wait::millis;
 use crate::backends::contract::{Capability, Failure, FailureKind, Op, Output, Request};
 use crate::backends::system::process::Cancel;
 use crate::backends::{self, Backend};
 use crate::error::{Code, Delivery, Error, Result};
+use crate::hint::{self, Hint};
 use crate::output::word;
 use serde::Serialize;
 use std::cell::RefCell;
@@ -156,7 +157,9 @@ impl Router {
                 Some(refusal) => refusals.push(refusal),
                 None => {
                     if let Some(error) = &mut exchange.answers.failure {
-                        error.hints.extend(passed_over(error, &refusals));
+                        error
+                            .hints
+                            .extend(passed_over(error, &refusals).into_iter().map(Hint::from));
                     }
                     return Ok(exchange);
                 }
@@ -287,7 +290,7 @@ fn passed_over(error: &Error, refusals: &[Error]) -> Vec<String> {
         error.code == Code::PermissionDenied
             && !refusal.refused_any(&[FailureKind::Missing, FailureKind::Unsupported])
     };
-    let hint = |refusal: &Error| format!("Also: {refusal}. {}", refusal.hints.join(" "));
+    let hint = |refusal: &Error| format!("Also: {refusal}. {}", hint::join(&refusal.hints));
     refusals.iter().filter(mendable).map(hint).collect()
 }
 

@@ -5,7 +5,6 @@ use crate::backends::system::storage::{FileLock, StateFile, newest_first};
 use crate::error::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -112,11 +111,4 @@ impl Store {
 fn forget(file: &Path) {
     let _ = fs::remove_file(file);
     let _ = fs::remove_file(file.with_extension("lock"));
-}
-
-/// A short hash that is the same in every release, for state files and their names.
-pub fn digest(bytes: impl AsRef<[u8]>) -> u64 {
-    let hash = Sha256::digest(bytes);
-    let first = hash.iter().take(8);
-    first.fold(0, |sum, byte| sum << 8 | u64::from(*byte))
 }

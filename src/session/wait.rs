@@ -2,7 +2,6 @@
 
 use super::Session;
 use crate::error::{Code, Error, Result};
-use std::time::{Duration, Instant};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Timing {
@@ -43,31 +42,70 @@ impl<T> Waited<T> {
         Error::new(Code::Timeout, message).hints(hints)
     }
 
+    /// Fails as the last check did, if it failed.
+    pub fn or_obstacle(mut self, what: &str) -> Result<T> {
+        self.obstacle
+            .take()
+            .map_or_else(|| self.or_timed_out(what), Err)
+    }
+
     pub fn or_timed_out(mut self, what: &str) -> Result<T> {
         self.value.take().ok_or_else(|| self.timed_out(what))
     }
 }
 
+/// A wait that is under way.
+pub struct Wait<'a> {
+    session: &'a Session,
+    start_ms: u64,
+    /// A search that makes progress may raise it.
+    pub timeout_ms: u64,
+}
+
+impl<'a> Wait<'a> {
+    pub fn start(session: &'a Session, timeout_ms: u64) -> Self {
+        Self {
+            session,
+            start_ms: session.clock.elapsed_ms(),
+            timeout_ms,
+        }
+    }
+
+    pub fn elapsed_ms(&self) -> u64 {
+        self.session
+            .clock
+            .elapsed_ms()
+            .saturating_sub(self.start_ms)
+    }
+
+    pub fn left_ms(&self) -> u64 {
+        self.timeout_ms.saturating_sub(self.elapsed_ms())
+    }
+
+    /// Pauses before the next check, but not past the end.
+    pub fn pause(&self, ms: u64) -> Result<()> {
+        self.session.pause(ms.min(self.left_ms()).max(1))
+    }
+}
+
 /// Checks until `check` gives a value or the time is up: at least once, and once at the end.
-///
-/// An app or window that is not there yet, or does not answer yet, is a reason to check again.
-/// Any other error ends the wait.
+/// An error ends the wait unless it [may pass](Error::may_pass).
 pub fn poll<T>(
     session: &Session,
     timing: Timing,
     mut check: impl FnMut() -> Result<Option<T>>,
 ) -> Result<Waited<T>> {
-    let start = Instant::now();
+    let wait = Wait::start(session, timing.timeout_ms);
     let mut attempts = 0u32;
     loop {
         attempts = attempts.saturating_add(1);
         let (value, obstacle) = match check() {
             Ok(value) => (value, None),
-            Err(error) if may_pass(&error) => (None, Some(error)),
+            Err(error) if error.may_pass() => (None, Some(error)),
             Err(error) => return Err(error),
         };
-        let elapsed_ms = millis(start.elapsed());
-        if value.is_some() || elapsed_ms >= timing.timeout_ms {
+        if value.is_some() || wait.left_ms() == 0 {
+            let elapsed_ms = wait.elapsed_ms();
             return Ok(Waited {
                 value,
                 attempts,
@@ -75,18 +113,6 @@ pub fn poll<T>(
                 obstacle,
             });
         }
-        session.pause(timing.poll_ms.clamp(1, timing.timeout_ms - elapsed_ms))?;
+        wait.pause(timing.poll_ms)?;
     }
-}
-
-fn may_pass(error: &Error) -> bool {
-    let passing = matches!(error.code, Code::NotFound | Code::Timeout | Code::StaleRef);
-    passing
-        && !error.lasting
-        && !error.ends_wait
-        && error.delivery.is_none_or(|sent| sent.may_repeat())
-}
-
-pub fn millis(duration: Duration) -> u64 {
-    u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
 }

@@ -110,16 +110,6 @@ impl GuardedElement {
         element.by_place = false;
         element
     }
-
-    /// Whether both were read with the same names and among the same texts.
-    pub fn looks_like(&self, other: &Self) -> bool {
-        let texts = |guard: &Guard| -> Vec<Check> {
-            let witnessed = guard.witnesses.iter().map(|witness| &witness.check);
-            guard.checks.iter().chain(witnessed).cloned().collect()
-        };
-        let (this, other) = (&self.guard, &other.guard);
-        (this.pid, this.window_id, texts(this)) == (other.pid, other.window_id, texts(other))
-    }
 }
 
 pub const ENABLED: Needs = Needs {

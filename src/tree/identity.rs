@@ -1,5 +1,6 @@
 //! Recognising an element of an earlier read in a later one. When in doubt, it is not recognised.
 
+use super::coverage::Extent;
 use super::element::GuardedElement;
 use super::reading::Reading;
 use super::{NodeRef, Tree};
@@ -116,7 +117,7 @@ impl<'r> IdentityIndex<'r> {
             reading,
             roots: HashMap::new(),
             whole_roots: Vec::new(),
-            is_torn: tree.read.stopped.is_some() || reading.elements().any(|el| el.broken),
+            is_torn: !reading.covers(Extent::Reached),
             identities: HashMap::new(),
             by_identity: HashMap::new(),
             by_name: HashMap::new(),
@@ -137,7 +138,7 @@ impl<'r> IdentityIndex<'r> {
                 }
             }
             index.roots.insert(window, root.at);
-            if !root.subtree().any(NodeRef::hides_something) {
+            if root.is_whole(Extent::All) {
                 index.whole_roots.push(root.at);
             }
         }
@@ -327,4 +328,55 @@ fn count(positions: Option<&Vec<usize>>) -> usize {
 
 fn sole(positions: Option<&Vec<usize>>) -> Option<usize> {
     positions.filter(|all| all.len() == 1).map(|all| all[0])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::testing::reading;
+    use serde_json::{Value, json};
+
+    fn form(content: Vec<Value>) -> Reading {
+        reading(&json!({"role": "AXWindow", "window_id": 1, "in": content}))
+    }
+
+    fn inbox(names: &[&str]) -> Reading {
+        let row = |name| json!({"role": "AXRow", "in": [{"role": "AXStaticText", "value": name}, {"role": "AXButton", "title": "Delete"}]});
+        form(vec![
+            json!({"role": "AXTable", "in": Vec::from_iter(names.iter().map(row))}),
+        ])
+    }
+
+    /// Where the first button of one read is in another.
+    fn follow(before: &Reading, after: &Reading) -> Option<Vec<u32>> {
+        let at = before.elements().find(|el| el.is("AXButton")).unwrap().at;
+        let old = IdentityIndex::new(before, [].iter(), &[at])
+            .record(at)
+            .unwrap();
+        let index = IdentityIndex::new(after, [&old].into_iter(), &[]);
+        let found = index.unchanged(&old, false).or_else(|| index.changed(&old));
+        found.map(|at| after.tree.at(at).path())
+    }
+
+    #[test]
+    fn a_button_follows_its_row_and_never_passes_to_another() {
+        let before = inbox(&["Ann", "Bo"]);
+        assert_eq!(
+            follow(&before, &inbox(&["Cy", "Bo", "Ann"])).unwrap(),
+            [0, 0, 2, 1]
+        );
+        assert_eq!(follow(&before, &inbox(&["Bo"])), None);
+        assert_eq!(follow(&inbox(&["Ann", "Ann"]), &inbox(&["Ann"])), None);
+    }
+
+    #[test]
+    fn only_an_identifier_carries_an_element_through_a_change_of_name() {
+        let player = |title, id: Option<&str>| {
+            form(vec![
+                json!({"role": "AXButton", "title": title, "identifier": id}),
+            ])
+        };
+        assert!(follow(&player("Play", Some("p")), &player("Pause", Some("p"))).is_some());
+        assert!(follow(&player("Play", None), &player("Pause", None)).is_none());
+    }
 }

@@ -1,14 +1,10 @@
 //! WHAT, a ref or a label: which element it means to a verb.
 
-use super::reading::Reading;
+use super::reference::Ref;
 use super::role::RoleFilter;
 use super::{NodeRef, surface};
-use crate::commands::values;
-use crate::error::{Code, Error, Result};
-use crate::find::refs::{self, Ref};
-use crate::session::Session;
+use crate::error::{Error, Result};
 use crate::text;
-use crate::view::NodeLine;
 use std::fmt;
 
 #[derive(Debug, Clone)]
@@ -27,7 +23,17 @@ impl LabelOrRef {
             };
             return Ref::parse(text).map(Self::Ref).map_err(advise);
         }
-        values::not_blank(text).map(Self::Label)
+        match text::is_blank(text) {
+            true => Err(Error::usage("it cannot be empty")),
+            false => Ok(Self::Label(text.into())),
+        }
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        match self {
+            Self::Label(label) => Some(label),
+            Self::Ref(_) => None,
+        }
     }
 
     pub fn reference(&self) -> Option<Ref> {
@@ -260,36 +266,6 @@ pub fn options(group: NodeRef<'_>) -> Vec<NodeRef<'_>> {
 /// What an option is called: an item of a list is often a nameless group around its text.
 pub fn option_name(option: NodeRef<'_>) -> Option<NodeRef<'_>> {
     option.subtree().take(40).find(|el| el.label().is_some())
-}
-
-/// Hints that describe elements, each with a ref to choose it by.
-pub fn offer(session: &Session, reading: &Reading, elements: &[NodeRef]) -> Result<Vec<String>> {
-    let elements = &elements[..elements.len().min(8)];
-    let positions: Vec<usize> = elements.iter().map(|el| el.at).collect();
-    let refs = refs::assign(session, reading, &positions)?;
-    let describe = |el: &NodeRef| {
-        let line = NodeLine::new(*el, refs.get(&el.at).copied(), 0, false);
-        let surroundings = el.surroundings();
-        let relation = if surroundings.binding { "in" } else { "near" };
-        let context = surroundings.texts.first().and_then(|text| text.says());
-        match context.filter(|context| Some(*context) != line.label.as_deref()) {
-            Some(context) => format!("{} {relation} {}", line.text(), text::brief(context)),
-            None => line.text(),
-        }
-    };
-    Ok(elements.iter().map(describe).collect())
-}
-
-pub fn ambiguous(
-    session: &Session,
-    reading: &Reading,
-    what: &LabelOrRef,
-    found: &[NodeRef],
-) -> Error {
-    let message = format!("{what} matches {} elements", found.len());
-    Error::new(Code::Ambiguous, message)
-        .hint("Choose one by its ref, or narrow with --in or --role.")
-        .hints(offer(session, reading, found).unwrap_or_default())
 }
 
 /// The elements whose labels resemble one that matched nothing.

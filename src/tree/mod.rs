@@ -1,12 +1,17 @@
 //! A tree that a backend read, in depth-first order, and what can be said about its elements.
 
 mod caption;
+pub mod coverage;
 pub mod element;
 pub mod identity;
 pub mod label;
 pub mod matching;
+pub mod menus;
 pub mod reading;
+pub mod reference;
 pub mod role;
+pub mod sameness;
+pub mod scroll_area;
 pub mod selector;
 pub mod surface;
 pub mod surroundings;
@@ -125,23 +130,6 @@ impl Tree {
     pub fn ran_out_of_time(&self) -> bool {
         self.read.stopped == Some(Stop::Time)
     }
-
-    /// Why the walk ended before it had read what was asked for.
-    pub fn cut_short(&self) -> Option<&'static str> {
-        let is_too_deep = |el: NodeRef| el.depth() >= MAX_DEPTH && el.unread() > 0;
-        let Some(stop) = self.read.stopped else {
-            return self
-                .all()
-                .any(is_too_deep)
-                .then_some("it is nested too deep");
-        };
-        match stop {
-            Stop::Enough => None,
-            Stop::Time => Some("the time ran out (raise --timeout-ms)"),
-            Stop::Nodes => Some("the tree has too many elements"),
-            Stop::NotResponding => Some("the app stopped responding"),
-        }
-    }
 }
 
 /// One element of a tree.
@@ -251,16 +239,6 @@ impl<'t> NodeRef<'t> {
             true => 0,
             false => self.children.saturating_sub(read),
         }
-    }
-
-    /// Whether something at or directly below it could not be read.
-    pub fn has_gap(self) -> bool {
-        self.broken || self.unread() > 0
-    }
-
-    /// A gap that is not merely a closed menu, which a look at the screen does not enter.
-    pub fn hides_something(self) -> bool {
-        self.has_gap() && !self.is_closed_menu()
     }
 
     /// Its position among its siblings, and how many they are.

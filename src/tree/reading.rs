@@ -34,11 +34,6 @@ impl Reading {
         self.window().filter(|window| !window.is_front_window())
     }
 
-    /// Whether anything but a closed menu went unread.
-    pub fn has_gaps(&self) -> bool {
-        self.elements().any(NodeRef::hides_something)
-    }
-
     pub fn has_open_menu(&self) -> bool {
         self.elements().any(NodeRef::is_open_menu)
     }

@@ -1,97 +1,24 @@
-//! The selectors of the `ax` commands: their flags, and which elements they match.
+//! The selectors of the `ax` commands: which elements they match.
 
 use super::NodeRef;
 use super::reading::Reading;
 use super::role::RoleFilter;
-use crate::backends::contract::{Field, ReadPlan};
-use crate::commands::values;
 use crate::error::{Error, Result};
-use crate::find::refs::Ref;
-use crate::read::reader;
 use crate::text;
-use clap::{Args, ValueEnum};
 use regex::{Regex, RegexBuilder};
 use serde::Serialize;
 
 const PREVIEW_LENGTH: usize = 160;
-#[rustfmt::skip]
-pub const FIELDS: [Field; 8] = [
-    Field::Subrole, Field::Title, Field::Description, Field::Identifier, Field::Value,
-    Field::Enabled, Field::Focused, Field::Frame,
-];
 
-#[derive(Debug, Clone, Default, Args)]
-#[command(next_help_heading = "Selector (all that are given must hold)")]
-#[group(id = "filters")]
-pub struct Filters {
-    /// Such as AXButton or text-field
-    #[arg(long, value_parser = values::name)]
-    pub role: Option<String>,
-    /// Such as AXSearchField
-    #[arg(long, value_parser = values::name)]
-    pub subrole: Option<String>,
-    /// Text in the title, or else the description; or in the identifier
-    #[arg(long, value_name = "TEXT", value_parser = values::not_blank)]
-    pub title_contains: Option<String>,
-    /// Text in the identifier
-    #[arg(long, value_name = "TEXT", value_parser = values::not_blank)]
-    pub identifier_contains: Option<String>,
-    /// Text in the first 160 characters of the value
-    #[arg(long, value_name = "TEXT", value_parser = values::not_blank)]
-    pub value_contains: Option<String>,
-    /// Whether it has the keyboard focus
-    #[arg(long, value_name = "BOOL")]
-    pub focused: Option<bool>,
-    /// Whether it is enabled
-    #[arg(long, value_name = "BOOL")]
-    pub enabled: Option<bool>,
-}
-
-#[derive(Debug, Clone, Default, Args)]
-pub struct SelectorFlags {
-    #[command(flatten)]
-    pub filters: Filters,
-    /// An element by its node_id from `ax list`
-    #[arg(long, value_name = "ID", value_parser = NodeId::parse)]
-    #[arg(conflicts_with_all = ["filters", "nth"])]
+pub struct Selector {
+    pub matcher: Matcher,
     pub node_id: Option<NodeId>,
-    /// An element by its ref from `snapshot`
-    #[arg(long = "ref", value_name = "@REF", value_parser = Ref::parse)]
-    #[arg(conflicts_with_all = ["filters", "nth", "node_id"])]
-    pub reference: Option<Ref>,
-    /// Which of several matches, from 1
-    #[arg(long, value_name = "N", value_parser = values::at_least_one::<usize>)]
+    /// Which of several matches, from 1.
     pub nth: Option<usize>,
-    /// How the text filters compare; case is always ignored
-    #[arg(long, value_enum, value_name = "HOW", default_value = "contains")]
-    pub match_strategy: Strategy,
-    /// Report how many elements each filter left
-    #[arg(long)]
-    pub selector_explain: bool,
-}
-
-impl SelectorFlags {
-    /// Whether any flag that picks an element was given.
-    pub fn is_given(&self) -> bool {
-        let any_filter = self.matcher().map_or(true, |m| !m.tests.is_empty());
-        any_filter || self.node_id.is_some() || self.reference.is_some() || self.nth.is_some()
-    }
-
-    pub fn matcher(&self) -> Result<Matcher> {
-        Matcher::new(&self.filters, self.match_strategy)
-    }
-
-    /// Rejects a selector that picks nothing or holds a bad pattern.
-    pub fn check(&self) -> Result<()> {
-        if self.matcher()?.tests.is_empty() && self.node_id.is_none() && self.reference.is_none() {
-            return Err(Error::usage(
-                "a selector is required: --ref, --node-id, or a filter such as --role or \
-                 --title-contains",
-            )
-            .hint("Run `macos-agent ax list` or `macos-agent snapshot -i` to see the elements."));
-        }
-        Ok(())
-    }
+    /// The title or identifier that it asks for, to suggest near ones.
+    pub name: Option<String>,
+    /// Set if the result is to say what each filter left.
+    pub explained: Option<Strategy>,
 }
 
 /// Positions from 0.
@@ -99,7 +26,7 @@ impl SelectorFlags {
 pub struct NodeId(pub Vec<u32>);
 
 impl NodeId {
-    fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str) -> Result<Self> {
         let position = |part: &str| part.parse::<u32>().ok()?.checked_sub(1);
         let path: Option<_> = text.trim().split('.').map(position).collect();
         path.map(Self)
@@ -114,7 +41,7 @@ impl std::fmt::Display for NodeId {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Strategy {
     #[default]
@@ -125,13 +52,13 @@ pub enum Strategy {
     Regex,
 }
 
-enum Pattern {
+pub enum Pattern {
     Plain(Strategy, String),
     Regex(Regex),
 }
 
 impl Pattern {
-    fn new(flag: &str, text: &str, strategy: Strategy) -> Result<Self> {
+    pub fn new(flag: &str, text: &str, strategy: Strategy) -> Result<Self> {
         if strategy != Strategy::Regex {
             return Ok(Self::Plain(strategy, text::fold(text)));
         }
@@ -156,7 +83,7 @@ impl Pattern {
     }
 }
 
-enum Test {
+pub enum Test {
     Role(RoleFilter),
     Title(Pattern),
     Identifier(Pattern),
@@ -223,45 +150,34 @@ pub struct StageResult {
     pub after_count: usize,
 }
 
-/// Compiled filters.
+/// Compiled filters. With none, everything matches.
+#[derive(Default)]
 pub struct Matcher {
     tests: Vec<Test>,
 }
 
 impl Matcher {
-    pub fn new(filters: &Filters, strategy: Strategy) -> Result<Self> {
-        let pattern = |flag: &str, text: &Option<String>| {
-            let compile = |text: &String| Pattern::new(flag, text, strategy);
-            text.as_ref().map(compile).transpose()
-        };
-        let tests = [
-            filters.role.as_deref().map(RoleFilter::new).map(Test::Role),
-            pattern("title", &filters.title_contains)?.map(Test::Title),
-            pattern("identifier", &filters.identifier_contains)?.map(Test::Identifier),
-            pattern("value", &filters.value_contains)?.map(Test::Value),
-            filters.subrole.clone().map(Test::Subrole),
-            filters.focused.map(Test::Focused),
-            filters.enabled.map(Test::Enabled),
-        ];
-        let tests = tests.into_iter().flatten().collect();
-        Ok(Self { tests })
-    }
-
-    /// A plan that describes only what could match.
-    pub fn plan(&self) -> ReadPlan {
-        let role = self.tests.iter().find_map(|test| match test {
-            Test::Role(role) => role.sole_role(),
-            _ => None,
-        });
-        ReadPlan {
-            role: role.map(String::from),
-            ..reader::plan(&FIELDS)
+    pub fn new(tests: impl IntoIterator<Item = Test>) -> Self {
+        Self {
+            tests: tests.into_iter().collect(),
         }
     }
 
-    /// Whether every node that the plan describes is a match.
+    pub fn is_empty(&self) -> bool {
+        self.tests.is_empty()
+    }
+
+    /// The role that every match has, for a backend's prefilter.
+    pub fn role(&self) -> Option<&str> {
+        self.tests.iter().find_map(|test| match test {
+            Test::Role(role) => role.sole_role(),
+            _ => None,
+        })
+    }
+
+    /// Whether every node of that role is a match.
     pub fn is_all_in_plan(&self) -> bool {
-        self.tests.len() == usize::from(self.plan().role.is_some())
+        self.tests.len() == usize::from(self.role().is_some())
     }
 
     /// The matches in order, and what each filter left.
@@ -281,20 +197,31 @@ impl Matcher {
     }
 }
 
-/// Why a reading is not the whole tree, if it is not. Levels below `max_depth` do not count.
-pub fn shortfall(reading: &Reading, max_depth: Option<u32>) -> Option<String> {
-    let asked_for = |el: &NodeRef| el.broken || max_depth.is_none_or(|max| el.depth() < max);
-    let gaps: Vec<NodeRef> = reading
-        .elements()
-        .filter(|el| el.has_gap() && asked_for(el))
-        .collect();
-    let unread: u64 = gaps.iter().map(|el| u64::from(el.unread())).sum();
-    let failed = gaps
-        .first()
-        .map(|_| "elements vanished or failed while being read");
-    let cause = reading.tree.cut_short().or(failed)?;
-    Some(match unread {
-        0 => format!("the tree was read only in part: {cause}"),
-        _ => format!("the tree was read only in part, {unread} or more elements unread: {cause}"),
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::testing::reading;
+    use serde_json::json;
+
+    #[test]
+    fn the_words_of_a_text_are_a_title_only_where_no_real_title_matches() {
+        let text = |words| json!({"role": "AXStaticText", "value": words});
+        let reading = reading(&json!({"role": "AXWindow", "in": [
+            {"role": "AXButton", "title": "Save All", "in": [text("Save All")]},
+            text("Saved at noon"),
+        ]}));
+        let found = |text, strategy| -> Vec<usize> {
+            let title = Test::Title(Pattern::new("title", text, strategy).unwrap());
+            Matcher::new([title])
+                .run(&reading)
+                .0
+                .iter()
+                .map(|el| el.at)
+                .collect()
+        };
+        assert_eq!(found("SAVE", Strategy::Contains), [1]);
+        assert_eq!(found("noon", Strategy::Suffix), [3]);
+        assert_eq!(found("^saved", Strategy::Regex), [3]);
+        assert_eq!(found("Save", Strategy::Exact), [0; 0]);
+    }
 }

@@ -2,10 +2,10 @@
 
 use super::NodeRef;
 use super::reading::Reading;
-use clap::ValueEnum;
+
 use serde::Serialize;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Surface {
     Window,

@@ -1,6 +1,7 @@
 //! Synthetic trees for unit tests.
 
 use super::Tree;
+use super::reading::Reading;
 use super::role::EVERYTHING;
 use crate::backends::contract::{self, Node};
 use serde_json::Value;
@@ -13,7 +14,8 @@ pub fn window(root: &Value) -> Tree {
         nodes.push(Node {
             parent,
             index,
-            children: children.len() as u32,
+            // A larger count stands for children that were not read.
+            children: source["children"].as_u64().unwrap_or(children.len() as u64) as u32,
             ..serde_json::from_value(source.clone()).unwrap()
         });
         for (index, child) in (0..).zip(&children) {
@@ -27,4 +29,14 @@ pub fn window(root: &Value) -> Tree {
     };
     add(root, None, 0, &mut read.nodes);
     Tree::new(read, EVERYTHING.into()).unwrap()
+}
+
+pub fn reading(root: &Value) -> Reading {
+    Reading {
+        app: Default::default(),
+        apps: Default::default(),
+        tree: window(root),
+        roots: vec![0],
+        no_window: None,
+    }
 }

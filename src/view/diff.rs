@@ -2,7 +2,7 @@
 
 use super::Line;
 use super::line::indent;
-use crate::find::refs::Ref;
+use crate::tree::reference::Ref;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 

@@ -1,8 +1,9 @@
 //! Summaries of what is scrolled out of sight.
 
-use crate::find::refs::Ref;
 use crate::text;
 use crate::tree::NodeRef;
+use crate::tree::coverage::Extent;
+use crate::tree::reference::Ref;
 use crate::tree::visibility::{Side, Visibility};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -66,12 +67,6 @@ impl Hidden {
 /// By the position of the owner, if there is one below `root`, and by side.
 pub type Summaries = BTreeMap<(Option<usize>, Side), Hidden>;
 
-/// Rows that are not on screen are put off, which is no failure to read.
-pub fn puts_off_rows(el: NodeRef) -> bool {
-    el.is_any(&["AXTable", "AXOutline"])
-        && el.children as usize > crate::backends::contract::LARGE_TABLE
-}
-
 pub fn summarise(root: NodeRef, visibilities: &[Visibility]) -> Summaries {
     let mut summaries = Summaries::new();
     // The owner of the outside subtree that the walk is in, and where that ends.
@@ -83,13 +78,13 @@ pub fn summarise(root: NodeRef, visibilities: &[Visibility]) -> Summaries {
                     current = (shown_owner(root, el, owner, visibilities), el.span().end);
                 }
                 let summary = entry(&mut summaries, root, current.0, side);
-                summary.lower_bound |= el.has_gap();
+                summary.lower_bound |= el.falls_short(Extent::All);
                 if el.is_actionable() {
                     summary.count += 1;
                     el.label().inspect(|label| summary.name(label));
                 }
             }
-            Visibility::Visible if puts_off_rows(el) => {
+            Visibility::Visible if el.puts_off_rows() => {
                 for (side, rows) in el.unread_by_side(visibilities) {
                     if rows > 0 {
                         let summary = entry(&mut summaries, root, Some(el.at), side);

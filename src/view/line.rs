@@ -2,10 +2,10 @@
 
 use super::Hidden;
 use crate::backends::contract::Frame;
-use crate::find::refs::Ref;
-use crate::session::store::digest;
+use crate::digest::digest;
 use crate::text;
 use crate::tree::NodeRef;
+use crate::tree::reference::Ref;
 use crate::tree::role::Toggle;
 use serde::Serialize;
 use serde_json::Value;

@@ -2,12 +2,11 @@
 
 use super::hidden::{self, Hidden, Summaries};
 use super::line::{Line, NodeLine};
-use crate::error::Result;
-use crate::find::refs::{self, Ref};
-use crate::session::Session;
 use crate::text;
 use crate::tree::NodeRef;
+use crate::tree::coverage::Extent;
 use crate::tree::reading::Reading;
+use crate::tree::reference::Ref;
 use crate::tree::visibility::{self, Side, Visibility};
 use std::collections::HashMap;
 
@@ -29,11 +28,11 @@ enum Item {
 }
 
 pub struct Outline<'r> {
-    reading: &'r Reading,
+    pub reading: &'r Reading,
     filter: Filter,
     items: Vec<Item>,
     /// Why something on screen may be missing.
-    pub shortfall: Option<String>,
+    pub shortfall: Option<&'static str>,
     /// Whether its lines end before the tree does.
     pub is_unfinished: bool,
 }
@@ -45,7 +44,7 @@ impl<'r> Outline<'r> {
             reading,
             filter,
             items: Vec::new(),
-            shortfall: reading.tree.cut_short().map(String::from),
+            shortfall: None,
             is_unfinished: reading.tree.read.stopped.is_some(),
         };
         for root in roots {
@@ -55,6 +54,17 @@ impl<'r> Outline<'r> {
             }
             outline.add(*root, &visibilities);
         }
+        let all = roots.iter().flat_map(|root| root.subtree());
+        let shown = all.filter(|el| visibilities[el.at] == Visibility::Visible);
+        let extent = if filter.raw {
+            Extent::All
+        } else {
+            Extent::Screen
+        };
+        let unread = reading.tree.shortfall(shown, extent);
+        outline.shortfall = unread
+            .map(|shortfall| shortfall.cause)
+            .or(outline.shortfall);
         outline
     }
 
@@ -74,19 +84,14 @@ impl<'r> Outline<'r> {
                 .most
                 .is_some_and(|most| self.items.len() >= most)
             {
-                self.shortfall
-                    .get_or_insert_with(|| "too much is on screen".into());
+                self.shortfall = Some("too much is on screen");
                 self.is_unfinished = true;
                 return;
             }
             while let Some((done, _)) = open.pop_if(|(up, _)| !up.holds(el)) {
                 self.add_hidden(&mut summaries, Some(done.at), false, open.len() + 1);
             }
-            let was_put_off = hidden::puts_off_rows(el) && !self.filter.raw;
-            if el.broken || (el.unread() > 0 && !was_put_off) {
-                let cause = "some elements could not be read";
-                self.shortfall.get_or_insert_with(|| cause.into());
-            }
+
             let owns_marker = [Side::Above, Side::Left, Side::Right, Side::Below]
                 .iter()
                 .any(|side| summaries.contains_key(&(Some(el.at), *side)));
@@ -175,13 +180,7 @@ impl<'r> Outline<'r> {
         })
     }
 
-    /// Its lines, with the refs that the elements had or now get.
-    pub fn lines(&self, session: &Session) -> Result<Vec<Line>> {
-        let wanted: Vec<usize> = self.elements().map(|el| el.at).collect();
-        Ok(self.lines_with(&refs::assign(session, self.reading, &wanted)?))
-    }
-
-    pub fn lines_with(&self, refs: &HashMap<usize, Ref>) -> Vec<Line> {
+    pub fn lines(&self, refs: &HashMap<usize, Ref>) -> Vec<Line> {
         let line = |item: &Item| match item {
             Item::Node { at, depth } => {
                 let (el, reference) = (self.reading.tree.at(*at), refs.get(at).copied());

@@ -9,6 +9,7 @@ mod hazards;
 mod manual;
 pub mod mcp;
 mod newcomers;
+mod one_way;
 mod preflight;
 mod quick_start;
 mod record;

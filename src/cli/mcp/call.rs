@@ -1,10 +1,12 @@
 //! One tool call: from its arguments to a command line, and from the outcome to content.
 
 use super::tools::{self, COMMAND, SCREENSHOT, Served, Tool};
-use crate::cli::{self, Global, Parsed};
-use crate::dispatch::{self, Process};
+use crate::cli::{self, Parsed};
+use crate::commands::flags::global::Global;
+use crate::dispatch;
 use crate::error::{Error, Result};
-use crate::output::{self, ErrorFormat, Format, Outcome};
+use crate::output::{self, ErrorFormat, Format, Image};
+use crate::session::process::Process;
 use crate::text;
 use crate::view::picture::Encoding;
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -12,7 +14,6 @@ use clap::{Arg, Command};
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject};
 use serde_json::Value;
 use std::ffi::OsString;
-use std::path::Path;
 
 /// In pixels. Clients refuse or shrink larger pictures, and then their scale is unknown.
 const LONGEST_SIDE: u32 = 1568;
@@ -52,8 +53,8 @@ pub fn run(
     };
     invocation.global = global.clone();
     let outcome = dispatch::dispatch(process, &invocation)?;
-    Ok(CallToolResult::success(match outcome.image() {
-        Some(path) => picture(&outcome, path)?,
+    Ok(CallToolResult::success(match &outcome.image {
+        Some(shot) => picture(shot)?,
         None => vec![ContentBlock::text(or_nothing(outcome.render(Format::Text)))],
     }))
 }
@@ -137,39 +138,30 @@ fn takes(command: &Served) -> String {
 /// The parser's own hints are about a shell.
 fn without_usage(error: Error, command: &Served) -> Error {
     Error {
-        hints: vec![takes(command)],
+        hints: vec![takes(command).into()],
         ..error
     }
 }
 
 /// The picture, and how to turn its pixels into screen points.
-fn picture(outcome: &Outcome, path: &Path) -> Result<Vec<ContentBlock>> {
-    let mut image = image::open(path)
+fn picture(shot: &Image) -> Result<Vec<ContentBlock>> {
+    let mut image = image::open(&shot.path)
         .map_err(|error| Error::failed(format!("cannot read the picture: {error}")))?;
     let full_width = image.width();
     if image.width().max(image.height()) > LONGEST_SIDE {
         image = image.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
     }
-    let (result, width, height) = (outcome.result(), image.width(), image.height());
-    let scale = result["scale"].as_f64().unwrap_or(1.0) * f64::from(width) / f64::from(full_width);
-    let (window, origin) = (&result["target"], &result["origin"]);
-    let [app, title] = ["owner_name", "window_title"]
-        .map(|key| text::quote(window[key].as_str().unwrap_or_default()));
-    let [x, y] = ["x", "y"].map(|axis| origin[axis].as_f64().unwrap_or_default());
+    let (width, height, (x, y)) = (image.width(), image.height(), shot.origin);
+    let scale = shot.scale * f64::from(width) / f64::from(full_width);
+    let (app, title) = (text::quote(&shot.app), text::quote(&shot.title));
     let caption = format!(
         "{app} - {title} ({width}x{height} pixels; screen point = ({x}, {y}) + pixel / {scale:.3})"
     );
-    // After the file's path come the refs and notes of an annotated picture.
-    let printed = outcome.render(Format::Text);
-    let mut notes: Vec<String> = printed.lines().skip(1).map(Into::into).collect();
-    if notes.is_empty() {
-        let warnings = result["warnings"].as_array().into_iter().flatten();
-        let note = |warning| format!("note: {}", text::escape(warning));
-        notes.extend(warnings.filter_map(Value::as_str).map(note));
-    }
     let png = Encoding::Png.encode(&image.into_rgba8())?;
     Ok(vec![
-        ContentBlock::text(output::lines([caption].into_iter().chain(notes))),
+        ContentBlock::text(output::lines(
+            [caption].into_iter().chain(shot.lines.clone()),
+        )),
         ContentBlock::image(BASE64_STANDARD.encode(png), "image/png"),
     ])
 }

@@ -3,12 +3,13 @@
 mod call;
 mod tools;
 
-use super::Global;
 use crate::cli;
-use crate::dispatch::{Kind, Process, Run};
+use crate::commands::flags::global::{Global, OwnArguments};
+use crate::commands::run::{Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{Format, Outcome, Report};
 use crate::session::Session;
+use crate::session::process::Process;
 use clap::Args;
 use rmcp::model::ServerConfig;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, Implementation};
@@ -31,6 +32,9 @@ const SIGNAL_POLL: Duration = Duration::from_millis(100);
 
 #[derive(Args)]
 pub struct Mcp {
+    #[command(flatten)]
+    arguments: OwnArguments,
+
     /// Offer only the tools that look
     #[arg(long)]
     read_only: bool,
@@ -48,21 +52,21 @@ impl Report for Ended {
 
 impl Run for Mcp {
     fn kind(&self) -> Kind {
-        Kind::Other
+        Kind::Exclusive
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let global = &session.invocation.global;
+        let global = self.arguments.global()?;
         if global.idempotency_key.is_some() || global.format != Format::Text {
             return Err(
                 Error::usage("`mcp` takes neither --idempotency-key nor --format")
                     .hint("Drop the flag."),
             );
         }
-        session.desktop.fixture()?;
+        session.state.desktop.fixture()?;
         let server = Server {
             process: session.process.clone(),
-            global: global.clone(),
+            global,
             tree: Arc::new(cli::tree()),
             read_only: self.read_only,
             acting: Mutex::default(),

@@ -2,8 +2,9 @@
 
 use crate::backends::system::json_file::{self, JsonFileError, Limits};
 use crate::error::{Error, Result};
-use regex::{Captures, Regex};
 use serde::Deserialize;
+use serde_json::value::RawValue;
+use std::collections::HashMap;
 use std::path::Path;
 
 const LIMITS: Limits = Limits {
@@ -21,41 +22,67 @@ pub struct Step {
     pub args: Vec<String>,
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `steps`")]
-struct Written {
-    steps: Vec<WrittenStep>,
+/// Each part is taken as it was written, and judged here: the parser's own complaint would quote a
+/// command line, which may hold a secret.
+type Object<'a> = HashMap<String, &'a RawValue>;
+
+fn part<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
+    serde_json::from_str(raw.get()).ok()
 }
 
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `args`")]
-struct WrittenStep {
-    id: Option<String>,
-    args: Vec<String>,
+/// A number or a boolean keeps its spelling: parsed as a number, `1.50` would be typed as `1.5`.
+fn word(raw: &RawValue) -> Option<String> {
+    let is_bare = !raw.get().starts_with(['"', '[', '{', 'n']);
+    part(raw).or_else(|| is_bare.then(|| raw.get().into()))
 }
 
 pub fn read(path: &Path) -> Result<Vec<Step>> {
     let name = path.display().to_string();
     let text = json_file::read_text(path, LIMITS)?;
-    // This pass gives a syntax error its true column.
-    if json_file::parse::<serde_json::Value>(&name, text.as_bytes(), LIMITS)?.is_array() {
-        let flaw = JsonFileError::new(&name, None, "found a list, expected an object with `steps`");
-        return Err(Error::from(flaw).hint(SHAPE));
-    }
-    let grown = Limits {
-        max_bytes: u64::MAX,
-        ..LIMITS
+    let whole: Box<RawValue> = json_file::parse(&name, text.as_bytes(), LIMITS)?;
+    let flaw = |place: &str, cause: &str| {
+        let place = Some(place.to_owned()).filter(|place| !place.is_empty());
+        Error::from(JsonFileError::new(&name, place, cause)).hint(SHAPE)
     };
-    let written = json_file::parse(&name, quote_bare_words(&text)?.as_bytes(), grown);
-    let Written { steps } = written.map_err(|error| Error::from(unquoted(error)).hint(SHAPE))?;
-
-    let flaw = |place: String, cause: &str| JsonFileError::new(&name, Some(place), cause);
+    let unexpected = |place: &str, raw: &RawValue, expected: &str| {
+        let found = match raw.get().chars().next() {
+            Some('[') => "a list",
+            Some('{') => "an object",
+            Some('n') => "null",
+            _ => "a single value",
+        };
+        flaw(place, &format!("found {found}, expected {expected}"))
+    };
+    let list_in = |raw, place: &str, key: &str| {
+        let object: Object =
+            part(raw).ok_or_else(|| unexpected(place, raw, &format!("an object with `{key}`")))?;
+        let list = object
+            .get(key)
+            .ok_or_else(|| flaw(place, &format!("missing field `{key}`")))?;
+        let place = format!("{place}.{key}");
+        let items: Vec<&RawValue> = part(list)
+            .ok_or_else(|| unexpected(place.trim_start_matches('.'), list, "a sequence"))?;
+        Ok::<_, Error>((object, items))
+    };
+    let (_, steps) = list_in(&whole, "", "steps")?;
     if steps.is_empty() || steps.len() > MAX_STEPS {
         let count = steps.len();
-        let cause = format!("there are {count} steps; a scenario has from 1 to {MAX_STEPS}");
-        return Err(flaw("steps".into(), &cause).into());
+        return Err(flaw(
+            "steps",
+            &format!("there are {count} steps; a scenario has from 1 to {MAX_STEPS}"),
+        ));
     }
-    let step = |(index, WrittenStep { id, args }): (usize, WrittenStep)| {
+    let step = |(index, raw)| {
+        let place = format!("steps[{index}]");
+        let (step, args) = list_in(raw, &place, "args")?;
+        let text = |key: String, raw| {
+            word(raw).ok_or_else(|| unexpected(&format!("{place}.{key}"), raw, "a string"))
+        };
+        let args = args
+            .into_iter()
+            .enumerate()
+            .map(|(at, raw)| text(format!("args[{at}]"), raw));
+        let args = args.collect::<Result<Vec<_>>>()?;
         let cause = match args.first() {
             None => Some("it cannot be empty"),
             Some(first) if first.contains(' ') && !first.starts_with('-') => {
@@ -64,32 +91,17 @@ pub fn read(path: &Path) -> Result<Vec<Step>> {
             Some(_) => None,
         };
         if let Some(cause) = cause {
-            return Err(Error::from(flaw(format!("steps[{index}].args"), cause)).hint(SHAPE));
+            return Err(flaw(&format!("{place}.args"), cause));
         }
-        let id = id.filter(|id| !id.trim().is_empty());
-        let id = id.unwrap_or_else(|| format!("step-{}", index + 1));
-        Ok(Step { id, args })
+        let id = step.get("id").filter(|id| id.get() != "null");
+        let id = id
+            .map(|id| text("id".into(), id))
+            .transpose()?
+            .filter(|id| !id.trim().is_empty());
+        Ok(Step {
+            id: id.unwrap_or_else(|| format!("step-{}", index + 1)),
+            args,
+        })
     };
     steps.into_iter().enumerate().map(step).collect()
-}
-
-/// Makes strings of the numbers and booleans in valid JSON. Parsed as a number, `1.50` would be
-/// typed as `1.5`.
-fn quote_bare_words(json: &str) -> Result<String> {
-    let words = Regex::new(r#""(?:[^"\\]|\\.)*"|(?<bare>[-0-9][-+.0-9eE]*|true|false)"#);
-    let words = words.map_err(|error| Error::failed(error.to_string()))?;
-    let quote = |word: &Captures| match word.name("bare") {
-        Some(bare) => format!("\"{}\"", bare.as_str()),
-        None => word[0].to_owned(),
-    };
-    Ok(words.replace_all(json, quote).into_owned())
-}
-
-/// The parser quotes a string that stands in place of a list, and a command line may hold a secret.
-fn unquoted(mut error: JsonFileError) -> JsonFileError {
-    let quoting = error.cause.strip_prefix("invalid type: string ");
-    if let Some((_, expected)) = quoting.and_then(|cause| cause.rsplit_once(", expected ")) {
-        error.cause = format!("found a single value, expected {expected}");
-    }
-    error
 }

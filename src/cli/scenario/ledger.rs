@@ -2,7 +2,7 @@
 
 use crate::artifact;
 use crate::backends::system::storage;
-use crate::cli::Invocation;
+use crate::commands::run::Invocation;
 use crate::dispatch::secrets::Secrets;
 use crate::environment;
 use crate::error::{Error, Result};
@@ -40,14 +40,7 @@ impl Record {
         // The original tool knows these three only of a step that printed JSON.
         let printed = ended.as_ref().ok().and_then(Option::as_ref);
         let printed = printed.filter(|_| command.global.format == Format::Json);
-        let fallback = printed.and_then(|outcome| {
-            let (flag, path) = match outcome.command.as_str() {
-                "ax.click" => ("used_coordinate_fallback", "coordinate-fallback"),
-                "ax.type" => ("used_keyboard_fallback", "keyboard-fallback"),
-                _ => return None,
-            };
-            Some((outcome.result()[flag] == true, path))
-        });
+        let fallback = printed.and_then(|outcome| outcome.fallback);
         Self {
             step_id: id.into(),
             ok: ended.is_ok(),
@@ -55,8 +48,8 @@ impl Record {
             elapsed_ms,
             skipped: matches!(ended, Ok(None)),
             operation: printed.map(|outcome| outcome.command.clone()),
-            ax_path: fallback.map(|(used, path)| if used { path } else { "ax-native" }),
-            fallback_used: fallback.map(|(used, _)| used),
+            ax_path: fallback.map(|way| if way.used { way.name } else { "ax-native" }),
+            fallback_used: fallback.map(|way| way.used),
         }
     }
 }

@@ -3,16 +3,18 @@
 mod file;
 mod ledger;
 
-use super::{Invocation, Parsed};
+use super::Parsed;
 use crate::cli;
-use crate::commands::values;
+use crate::commands::flags::global::{Global, OwnArguments};
+use crate::commands::flags::values;
+use crate::commands::run::{Invocation, Kind, Run};
+use crate::dispatch;
 use crate::dispatch::secrets::{self, Secrets};
-use crate::dispatch::{self, Kind, Run};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::session::Session;
+use crate::session::clock::millis;
 use crate::session::device::Selection;
-use crate::session::wait::millis;
 use crate::text;
 use clap::Args;
 use file::Step;
@@ -24,11 +26,11 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-/// These run other commands, or take over stdin and stdout, or the desktop.
-const NO_STEPS: [&str; 4] = ["scenario.run", "mcp", "backends.serve", "selftest"];
-
 #[derive(Args)]
 pub struct RunScenario {
+    #[command(flatten)]
+    arguments: OwnArguments,
+
     /// JSON such as {"steps": [{"id": "save", "args": ["press", "cmd+s"]}]}
     #[arg(long)]
     file: PathBuf,
@@ -65,16 +67,17 @@ struct Shown {
 
 impl Run for RunScenario {
     fn kind(&self) -> Kind {
-        Kind::Other
+        Kind::Exclusive
     }
 
     fn steps(&self, session: &Session) -> Result<Vec<Invocation>> {
+        let outer = self.arguments.global()?;
         let prepare = |(index, step): (usize, &Step)| {
-            prepare(session, step).map_err(|error| {
+            prepare(session, &outer, step).map_err(|error| {
                 let (file, id) = (self.file.display(), &step.id);
                 let message = format!("{file}: steps[{index}].args (step `{id}`): {error}");
                 Error::usage(message)
-                    .operation(&session.invocation.name)
+                    .operation(session.gate.command())
                     .hints(error.hints)
                     .hint("No step has run.")
             })
@@ -88,7 +91,7 @@ impl Run for RunScenario {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let (steps, commands) = (self.content(session)?, self.steps(session)?);
-        session.desktop.fixture()?;
+        session.state.desktop.fixture()?;
         if commands.iter().any(Invocation::reads_stdin) {
             values::stdin_text(session)?;
         }
@@ -110,7 +113,7 @@ impl Run for RunScenario {
                 args: secrets::masked_beside(command, &stdout),
                 stdout,
             });
-            withheld |= session.policy.dry_run && command.runner().kind() == Kind::Action;
+            withheld |= session.settings.dry_run && command.runner().kind() == Kind::Action;
             progress.inc(1);
         }
         Ran {
@@ -125,29 +128,29 @@ impl Run for RunScenario {
 impl RunScenario {
     fn content(&self, session: &Session) -> Result<&[Step]> {
         let content = self.content.get_or_init(|| file::read(&self.file));
-        let signed = |error: &Error| error.clone().operation(&session.invocation.name);
+        let signed = |error: &Error| error.clone().operation(session.gate.command());
         content.as_deref().map_err(signed)
     }
 }
 
 /// Parses and checks a step, and hands the outer flags down to it.
-fn prepare(session: &Session, step: &Step) -> Result<Invocation> {
+fn prepare(session: &Session, outer: &Global, step: &Step) -> Result<Invocation> {
     let words = step.args.iter().map(OsString::from);
     let args = std::iter::once("macos-agent".into()).chain(words).collect();
     let mut command = match cli::parse(args).map_err(|rejected| rejected.error)? {
         Parsed::Invocation(command) => *command,
         Parsed::Help(_) => return Err(Error::usage("it asks for help and runs no command")),
     };
-    if NO_STEPS.contains(&command.name.as_str()) {
+    if command.runner().kind() == Kind::Exclusive {
         let name = command.name.replace('.', " ");
         return Err(Error::usage(format!("`{name}` cannot be a step")));
     }
-    let (outer, inner) = (&session.invocation.global, &mut command.global);
+    let inner = &mut command.global;
     inner.dry_run |= outer.dry_run;
     inner.fixture = inner.fixture.take().or_else(|| outer.fixture.clone());
     inner.backend = inner.backend.take().or_else(|| outer.backend.clone());
     let selection = Selection::new(inner.backend.as_deref(), inner.fixture.as_deref())?;
-    if selection.device != session.router.selection.device {
+    if selection.device != session.gate.router.selection.device {
         return Err(Error::usage("it names another desktop than the scenario's")
             .hint("All steps share one desktop: give --fixture to `scenario run` itself."));
     }
@@ -163,8 +166,8 @@ fn run_step(
     command: &Invocation,
     withheld: bool,
 ) -> Result<Option<Outcome>> {
-    session.fail_if_interrupted()?;
-    if withheld && command.name.split('.').next() == Some("wait") {
+    session.clock.fail_if_interrupted()?;
+    if withheld && matches!(command.runner().kind(), Kind::Wait | Kind::BaseWait) {
         return Ok(None);
     }
     let is_missing = |code| matches!(code, Code::NotFound | Code::StaleRef | Code::Ambiguous);

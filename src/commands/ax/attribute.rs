@@ -1,18 +1,20 @@
 //! `ax attr get`, `ax attr set` and `ax action perform`: one primitive on one element.
 
-use crate::act::press;
+use crate::act::effect::expect;
+use crate::act::report::ActionReport;
+use crate::act::{driver, press};
 use crate::backends::contract::{Needs, Op};
-use crate::commands::values;
-use crate::dispatch::{Kind, Run};
+use crate::commands::flags::selector::SelectorFlags;
+use crate::commands::flags::target::TargetFlags;
+use crate::commands::flags::values;
+use crate::commands::run::{Act, Kind, Run};
 use crate::error::{Error, Result};
 use crate::find::ref_table;
-use crate::find::selector::{Selected, SelectorLocator};
+use crate::find::selector::{Explain, Selected};
 use crate::output::{self, Outcome, Pairs, Report, word};
 use crate::read::reader::Reader;
-use crate::read::target::TargetFlags;
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
 use crate::tree::element::GuardedElement;
-use crate::tree::selector::SelectorFlags;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use serde_json::Value;
@@ -29,17 +31,17 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Does nothing in a dry run.
     fn act(
         &self,
         session: &Session,
         act: impl Fn(&GuardedElement) -> Result<()>,
     ) -> Result<Selected> {
-        if session.policy.dry_run {
-            return Ok(Selected::dry_run(&self.selector));
-        }
-        let search = SelectorLocator::new(session, &self.selector, &self.target, Reader::acting)?;
-        Ok(search.act(None, false, act)?.0.selected)
+        let search = self
+            .selector
+            .locator(session, &self.target, Reader::acting)?;
+        Ok(driver::act_on_selected(session, &search, None, false, act)?
+            .0
+            .selected)
     }
 
     fn line(label: &str, selected: &Selected, name: &str) -> Pairs {
@@ -47,6 +49,10 @@ impl Subject {
             .maybe("node_id", selected.node_id.as_ref())
             .add("name", name)
             .add("matched_count", selected.matched_count)
+            .optional(
+                "selector_explain",
+                selected.selector_explain.as_ref().map(Explain::text),
+            )
     }
 }
 
@@ -81,10 +87,10 @@ impl Run for Get {
             selector,
             target,
         } = &self.subject;
-        let search = SelectorLocator::new(session, selector, target, Reader::new)?;
-        let (chosen, value) = search.act(None, true, |element| {
+        let search = selector.locator(session, target, Reader::new)?;
+        let (chosen, value) = driver::act_on_selected(session, &search, None, true, |element| {
             let ops = element.then(Needs::default(), [press::get(name)]);
-            session.call(&ops)?.take::<Value>()
+            session.gate.call(&ops)?.take::<Value>()
         })?;
         let length = value.as_str().map_or(0, |text| text.chars().count());
         Got {
@@ -144,6 +150,17 @@ struct WasSet {
 }
 
 impl Set {
+    fn report(&self, session: &Session, selected: Selected, applied: bool) -> Result<Outcome> {
+        WasSet {
+            selected,
+            name: self.subject.name.clone(),
+            applied,
+            value_type: self.value_type,
+            action: ActionReport::of(session),
+        }
+        .outcome()
+    }
+
     fn value(&self) -> Result<Value> {
         let text = self.value.trim();
         let value =
@@ -164,9 +181,9 @@ impl Set {
     }
 }
 
-impl Run for Set {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Set {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session, self.subject.selector.unresolved(), false)
     }
 
     fn check(&self) -> Result<()> {
@@ -179,26 +196,21 @@ impl Run for Set {
         let selected = self.subject.act(session, |element| {
             ref_table::note_edit(session, element);
             let writing = press::set(element, name, value.clone());
-            let mut answers = session.act(&writing, &[press::get(name), Op::Recheck])?;
-            let read_back = answers.take().unwrap_or(false)
-                && answers
-                    .take::<Value>()
-                    .is_ok_and(|held| held == value && !held.is_null());
+            let mut answers = session
+                .gate
+                .act(&writing, &[press::get(name), Op::Recheck])?;
+
             if element.in_web && name == "AXValue" {
-                session.note("a web page may ignore a written value; `fill` types it");
-            } else if read_back {
-                session.verified();
+                session
+                    .notes
+                    .add("a web page may ignore a written value; `fill` types it");
+            } else {
+                let holds = |held: &Value| *held == value && !held.is_null();
+                expect(session, holds).seen_in(answers.read_back().as_ref());
             }
             Ok(())
         })?;
-        WasSet {
-            selected,
-            name: name.clone(),
-            applied: !session.policy.dry_run,
-            value_type: self.value_type,
-            action: session.action(),
-        }
-        .outcome()
+        self.report(session, selected, true)
     }
 }
 
@@ -229,9 +241,21 @@ struct Performed {
     action: ActionReport,
 }
 
-impl Run for Perform {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Perform {
+    fn report(&self, session: &Session, selected: Selected, performed: bool) -> Result<Outcome> {
+        Performed {
+            selected,
+            name: self.subject.name.clone(),
+            performed,
+            action: ActionReport::of(session),
+        }
+        .outcome()
+    }
+}
+
+impl Act for Perform {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session, self.subject.selector.unresolved(), false)
     }
 
     fn check(&self) -> Result<()> {
@@ -241,14 +265,8 @@ impl Run for Perform {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let name = &self.subject.name;
         let perform =
-            |element: &GuardedElement| session.call(&press::perform(element, name)).map(drop);
-        Performed {
-            selected: self.subject.act(session, perform)?,
-            name: name.clone(),
-            performed: !session.policy.dry_run,
-            action: session.action(),
-        }
-        .outcome()
+            |element: &GuardedElement| session.gate.call(&press::perform(element, name)).map(drop);
+        self.report(session, self.subject.act(session, perform)?, true)
     }
 }
 

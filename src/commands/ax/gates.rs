@@ -1,9 +1,10 @@
 //! What must hold before `ax click` and `ax type` act. The gates and the selector share one read.
 
+use crate::commands::flags::target::TargetFlags;
 use crate::commands::wait::base::{self, DEFAULT};
 use crate::error::{Error, Result};
 use crate::find::selector::{Matches, SelectorLocator};
-use crate::read::target::TargetFlags;
+use crate::hint::Hint;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use clap::Args;
@@ -120,10 +121,12 @@ impl GateFlags {
             if waited.value.is_none() {
                 let hints = match is_ax {
                     true => base::last_seen(look.as_ref()),
-                    false => vec!["Run `macos-agent window activate` for the app first.".into()],
+                    false => vec![Hint::from(
+                        "Run `macos-agent window activate` for the app first.",
+                    )],
                 };
                 let late = waited.timed_out(&format!("the pre-action gate `{gate}`"));
-                let operation = format!("{}.gate.{gate}", session.invocation.name);
+                let operation = format!("{}.gate.{gate}", session.gate.command());
                 return Err(late.hints(hints).operation(operation));
             }
             checks.push(GateCheck {

@@ -1,14 +1,17 @@
 //! `ax list`.
 
 use crate::backends::contract::{Field, Frame, ReadPlan, Stop};
-use crate::dispatch::{Kind, Run};
+use crate::commands::flags::selector::Filters;
+use crate::commands::flags::target::TargetFlags;
+use crate::commands::run::{Kind, Run};
 use crate::error::Result;
 use crate::output::{self, Outcome, Pairs, Report};
+use crate::read::plan;
 use crate::read::reader::Reader;
-use crate::read::target::TargetFlags;
 use crate::session::Session;
+use crate::tree::coverage::Extent;
 use crate::tree::reading::Reading;
-use crate::tree::selector::{self, Filters, Matcher, Strategy};
+use crate::tree::selector::{self, Matcher, Strategy};
 use crate::tree::{MAX_DEPTH, NodeRef};
 use clap::Args;
 use serde::Serialize;
@@ -97,7 +100,7 @@ pub struct Listed {
 impl Listed {
     /// The plan that reads what a listing shows of each match.
     pub fn plan(matcher: &Matcher) -> ReadPlan {
-        let mut plan = matcher.plan();
+        let mut plan = plan::matching(matcher);
         plan.fields.push(Field::Actions);
         plan
     }
@@ -112,7 +115,10 @@ impl Listed {
         let (limit, found) = (limit.unwrap_or(usize::MAX), matches.len());
         let matches: Vec<_> = matches.iter().take(limit).map(|el| el.at).collect();
         let stopped_at_limit = reading.tree.read.stopped == Some(Stop::Enough);
-        let shortfall = selector::shortfall(&reading, max_depth).filter(|_| !stopped_at_limit);
+        let shortfall = reading.shortfall(max_depth.map_or(Extent::All, Extent::Depth));
+        let shortfall = shortfall
+            .filter(|_| !stopped_at_limit)
+            .map(|why| why.to_string());
         let cut_off = |el: NodeRef| Some(el.depth()) == max_depth && el.unread() > 0;
         let shallow = reading.elements().any(cut_off);
         let shallow = shallow.then(|| TOO_SHALLOW.to_owned());
@@ -131,7 +137,7 @@ impl Run for List {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let matcher = Matcher::new(&self.filters, Strategy::Contains)?;
+        let matcher = self.filters.matcher(Strategy::Contains)?;
         let target = self.target.resolve(session)?;
         let can_stop_early = matcher.is_all_in_plan() && !target.picks_windows();
         let limit = self.limit.filter(|_| can_stop_early);
@@ -142,7 +148,7 @@ impl Run for List {
         };
         let reading = Reader::new(session, target).read(&plan)?.with_window()?;
         let mut listed = Listed::new(reading.into(), &matcher, self.limit, self.max_depth);
-        listed.warnings.extend(session.notes());
+        listed.warnings.extend(session.notes.all());
         listed.outcome()
     }
 }

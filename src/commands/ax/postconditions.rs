@@ -3,10 +3,11 @@
 use super::gates::{GateFlags, Passed};
 use crate::act::press::get;
 use crate::backends::contract::{Failure, FailureKind, Needs, Node, Op};
-use crate::commands::values;
+use crate::commands::flags::values;
 use crate::commands::wait::base::DEFAULT;
 use crate::error::{Code, Error, Result};
 use crate::find::selector::SelectorLocator;
+use crate::hint::{Advice, Hint};
 use crate::output::json_line;
 use crate::session::{Answers, Session, wait};
 use crate::text;
@@ -67,7 +68,7 @@ impl Postcondition {
     }
 
     /// Apps give a switch's state as 1 or "1", and a field that holds 42 gives "42".
-    fn holds(&self) -> bool {
+    pub fn holds(&self) -> bool {
         match (&self.observed, &self.expected) {
             (Value::Null, Value::Bool(false)) => self.attribute.is_none(),
             (Value::Number(seen), Value::Number(wanted)) => seen.as_f64() == wanted.as_f64(),
@@ -126,7 +127,7 @@ impl PostconditionFlags {
         (search, element): (&SelectorLocator, &GuardedElement),
         mut first: Option<Answers>,
     ) -> Result<Option<Passed<Postcondition>>> {
-        session.end_turn();
+        session.gate.end_turn();
         let timing = gates.timing(self.postcondition_timeout_ms, self.postcondition_poll_ms);
         let mut place = element.afterwards();
         let mut checks = self.list();
@@ -158,8 +159,9 @@ fn observe(
     read: Op,
 ) -> Result<Value> {
     let ask = |place: &GuardedElement| {
-        let mut answers =
-            session.call(&place.then(Needs::default(), [read.clone(), Op::Recheck]))?;
+        let mut answers = session
+            .gate
+            .call(&place.then(Needs::default(), [read.clone(), Op::Recheck]))?;
         match answers.take()? {
             true => answers.take(),
             false => Err(Failure::new(FailureKind::Stale, "it changed while it was read").into()),
@@ -197,6 +199,9 @@ fn mismatch(
     };
     let message = format!("postcondition mismatch for `{}`: {seen}", check.check);
     Error::new(Code::Timeout, message)
-        .operation(format!("{}.postcondition", session.invocation.name))
-        .hint("The action went out. Look with `macos-agent snapshot` before acting again.")
+        .operation(format!("{}.postcondition", session.gate.command()))
+        .hint(Hint::with(
+            "The action went out. Look with {} before acting again.",
+            &[Advice::Snapshot],
+        ))
 }

@@ -1,15 +1,17 @@
 //! `ax session start`, `list` and `stop`: named targets, kept by the core.
 
 use super::watch;
-use crate::backends::contract::{App, Apps, Op, now_ms};
-use crate::commands::values;
-use crate::dispatch::{Kind, Run};
+use crate::act::effect::expect;
+use crate::act::report::ActionReport;
+use crate::backends::contract::{App, Apps, Op};
+use crate::commands::flags::values;
+use crate::commands::run::{Act, Kind, Run};
 use crate::error::{Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::read::apps::AppQuery;
 use crate::read::named_targets::{NamedTarget, NamedTargets, SESSIONS};
 use crate::read::target::Target;
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -28,17 +30,17 @@ pub fn id(value: &str) -> Result<String> {
     Ok(id)
 }
 
-pub fn id_or_new(session: &Session, given: Option<&String>, prefix: &str) -> String {
-    match given {
-        Some(id) => id.clone(),
-        None if session.policy.dry_run => format!("{prefix}-dry-run"),
-        None => format!("{prefix}-{}-{:08x}", now_ms() / 1000, fastrand::u32(..)),
-    }
+pub fn new_id(session: &Session, prefix: &str) -> String {
+    format!(
+        "{prefix}-{}-{:08x}",
+        session.clock.now_ms() / 1000,
+        fastrand::u32(..)
+    )
 }
 
 /// The one process that a target means now.
 pub fn running_app(session: &Session, target: &Target) -> Result<App> {
-    let apps: Apps = session.ask(Op::Apps)?;
+    let apps: Apps = session.gate.ask(Op::Apps)?;
     let title = target.title.as_deref();
     target.app.resolve(session, &apps, title, true)
 }
@@ -53,12 +55,12 @@ fn line(label: &str, named: &NamedTarget) -> Pairs {
 
 /// Whether there was such a session.
 fn end(session: &Session, id: &str) -> Result<bool> {
-    let stored: NamedTargets = session.read_state(SESSIONS)?;
+    let stored: NamedTargets = session.state.read(SESSIONS)?;
     let watches = stored.watches.iter();
     for (watch_id, _) in watches.filter(|(_, watch)| watch.session_id == id) {
         watch::end(session, watch_id)?;
     }
-    session.update_state(SESSIONS, |stored: &mut NamedTargets| {
+    session.state.update(SESSIONS, |stored: &mut NamedTargets| {
         Ok(stored.sessions.remove(id).is_some())
     })
 }
@@ -92,6 +94,17 @@ struct Started {
 }
 
 impl Start {
+    fn named(&self, new_id: impl FnOnce() -> String) -> NamedTarget {
+        NamedTarget {
+            session_id: self.session_id.clone().unwrap_or_else(new_id),
+            app: self.app.clone(),
+            bundle_id: self.bundle_id.clone(),
+            pid: self.pid,
+            window_title_contains: self.window_title_contains.clone(),
+            created_at_ms: 0,
+        }
+    }
+
     /// Ties the session to a running app and stores it. Gives whether it is new.
     fn open(&self, session: &Session, named: &mut NamedTarget) -> Result<bool> {
         let target = Target {
@@ -101,21 +114,27 @@ impl Start {
         let app = running_app(session, &target)?;
         (named.app, named.bundle_id) = (Some(app.name), app.bundle_id);
         named.pid = Some(app.pid);
-        let (created, excess) = session.update_state(SESSIONS, |stored: &mut NamedTargets| {
-            let (sessions, id) = (&mut stored.sessions, named.session_id.clone());
-            let earlier = sessions.remove(&id);
-            let oldest = sessions.values().min_by_key(|other| other.created_at_ms);
-            let excess = oldest.filter(|_| sessions.len() >= MOST_SESSIONS);
-            let excess = excess.map(|oldest| oldest.session_id.clone());
-            named.created_at_ms = earlier.as_ref().map_or_else(now_ms, |s| s.created_at_ms);
-            sessions.insert(id, named.clone());
-            Ok((earlier.is_none(), excess))
-        })?;
-        session.verified();
+        let (created, excess) = session
+            .state
+            .update(SESSIONS, |stored: &mut NamedTargets| {
+                let (sessions, id) = (&mut stored.sessions, named.session_id.clone());
+                let earlier = sessions.remove(&id);
+                let oldest = sessions.values().min_by_key(|other| other.created_at_ms);
+                let excess = oldest.filter(|_| sessions.len() >= MOST_SESSIONS);
+                let excess = excess.map(|oldest| oldest.session_id.clone());
+                named.created_at_ms = earlier
+                    .as_ref()
+                    .map_or(session.clock.now_ms(), |s| s.created_at_ms);
+                sessions.insert(id, named.clone());
+                Ok((earlier.is_none(), excess))
+            })?;
+        expect_stored(session, |stored| {
+            stored.sessions.contains_key(&named.session_id)
+        });
         if let Some(oldest) = excess {
             end(session, &oldest)?;
             let oldest = text::quote(&oldest);
-            session.note(format!(
+            session.notes.add(format!(
                 "at most {MOST_SESSIONS} sessions are kept, so the oldest, {oldest}, was stopped"
             ));
         }
@@ -123,25 +142,24 @@ impl Start {
     }
 }
 
-impl Run for Start {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Start {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        let named = self.named(|| "axs-dry-run".into());
+        Started {
+            named,
+            created: false,
+            action: ActionReport::of(session),
+        }
+        .outcome()
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let mut named = NamedTarget {
-            session_id: id_or_new(session, self.session_id.as_ref(), "axs"),
-            app: self.app.clone(),
-            bundle_id: self.bundle_id.clone(),
-            pid: self.pid,
-            window_title_contains: self.window_title_contains.clone(),
-            created_at_ms: 0,
-        };
-        let created = !session.policy.dry_run && self.open(session, &mut named)?;
+        let mut named = self.named(|| new_id(session, "axs"));
+        let created = self.open(session, &mut named)?;
         Started {
             named,
             created,
-            action: session.action(),
+            action: ActionReport::of(session),
         }
         .outcome()
     }
@@ -172,7 +190,7 @@ impl Run for List {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let stored: NamedTargets = session.read_state(SESSIONS)?;
+        let stored: NamedTargets = session.state.read(SESSIONS)?;
         let sessions = stored.sessions.into_values().collect();
         Listed { sessions }.outcome()
     }
@@ -204,20 +222,28 @@ struct Stopped {
     action: ActionReport,
 }
 
-impl Run for Stop {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Stop {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session, false)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let removed = !session.policy.dry_run && end(session, &self.session_id)?;
+        let removed = end(session, &self.session_id)?;
         if removed {
-            session.verified();
+            expect_stored(session, |stored| {
+                !stored.sessions.contains_key(&self.session_id)
+            });
         }
+        self.report(session, removed)
+    }
+}
+
+impl Stop {
+    fn report(&self, session: &Session, removed: bool) -> Result<Outcome> {
         Stopped {
             session_id: self.session_id.clone(),
             removed,
-            action: session.action(),
+            action: ActionReport::of(session),
         }
         .outcome()
     }
@@ -232,4 +258,9 @@ impl Report for Stopped {
                 .add("action_id", &self.action.meta.action_id),
         )
     }
+}
+
+/// Sessions and watches are the core's own, so their effect shows in what it has stored.
+pub fn expect_stored(session: &Session, holds: impl Fn(&NamedTargets) -> bool) {
+    expect(session, holds).seen_in(session.state.read(SESSIONS).ok().as_ref());
 }

@@ -2,18 +2,20 @@
 
 use super::gates::{GateCheck, GateFlags, Passed};
 use super::postconditions::{Postcondition, PostconditionFlags};
+use crate::act::driver;
+use crate::act::report::ActionReport;
 use crate::act::typing::{self, Arrival, Entered, Entry, Via};
 use crate::backends::contract::FailureKind;
-use crate::commands::values::TextFlags;
-use crate::dispatch::{Kind, Run};
-use crate::error::{Delivery, Error, Result};
-use crate::find::selector::{Selected, SelectorLocator};
-use crate::output::{Outcome, Pairs, Report};
+use crate::commands::flags::selector::SelectorFlags;
+use crate::commands::flags::target::TargetFlags;
+use crate::commands::flags::values::TextFlags;
+use crate::commands::run::Act;
+use crate::error::{Error, Result};
+use crate::find::selector::{Explain, Selected, SelectorLocator};
+use crate::output::{Fallback, Outcome, Pairs, Report};
 use crate::read::reader::Reader;
-use crate::read::target::TargetFlags;
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
 use crate::tree::element::GuardedElement;
-use crate::tree::selector::SelectorFlags;
 use clap::Args;
 use serde::Serialize;
 
@@ -67,9 +69,11 @@ fn not_blank(text: &str) -> Result<()> {
     }
 }
 
-impl Run for Type {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Type {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        let text = self.text(session)?;
+        self.report(session, self.selector.unresolved(), &text, None)
+            .outcome()
     }
 
     fn check(&self) -> Result<()> {
@@ -80,27 +84,39 @@ impl Run for Type {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let text = self.text.read(session)?;
-        not_blank(&text)?;
-        let mut selected = Selected::dry_run(&self.selector);
-        let (mut gates, mut postconditions, mut via) = (None, None, None);
-        if !session.policy.dry_run {
-            let search =
-                SelectorLocator::new(session, &self.selector, &self.target, Reader::acting)?;
-            let look;
-            (look, gates) = self.gates.pass(session, &search)?;
-            let (chosen, entered) =
-                search.act(look, false, |field| self.enter(session, field, &text))?;
-            if self.submit {
-                submit(session, &search, &chosen.element)?;
-            }
-            let first = entered.after.filter(|_| !self.submit);
-            let subject = (&search, &chosen.element);
-            postconditions = self
-                .postconditions
-                .await_all(session, &self.gates, subject, first)?;
-            (selected, via) = (chosen.selected, Some(entered.via));
+        let text = self.text(session)?;
+        let search = self
+            .selector
+            .locator(session, &self.target, Reader::acting)?;
+        let (look, gates) = self.gates.pass(session, &search)?;
+        let (chosen, entered) = driver::act_on_selected(session, &search, look, false, |field| {
+            self.enter(session, field, &text)
+        })?;
+        if self.submit {
+            submit(session, &search, &chosen.element)?;
         }
+        let first = entered.after.filter(|_| !self.submit);
+        let subject = (&search, &chosen.element);
+        let postconditions = self
+            .postconditions
+            .await_all(session, &self.gates, subject, first)?;
+        Typed {
+            gates,
+            postconditions,
+            ..self.report(session, chosen.selected, &text, Some(entered.via))
+        }
+        .outcome()
+    }
+}
+
+impl Type {
+    fn text(&self, session: &Session) -> Result<String> {
+        let text = self.text.read(session)?;
+        not_blank(&text).map(|()| text)
+    }
+
+    /// A dry run has no `via`.
+    fn report(&self, session: &Session, selected: Selected, text: &str, via: Option<Via>) -> Typed {
         let applied_via = match via {
             None => "dry-run",
             Some(Via::Value) => "ax-set-value",
@@ -114,15 +130,12 @@ impl Run for Type {
             text_length: text.chars().count(),
             submitted: self.submit && via.is_some(),
             used_keyboard_fallback: !self.paste && via.is_some_and(|via| via != Via::Value),
-            gates,
-            postconditions,
-            action: session.action(),
+            gates: None,
+            postconditions: None,
+            action: ActionReport::of(session),
         }
-        .outcome()
     }
-}
 
-impl Type {
     fn enter(&self, session: &Session, field: &GuardedElement, text: &str) -> Result<Entered> {
         let entry = Entry {
             text,
@@ -145,10 +158,10 @@ impl Type {
             entered => entered?,
         };
         match (entered.via, field.in_web) {
-            (Via::Value, true) => session.note(
+            (Via::Value, true) => session.notes.add(
                 "a web page may ignore a written value; use --allow-keyboard-fallback or --paste",
             ),
-            (Via::Value, false) => session.note(
+            (Via::Value, false) => session.notes.add(
                 "the value was written directly; if the app does not store it, use --paste --submit",
             ),
             _ => {}
@@ -169,20 +182,28 @@ fn submit(session: &Session, search: &SelectorLocator, field: &GuardedElement) -
         },
         submitted => submitted,
     };
-    submitted.map_err(|error| {
-        session.record(Delivery::Sent);
-        error.hint("The text went in; only Return failed.")
-    })
+    submitted.map_err(|error| error.hint("The text went in; only Return failed."))
 }
 
 impl Report for Typed {
+    fn fallback(&self) -> Option<Fallback> {
+        Some(Fallback {
+            name: "keyboard-fallback",
+            used: self.used_keyboard_fallback,
+        })
+    }
+
     fn text(&self) -> String {
         self.action.end(
             Pairs::new("ax.type")
                 .add("action_id", &self.action.meta.action_id)
                 .maybe("node_id", self.selected.node_id.as_ref())
                 .add("applied_via", self.applied_via)
-                .add("text_length", self.text_length),
+                .add("text_length", self.text_length)
+                .optional(
+                    "selector_explain",
+                    self.selected.selector_explain.as_ref().map(Explain::text),
+                ),
         )
     }
 }

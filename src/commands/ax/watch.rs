@@ -2,13 +2,14 @@
 //! watches should exist, and so can tell a lost one from an unknown one.
 
 use super::session;
-use crate::backends::contract::{FailureKind, Op, WatchEvent, WatchEvents, now_ms};
-use crate::commands::values;
-use crate::dispatch::{Kind, Run};
-use crate::error::{Code, Error, Result};
+use crate::act::report::ActionReport;
+use crate::backends::contract::{Effect, FailureKind, Op, WatchEvent, WatchEvents};
+use crate::commands::flags::values;
+use crate::commands::run::{Act, Kind, Run};
+use crate::error::{Code, Error, Result, Retry};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::read::named_targets::{NamedTargets, SESSIONS, Watch};
-use crate::session::{ActionReport, Session};
+use crate::session::Session;
 use crate::text;
 use clap::Args;
 use serde::Serialize;
@@ -45,15 +46,15 @@ pub fn end(session: &Session, id: &str) -> Result<Option<i64>> {
         FailureKind::Unavailable,
     ];
     let watch_id = id.into();
-    let discarded = match session.ask(Op::WatchStop { watch_id }) {
+    let discarded = match session.gate.ask(Op::WatchStop { watch_id }) {
         Ok(count) => Some(count),
         Err(error) if error.refused_any(&gone) => {
-            session.note(lost(id));
+            session.notes.add(lost(id));
             None
         }
         Err(error) => return Err(error),
     };
-    session.update_state(SESSIONS, |stored: &mut NamedTargets| {
+    session.state.update(SESSIONS, |stored: &mut NamedTargets| {
         stored.watches.remove(id);
         Ok(discarded)
     })
@@ -100,23 +101,23 @@ struct Started {
 }
 
 impl Start {
-    fn begin(&self, session: &Session, id: &str, max_buffer: u32) -> Result<()> {
-        let stored: NamedTargets = session.read_state(SESSIONS)?;
+    fn begin(&self, session: &Session, id: &str) -> Result<()> {
+        let stored: NamedTargets = session.state.read(SESSIONS)?;
         let app = session::running_app(session, &stored.get(&self.session_id)?.target())?;
         let is_full = stored.watches.len() >= MOST_WATCHES && !stored.watches.contains_key(id);
         let oldest = stored.watches.iter().min_by_key(|(_, w)| w.created_at_ms);
         if let Some((oldest, _)) = oldest.filter(|_| is_full) {
             end(session, oldest)?;
             let oldest = text::quote(oldest);
-            session.note(format!(
+            session.notes.add(format!(
                 "at most {MOST_WATCHES} watches are kept, so the oldest, {oldest}, was stopped"
             ));
         }
-        let started = session.call(&[Op::WatchStart {
+        let started = session.gate.call(&[Op::WatchStart {
             watch_id: id.into(),
             pid: app.pid,
             events: self.events.0.clone(),
-            max_buffer,
+            max_buffer: self.max_buffer(),
         }]);
         started.map_err(|error| match error.code {
             Code::BackendUnavailable => error.hint(
@@ -128,35 +129,48 @@ impl Start {
             session_id: self.session_id.clone(),
             app: app.name,
             events: self.events.0.clone(),
-            created_at_ms: now_ms(),
+            created_at_ms: session.clock.now_ms(),
         };
-        session.update_state(SESSIONS, |stored: &mut NamedTargets| {
-            stored.watches.insert(id.into(), watch);
-            Ok(())
-        })?;
-        session.verified();
+        session
+            .state
+            .update(SESSIONS, |stored: &mut NamedTargets| {
+                stored.watches.insert(id.into(), watch);
+                Ok(())
+            })?;
+        session::expect_stored(session, |stored| stored.watches.contains_key(id));
         Ok(())
     }
 }
 
-impl Run for Start {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Start {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        let id = self.watch_id.clone().unwrap_or("axw-dry-run".into());
+        self.report(session, id, false)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let watch_id = session::id_or_new(session, self.watch_id.as_ref(), "axw");
-        let max_buffer = self.max_buffer.clamp(1, LARGEST_BUFFER);
-        if !session.policy.dry_run {
-            self.begin(session, &watch_id, max_buffer)?;
-        }
+        let id = self
+            .watch_id
+            .clone()
+            .unwrap_or_else(|| session::new_id(session, "axw"));
+        self.begin(session, &id)?;
+        self.report(session, id, true)
+    }
+}
+
+impl Start {
+    fn max_buffer(&self) -> u32 {
+        self.max_buffer.clamp(1, LARGEST_BUFFER)
+    }
+
+    fn report(&self, session: &Session, watch_id: String, started: bool) -> Result<Outcome> {
         Started {
             watch_id,
             session_id: self.session_id.clone(),
             events: self.events.0.clone(),
-            max_buffer,
-            started: !session.policy.dry_run,
-            action: session.action(),
+            max_buffer: self.max_buffer(),
+            started,
+            action: ActionReport::of(session),
         }
         .outcome()
     }
@@ -218,7 +232,7 @@ impl Run for Poll {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let (id, stored) = (
             &self.watch_id,
-            session.read_state::<NamedTargets>(SESSIONS)?,
+            session.state.read::<NamedTargets>(SESSIONS)?,
         );
         let watch = stored.watches.get(id).ok_or_else(|| {
             let known = text::list(stored.watches.keys(), 8);
@@ -226,8 +240,8 @@ impl Run for Poll {
             Error::new(Code::NotFound, message)
                 .hint("Start one with `macos-agent ax watch start --session-id ID`.")
         })?;
-        let drain = !self.no_drain && !session.policy.dry_run;
-        let polled = session.ask::<WatchEvents>(Op::WatchPoll {
+        let drain = !self.no_drain && session.gate.permits(Effect::Observes);
+        let polled = session.gate.ask::<WatchEvents>(Op::WatchPoll {
             watch_id: id.clone(),
             limit: self.limit.max(1),
             drain,
@@ -235,12 +249,12 @@ impl Run for Poll {
         let polled = polled.map_err(|error| match error.cause {
             Some(FailureKind::NotFound | FailureKind::Unavailable) => Error {
                 message: lost(id),
-                ..error.hint(how_to_restart(id, watch)).lasting()
+                ..error.hint(how_to_restart(id, watch)).retry(Retry::Never)
             },
             // A retry would succeed, and so hide that the lost reply took events with it.
             Some(FailureKind::Timeout | FailureKind::Failed) if drain => error
                 .hint("The poll may have drained events that did not arrive.")
-                .lasting(),
+                .retry(Retry::Never),
             _ => error,
         })?;
         let name = |seen| Event {
@@ -296,26 +310,32 @@ struct Stopped {
     action: ActionReport,
 }
 
-impl Run for Stop {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Stop {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session, None)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let id = &self.watch_id;
-        let stored: NamedTargets = session.read_state(SESSIONS)?;
-        let discarded = match stored.watches.contains_key(id) && !session.policy.dry_run {
+        let stored: NamedTargets = session.state.read(SESSIONS)?;
+        let discarded = match stored.watches.contains_key(id) {
             true => end(session, id)?,
             false => None,
         };
         if discarded.is_some() {
-            session.verified();
+            session::expect_stored(session, |stored| !stored.watches.contains_key(id));
         }
+        self.report(session, discarded)
+    }
+}
+
+impl Stop {
+    fn report(&self, session: &Session, discarded: Option<i64>) -> Result<Outcome> {
         Stopped {
-            watch_id: id.clone(),
+            watch_id: self.watch_id.clone(),
             stopped: discarded.is_some(),
             drained: discarded.unwrap_or_default(),
-            action: session.action(),
+            action: ActionReport::of(session),
         }
         .outcome()
     }

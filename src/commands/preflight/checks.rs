@@ -50,7 +50,7 @@ pub fn cliclick(survey: &Survey) -> Check {
 }
 
 fn preference<'c>(session: &'c Session) -> &'c str {
-    let selection = &session.router.selection;
+    let selection = &session.gate.router.selection;
     let named = selection.named.as_ref().or(selection.named_for_ax.as_ref());
     named.map_or("auto", String::as_str)
 }

@@ -4,10 +4,11 @@ mod checks;
 mod permissions;
 mod probes;
 
+use super::run::{Kind, Run};
 use super::survey::Survey;
 use crate::backends::contract::{Apps, Capability, Op};
-use crate::dispatch::{Kind, Run};
 use crate::error::{Category, Error, Result};
+use crate::hint::{self, Advice, Hint};
 use crate::output::{self, Outcome, Report, cell, word};
 use crate::session::Session;
 use clap::Args;
@@ -55,15 +56,15 @@ impl Check {
             Err(error) => (Status::Warn, error.message, error.hints),
         };
         // The usual hint of a failure is to run this very command.
-        let useful = |hint: &String| !hint.contains("`macos-agent preflight`");
-        let hints: Vec<String> = hints.into_iter().filter(useful).collect();
+        let useful = |hint: &Hint| !hint.advises(Advice::Preflight);
+        let hints: Vec<Hint> = hints.into_iter().filter(useful).collect();
         Self {
             id,
             label,
             status,
             blocking,
             message,
-            hint: (!hints.is_empty()).then(|| hints.join(" ")),
+            hint: (!hints.is_empty()).then(|| hint::join(&hints)),
         }
     }
 
@@ -106,7 +107,7 @@ impl Run for Preflight {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let survey = Survey::new(session)?;
-        let machine = match session.ask::<Apps>(Op::Apps) {
+        let machine = match session.gate.ask::<Apps>(Op::Apps) {
             Err(error) if error.category == Category::Usage => return Err(error),
             machine => machine,
         };
@@ -121,7 +122,7 @@ impl Run for Preflight {
         checks.extend(checks::machine(&machine));
         checks.extend(checks::named_backend(session, &survey));
         // An interruption must not pass for a finding.
-        session.fail_if_interrupted()?;
+        session.clock.fail_if_interrupted()?;
 
         let count = |status| checks.iter().filter(|check| check.status == status).count();
         let (blocking_failures, warnings) = (count(Status::Fail), count(Status::Warn));

@@ -4,7 +4,7 @@ use super::{Check, checks};
 use crate::backends::contract::{Apps, Capability, FailureKind, Field, Op, ReadPlan, Tree};
 use crate::commands::survey::Survey;
 use crate::error::{Error, Result};
-use crate::read::{apps, reader};
+use crate::read::{apps, plan};
 use crate::session::Session;
 use crate::text;
 use serde_json::Value;
@@ -32,9 +32,9 @@ fn activate(session: &Session, survey: &Survey, now: &Apps) -> Result<String> {
     let server = survey.server(Capability::Activate)?;
     let windows_only = ReadPlan {
         max_depth: 0,
-        ..reader::plan(&[Field::Title])
+        ..plan::windows(&[Field::Title])
     };
-    let tree: Tree = session.ask(Op::Read(windows_only))?;
+    let tree: Tree = session.gate.ask(Op::Read(windows_only))?;
     let front = now.apps.iter().find(|app| app.pid == tree.pid);
     let name = text::quote(front.map_or("", |app| &app.name));
     if tree.stopped.is_some() {
@@ -47,7 +47,7 @@ fn activate(session: &Session, survey: &Survey, now: &Apps) -> Result<String> {
 
 fn hotkey(session: &Session, survey: &Survey, now: &Apps) -> Result<String> {
     let server = survey.server(Capability::Keys)?;
-    let source: Value = session.ask(Op::InputSource)?;
+    let source: Value = session.gate.ask(Op::InputSource)?;
     if now.secure_input {
         return Err(checks::secure_input());
     }
@@ -63,7 +63,7 @@ fn screenshot(session: &Session, survey: &Survey, _: &Apps) -> Result<String> {
         return Err(Error::failed("not tried, since it might raise a prompt"));
     }
     let window_id = NO_WINDOW;
-    match session.call(&[Op::Capture { window_id }]) {
+    match session.gate.call(&[Op::Capture { window_id }]) {
         Err(error) if !error.refused(FailureKind::NotFound) => Err(error),
         _ => Ok(format!("{server} would capture; no picture was taken")),
     }

@@ -1,15 +1,17 @@
 //! The part of a window that a selector names.
 
 use crate::backends::contract::{Frame, ReadPlan};
+use crate::commands::flags::selector::SelectorFlags;
 use crate::error::{Code, Error, Result};
 use crate::find::refs::StoredRef;
 use crate::find::selector::{Explain, SelectorLocator};
-use crate::read::reader::{self, Reader};
+use crate::read::plan;
+use crate::read::reader::Reader;
 use crate::read::target::Target;
 use crate::read::windows::Window;
 use crate::session::Session;
 use crate::tree::NodeRef;
-use crate::tree::selector::{self, NodeId, SelectorFlags};
+use crate::tree::selector::NodeId;
 use crate::view::picture;
 use serde::Serialize;
 
@@ -47,12 +49,11 @@ impl Subject<'_> {
                 ..Target::window(window.owner_pid, None)
             },
         };
-        let search = SelectorLocator::with(
-            session,
-            self.selector,
-            Reader::new(session, target),
+        let search = SelectorLocator::new(
+            self.selector.selector()?,
             self.known,
-        )?;
+            Reader::new(session, target),
+        );
         let look = search.settled_look()?;
         let el = look.reading.tree.at(search.pick(&look)?);
         let node_id = match (&self.selector.node_id, self.title) {
@@ -109,7 +110,7 @@ fn is_in_view(session: &Session, window: &Window, el: NodeRef) -> Result<bool> {
     let plan = ReadPlan {
         only: el.path(),
         max_depth: el.depth(),
-        ..reader::plan(&selector::FIELDS)
+        ..plan::windows(&plan::SELECTOR_FIELDS)
     };
     let reading = Reader::new(session, window.target()).read(&plan)?;
     let again = reading.tree.at_path(&plan.only);

@@ -2,12 +2,14 @@
 
 use crate::backends::contract::Frame;
 use crate::error::Result;
-use crate::read::reader::{self, Reader};
+use crate::find::refs;
+use crate::read::plan::{self, ON_SCREEN};
+use crate::read::reader::Reader;
 use crate::read::windows::Window;
 use crate::session::Session;
 use crate::tree::{NodeRef, surface};
 use crate::view::picture::{Picture, annotate};
-use crate::view::{Filter, Line, NodeLine, ON_SCREEN, Outline};
+use crate::view::{Filter, Line, NodeLine, Outline};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -36,7 +38,7 @@ pub struct Marks {
 
 impl Marks {
     pub fn read(session: &Session, window: &Window) -> Result<Self> {
-        let plan = reader::front_plan(Some(ON_SCREEN));
+        let plan = plan::front(Some(ON_SCREEN));
         let reader = Reader::new(session, window.target());
         let reading = reader.read(&plan)?.with_window()?;
         let filter = Filter {
@@ -45,9 +47,9 @@ impl Marks {
         };
         let outline = Outline::new(&reading, &surface::in_front(&reading), filter);
         if let Some(shortfall) = &outline.shortfall {
-            session.note(format!("incomplete: {shortfall}"));
+            session.notes.add(format!("incomplete: {shortfall}"));
         }
-        let lines = outline.lines(session)?;
+        let lines = refs::lines(session, &outline)?;
         let mark = |(el, node): (NodeRef, &NodeLine)| {
             // A menu is a window of its own, which the picture does not show.
             let in_picture = el.root().is_window() && !el.lineage().any(|up| up.is("AXMenu"));

@@ -3,17 +3,19 @@
 mod crop;
 mod marks;
 
+use super::flags::selector::SelectorFlags;
+use super::flags::target::WindowFlags;
+use super::run::{Kind, Run};
 use crate::artifact;
-use crate::dispatch::{Kind, Run};
 use crate::environment;
 use crate::error::{Code, Error, Result};
 use crate::find::refs::StoredRef;
-use crate::output::{self, Outcome, Report};
+use crate::output::{self, Image, Outcome, Report};
 use crate::read::apps::AppQuery;
-use crate::read::target::TargetFlags;
-use crate::read::windows::{Listing, Window, WindowFlags, WindowQuery};
+use crate::read::capture;
+use crate::read::target::Target;
+use crate::read::windows::{Listing, Window, WindowQuery};
 use crate::session::Session;
-use crate::tree::selector::SelectorFlags;
 use crate::view::picture::compare::{Baseline, Comparison};
 use crate::view::picture::{Encoding, Picture};
 use clap::Args;
@@ -171,7 +173,7 @@ impl Run for Screenshot {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let baseline = self.if_changed_baseline.as_deref().map(Baseline::load);
         let baseline = baseline.transpose()?;
-        let load = |reference| StoredRef::load(session, reference, &TargetFlags::default());
+        let load = |reference| StoredRef::load(session, reference, &Target::default());
         let known = self.selector.reference.map(load).transpose()?;
         let listing = Listing::read(session, None)?;
         let query = self.query(known.as_ref());
@@ -196,7 +198,7 @@ impl Run for Screenshot {
         let marks = self.annotate.then(|| Marks::read(session, window));
         let marks = marks.transpose()?;
 
-        let mut picture = Picture::capture(session, &listing, window)?;
+        let mut picture = capture::window(session, &listing, window)?;
         // The window may have moved since it was listed, and its elements with it.
         let as_read = crop.as_ref().map(|crop| crop.window_frame);
         let as_read = as_read.or(marks.as_ref().map(|marks| marks.window_frame));
@@ -204,9 +206,9 @@ impl Run for Screenshot {
         match (picture.is_to_scale(), as_read) {
             (true, _) => {}
             (false, Some(_)) => return Err(resized()),
-            (false, None) => {
-                session.note(format!("{}, so scale and origin may be wrong", resized()))
-            }
+            (false, None) => session
+                .notes
+                .add(format!("{}, so scale and origin may be wrong", resized())),
         }
         if let Some(crop) = &crop {
             picture = picture.crop(&crop.capture_region).ok_or_else(resized)?;
@@ -228,7 +230,7 @@ impl Run for Screenshot {
                 y: frame.y,
             },
             refs,
-            warnings: session.notes(),
+            warnings: session.notes.all(),
         }
         .outcome()
     }
@@ -239,17 +241,32 @@ fn resized() -> Error {
         .hint("The window may have been resized meanwhile. Try again.")
 }
 
+impl Shot {
+    fn lines(&self) -> impl Iterator<Item = String> {
+        let warn = |warning| format!("note: {}", output::cell(warning));
+        self.refs
+            .iter()
+            .flatten()
+            .map(Mark::line)
+            .chain(self.warnings.iter().map(warn))
+    }
+}
+
 impl Report for Shot {
     fn text(&self) -> String {
-        let path = output::cell(self.path.display());
         // Scripts take the whole output for the path, so only `--annotate` adds to it.
-        let Some(refs) = &self.refs else { return path };
-        let warn = |warning| format!("note: {}", output::cell(warning));
-        let lines = [path].into_iter().chain(refs.iter().map(Mark::line));
-        output::lines(lines.chain(self.warnings.iter().map(warn)))
+        let more = self.lines().filter(|_| self.refs.is_some());
+        output::lines([output::cell(self.path.display())].into_iter().chain(more))
     }
 
-    fn image(&self) -> Option<&Path> {
-        Some(&self.path)
+    fn image(&self) -> Option<Image> {
+        Some(Image {
+            path: self.path.clone(),
+            app: self.target.owner_name.clone(),
+            title: self.target.window_title.clone(),
+            origin: (self.origin.x, self.origin.y),
+            scale: self.scale,
+            lines: self.lines().collect(),
+        })
     }
 }

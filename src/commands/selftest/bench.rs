@@ -4,11 +4,11 @@ use super::recording::{Call, Recorder};
 use super::scratch::{Scratch, Window};
 use crate::act::activate::Front;
 use crate::backends::contract::{Apps, Op};
-use crate::backends::system::process::Cancel;
 use crate::error::{Code, Error, Result};
 use crate::read::apps;
+use crate::session::clock::millis;
 use crate::session::router::{capability_for, most_telling};
-use crate::session::wait::{self, Timing, millis};
+use crate::session::wait::{self, Timing};
 use crate::session::{Answer, Answers, Session};
 use std::cell::{Cell, RefCell};
 use std::time::Instant;
@@ -16,7 +16,7 @@ use std::time::Instant;
 const POLL_MS: u64 = 50;
 
 pub struct Bench<'a> {
-    pub session: &'a Session<'a>,
+    pub session: &'a Session,
     pub recorder: Recorder,
     backend: RefCell<String>,
     time_in_backend_ms: Cell<u64>,
@@ -30,7 +30,7 @@ pub struct Bench<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(session: &'a Session<'a>) -> Self {
+    pub fn new(session: &'a Session) -> Self {
         Self {
             session,
             recorder: Recorder::default(),
@@ -55,7 +55,7 @@ impl<'a> Bench<'a> {
     /// One call to the backend under test, and to no other.
     pub fn call(&self, ops: &[Op]) -> Result<Answers> {
         let start = Instant::now();
-        let answers = self.send(&self.backend.borrow(), ops, &self.session.process.cancel);
+        let answers = self.send(&self.backend.borrow(), ops);
         self.time_in_backend_ms
             .update(|sum| sum + millis(start.elapsed()));
         answers
@@ -67,12 +67,12 @@ impl<'a> Bench<'a> {
 
     /// A call that only sets the stage and is harmless to repeat, by whichever backend manages it.
     pub fn prepare(&self, ops: &[Op]) -> Result<Answers> {
-        self.send_to_any(ops, &self.session.process.cancel)
+        self.send_to_any(ops)
     }
 
     /// Likewise for putting something back, even after an interruption, unless it is gone.
     pub fn tidy(&self, what: &str, ops: &[Op]) {
-        if let Err(error) = self.send_to_any(ops, &Cancel::default())
+        if let Err(error) = self.session.clock.uninterrupted(|| self.send_to_any(ops))
             && error.code != Code::NotFound
         {
             let message = format!("{what} could not be put back: {error}");
@@ -81,24 +81,20 @@ impl<'a> Bench<'a> {
         }
     }
 
-    fn send(&self, backend: &str, ops: &[Op], cancel: &Cancel) -> Result<Answers> {
-        let (start, timeout) = (Instant::now(), self.session.call_timeout());
-        let answers = self
-            .session
-            .router
-            .send_to(backend, ops, timeout, cancel)?
-            .answers;
+    fn send(&self, backend: &str, ops: &[Op]) -> Result<Answers> {
+        let start = Instant::now();
+        let answers = self.session.gate.try_backend(backend, ops)?;
         self.recorder
             .add(backend, ops, &answers, millis(start.elapsed()));
         answers.require(ops.len())
     }
 
-    fn send_to_any(&self, ops: &[Op], cancel: &Cancel) -> Result<Answers> {
-        let mut route = self.session.router.route(capability_for(ops));
+    fn send_to_any(&self, ops: &[Op]) -> Result<Answers> {
+        let mut route = self.session.gate.router.route(capability_for(ops));
         route.sort_by_key(|name| *name != *self.backend.borrow());
         let mut failures = Vec::new();
         for backend in route {
-            match self.send(backend, ops, cancel) {
+            match self.send(backend, ops) {
                 Ok(answers) => return Ok(answers),
                 Err(error) => failures.push(error),
             }
@@ -108,7 +104,7 @@ impl<'a> Bench<'a> {
 
     /// Looks until `look` gives a value, for as long as one backend call may take.
     pub fn until<T>(&self, what: &str, look: impl FnMut() -> Result<Option<T>>) -> Result<T> {
-        let patience = Timing::new(millis(self.session.call_timeout()), POLL_MS);
+        let patience = Timing::new(millis(self.session.gate.call_timeout()), POLL_MS);
         wait::poll(self.session, patience, look)?.or_timed_out(what)
     }
 
@@ -184,7 +180,10 @@ impl<'a> Bench<'a> {
     /// Closes the window and hands the front back. Gives the calls made and what is left changed.
     pub fn clear(self) -> (Vec<Call>, Vec<(String, Error)>) {
         self.close_window();
-        let now = self.send_to_any(&[Op::Apps], &Cancel::default());
+        let now = self
+            .session
+            .clock
+            .uninterrupted(|| self.send_to_any(&[Op::Apps]));
         let now: Apps = now.and_then(|mut now| now.take()).unwrap_or_default();
         let mut behind = now.apps.iter().filter(|app| !app.active).map(|app| app.pid);
         if let Some(pid) = behind.find(|pid| Some(*pid) == self.front.get()) {

@@ -6,16 +6,17 @@ mod machine_checks;
 mod recording;
 mod scratch;
 
+use super::run::{Kind, Run};
 use super::survey::Grant;
 use crate::artifact;
 use crate::backends::contract::{Apps, Capability, FailureKind, Hello, Op};
-use crate::dispatch::{Kind, Run};
 use crate::error::{Category, Error, Result};
+use crate::hint::Hint;
 use crate::output::{self, Outcome, Report, word};
 use crate::read::apps;
 use crate::session::Session;
+use crate::session::clock::millis;
 use crate::session::device::{Device, TOOLS};
-use crate::session::wait::millis;
 use bench::Bench;
 use checks::{CHECKS, Verdict};
 use clap::Args;
@@ -49,7 +50,7 @@ struct Row {
     elapsed_ms: u64,
     detail: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    hints: Vec<String>,
+    hints: Vec<Hint>,
 }
 
 impl Row {
@@ -81,26 +82,21 @@ struct Table {
 
 impl Run for Selftest {
     fn kind(&self) -> Kind {
-        Kind::Other
+        Kind::Exclusive
+    }
+
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        let skipped = |name| Row::new(name, "hello", 0, Ok(Verdict::Skipped("dry run".into())));
+        Table::new(
+            session,
+            backends(session)?.into_iter().map(skipped).collect(),
+        )
+        .outcome()
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let selection = &session.router.selection;
-        if selection.device != Device::Real {
-            return Err(Error::usage(
-                "selftest tries the real tools, and a fixture desktop has none",
-            )
-            .hint("Drop --fixture, AGENTS_MACOS_AGENT_FIXTURE and AGENTS_MACOS_AGENT_TEST_MODE."));
-        }
-        let backends = selection
-            .named
-            .as_deref()
-            .map_or(TOOLS.to_vec(), |name| vec![name]);
-        if session.policy.dry_run {
-            let skipped = |name| Row::new(name, "hello", 0, Ok(Verdict::Skipped("dry run".into())));
-            return Table::new(session, backends.into_iter().map(skipped).collect()).outcome();
-        }
-        match session.ask::<Apps>(Op::Apps) {
+        let backends = backends(session)?;
+        match session.gate.ask::<Apps>(Op::Apps) {
             Ok(now) if now.locked => return Err(apps::locked()),
             Err(error) if error.category == Category::Usage => {
                 let hints = vec![
@@ -110,7 +106,7 @@ impl Run for Selftest {
                 return Err(Error { hints, ..error });
             }
             // A broken backend gets its row.
-            _ => session.take_turn()?,
+            _ => session.gate.take_turn()?,
         }
         let bench = Bench::new(session);
         let mut rows = Vec::new();
@@ -136,6 +132,21 @@ impl Run for Selftest {
     }
 }
 
+fn backends(session: &Session) -> Result<Vec<&str>> {
+    let selection = &session.gate.router.selection;
+    if selection.device != Device::Real {
+        return Err(
+            Error::usage("selftest tries the real tools, and a fixture desktop has none").hint(
+                "Drop --fixture, AGENTS_MACOS_AGENT_FIXTURE and AGENTS_MACOS_AGENT_TEST_MODE.",
+            ),
+        );
+    }
+    Ok(selection
+        .named
+        .as_deref()
+        .map_or(TOOLS.to_vec(), |name| vec![name]))
+}
+
 /// Fails only if it is interrupted.
 fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> {
     bench.turn_to(backend);
@@ -153,7 +164,7 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
         .iter()
         .filter(|check| hello.capabilities.contains(&check.capability))
     {
-        bench.session.fail_if_interrupted()?;
+        bench.session.clock.fail_if_interrupted()?;
         let before = bench.time_in_backend_ms();
         let ended = require_grant(backend, &hello, check.capability);
         let ended = ended.and_then(|()| (check.run)(bench));
@@ -168,11 +179,12 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
             ended,
         ));
     }
-    bench.session.fail_if_interrupted()
+    bench.session.clock.fail_if_interrupted()
 }
 
 fn greeting(session: &Session, backend: &str, hello: &Result<Hello>) -> Result<Verdict> {
-    let may_be_absent = OPTIONAL.contains(&backend) && session.router.selection.named.is_none();
+    let may_be_absent =
+        OPTIONAL.contains(&backend) && session.gate.router.selection.named.is_none();
     let is_absent =
         |error: &Error| error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable]);
     match hello {
@@ -199,7 +211,7 @@ impl Table {
             passed: count(Status::Pass),
             failed: count(Status::Fail),
             skipped: count(Status::Skip),
-            elapsed_ms: session.elapsed_ms(),
+            elapsed_ms: session.clock.elapsed_ms(),
             checks,
         }
     }

@@ -4,8 +4,8 @@ use super::bench::Bench;
 use crate::act::activate::Front;
 use crate::backends::contract::{self, App, AppGuess, Apps, Frame, Op, ReadPlan};
 use crate::backends::system::process::{self, Cancel, Finished, Launch};
-use crate::error::{Code, Error, Result};
-use crate::read::reader;
+use crate::error::{Code, Error, Result, Retry};
+use crate::read::plan;
 use crate::tree::element::GuardedElement;
 use crate::tree::role::EVERYTHING;
 use crate::tree::{NodeRef, Tree};
@@ -63,6 +63,7 @@ impl Scratch {
             OTHER_BUTTON,
         ];
         let launch = Launch {
+            flag: None,
             program: OSASCRIPT.into(),
             args: args.map(Into::into).into(),
             stdin: Vec::new(),
@@ -86,7 +87,7 @@ impl Scratch {
         let Ok(finished) = self.ending.try_recv() else {
             return Ok(None);
         };
-        let finished = finished.map_err(Error::lasting)?;
+        let finished = finished.map_err(|error| error.retry(Retry::Never))?;
         let printed = String::from_utf8_lossy(&finished.stdout);
         let answer = printed
             .lines()
@@ -137,7 +138,7 @@ pub fn read(pid: i32, title: &str) -> Op {
         app: AppGuess::Pid(pid),
         title_hint: Some(title.into()),
         handles: true,
-        ..reader::plan(&EVERYTHING)
+        ..plan::windows(&EVERYTHING)
     })
 }
 

@@ -2,29 +2,35 @@
 
 mod report;
 
+use super::flags::target::TargetFlags;
+use super::run::{Kind, Run};
 use crate::backends::contract::{ReadPlan, Roots};
-use crate::dispatch::{Kind, Run};
+use crate::digest::digest;
 use crate::error::{Code, Error, Result};
 use crate::find::notifications;
-use crate::find::ref_table::MOST_REFS;
-use crate::find::refs::{NEAR_THE_SCREEN, StoredRef};
-use crate::find::scope::scopes;
+use crate::find::refs::{self, StoredRef};
+use crate::find::resolver::Resolver;
+use crate::find::scope::{ScopeLocator, scopes};
+use crate::hint::{Advice, Hint};
 use crate::output::{Outcome, Report, word};
 use crate::read::apps::AppQuery;
 use crate::read::freshness;
 use crate::read::last_observed::LastObserved;
-use crate::read::reader::{self, Reader};
-use crate::read::target::{Target, TargetFlags};
+use crate::read::plan::{self, NEAR_THE_SCREEN, ON_SCREEN};
+use crate::read::reader::Reader;
+use crate::read::target::Target;
 use crate::session::Session;
-use crate::session::store::{Stored, digest};
+use crate::session::store::Stored;
 use crate::session::wait::{self, Timing};
 use crate::text;
 use crate::tree::NodeRef;
-use crate::tree::matching::{self, LabelOrRef};
+use crate::tree::coverage::{Extent, Shortfall};
+use crate::tree::matching::LabelOrRef;
 use crate::tree::reading::Reading;
+use crate::tree::reference::MOST_REFS;
 use crate::tree::surface::{self, Surface};
 use crate::view::diff::{self, Row};
-use crate::view::{EVERYWHERE, Filter, Line, ON_SCREEN, Outline};
+use crate::view::{Filter, Line, Outline};
 use clap::Args;
 use report::{Diffed, Head, Lines, Shot};
 use serde::{Deserialize, Serialize};
@@ -107,15 +113,21 @@ impl Run for View {
             diff::mark_unfinished(&mut rows);
         }
         let (old, changes) =
-            session.update_state(&format!("baseline-{key:x}"), |base: &mut Baseline| {
-                if base.0.as_deref().is_some_and(diff::is_unfinished) {
-                    shot.head.complete = false;
-                    shot.head.warnings.push(PARTIAL_BASELINE.into());
-                }
-                let changes = base.0.as_ref().map(|old| diff::compare(old, &rows, 1));
-                Ok((base.0.replace(rows).is_some(), changes.unwrap_or_default()))
-            })?;
-        session.desktop.store.prune("baseline-", MOST_BASELINES);
+            session
+                .state
+                .update(&format!("baseline-{key:x}"), |base: &mut Baseline| {
+                    if base.0.as_deref().is_some_and(diff::is_unfinished) {
+                        shot.head.complete = false;
+                        shot.head.warnings.push(PARTIAL_BASELINE.into());
+                    }
+                    let changes = base.0.as_ref().map(|old| diff::compare(old, &rows, 1));
+                    Ok((base.0.replace(rows).is_some(), changes.unwrap_or_default()))
+                })?;
+        session
+            .state
+            .desktop
+            .store
+            .prune("baseline-", MOST_BASELINES);
         Diffed {
             baseline_initialized: !old,
             changed: !changes.is_empty(),
@@ -141,7 +153,7 @@ impl View {
             (_, Some(_)) => Some(NEAR_THE_SCREEN),
             (_, None) => Some(ON_SCREEN),
         };
-        let plan = reader::front_plan(viewport);
+        let plan = plan::front(viewport);
         ReadPlan {
             roots: match self.surface {
                 Some(Surface::Notifications | Surface::Dock) => Roots::All,
@@ -159,24 +171,23 @@ impl View {
         if plan.roots != Roots::Front {
             return reader.read_as_it_is(&plan);
         }
-        let mut last = reader.read(&plan)?;
+        let label = self
+            .scope
+            .as_ref()
+            .and_then(LabelOrRef::label)
+            .filter(|_| !self.raw);
+        let locator = ScopeLocator { label, plan };
+        let mut last = Resolver::new(&reader).look(&locator)?.reading;
         let patience = freshness::freshness_left_ms(session);
         if patience > 0 {
             let seen = LastObserved::load(session, last.app.pid)?;
             let mut is_first = true;
             wait::poll(session, Timing::new(patience, 200), || {
                 if !std::mem::take(&mut is_first) {
-                    last = reader.read(&plan)?;
+                    last = Resolver::new(&reader).look(&locator)?.reading;
                 }
                 Ok((!seen.makes_suspicious(&last)).then_some(()))
             })?;
-        }
-        if let Some(LabelOrRef::Label(label)) = &self.scope {
-            let is_absent = !last.elements().any(|el| matching::is_named(label)(&el));
-            if is_absent && !self.raw && last.has_gaps() {
-                let viewport = Some(EVERYWHERE);
-                last = reader.read(&ReadPlan { viewport, ..plan })?;
-            }
         }
         last.with_window()
     }
@@ -184,7 +195,7 @@ impl View {
     fn take(&self, session: &Session, may_be_empty: bool) -> Result<Shot> {
         let known = self.scope.as_ref().and_then(LabelOrRef::reference);
         let known = known
-            .map(|r| StoredRef::load(session, r, &self.target))
+            .map(|r| StoredRef::load(session, r, &self.target.resolve(session)?))
             .transpose()?;
         let target = match (self.surface.and_then(Surface::owner), &known) {
             (_, Some(known)) => known.target(),
@@ -212,8 +223,8 @@ impl View {
         let roots = match (&self.scope, scope) {
             (_, Some(at)) => vec![reading.tree.at(at)],
             (Some(LabelOrRef::Label(label)), _) => {
-                scopes(&shown, label).map_err(|error| match reading.tree.cut_short() {
-                    Some(cause) => Error::new(
+                scopes(&shown, label).map_err(|error| match reading.shortfall(Extent::Walk) {
+                    Some(Shortfall { cause, .. }) => Error::new(
                         Code::Timeout,
                         format!("{error}, as far as the tree was read: {cause}"),
                     ),
@@ -253,7 +264,7 @@ impl View {
         {
             warnings.push(RETRY_DEEPER.into());
         }
-        let lines = Lines(outline.lines(session)?);
+        let lines = Lines(refs::lines(session, &outline)?);
         if lines
             .0
             .iter()
@@ -277,7 +288,7 @@ impl View {
         {
             warnings.push(OFF_SCREEN.into());
         }
-        warnings.extend(session.notes());
+        warnings.extend(session.notes.all());
         let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
         Ok(Shot {
             head,
@@ -291,18 +302,24 @@ impl View {
         let (message, hint) = match self.surface {
             Some(surface) if roots.is_empty() => (
                 format!("{app} shows no {}", word(&surface)),
-                "Run `macos-agent snapshot` to see what it shows, or `macos-agent wait` for it.",
+                Hint::with(
+                    "Run {} to see what it shows, or `macos-agent wait` for it.",
+                    &[Advice::Snapshot],
+                ),
             ),
             _ if !has_content => (
                 format!("the accessibility tree of {app} is empty"),
                 "Check that it has a window (`macos-agent windows list`), wait a moment, or use \
-                 `macos-agent observe screenshot`.",
+                 `macos-agent observe screenshot`."
+                    .into(),
             ),
-            _ => (format!("{app} shows nothing at this depth"), RETRY_DEEPER),
+            _ => (
+                format!("{app} shows nothing at this depth"),
+                RETRY_DEEPER.into(),
+            ),
         };
         let code = reading
-            .tree
-            .cut_short()
+            .shortfall(Extent::Walk)
             .map_or(Code::NotFound, |_| Code::Timeout);
         Error::new(code, message).hint(hint)
     }

@@ -1,18 +1,20 @@
 //! The waits of the base specification, whose total is the global `--timeout-ms`.
 
 use crate::backends::contract::{Apps, Op};
-use crate::commands::values;
-use crate::dispatch::{Kind, Run};
+use crate::commands::flags::global::OwnArguments;
+use crate::commands::flags::selector::SelectorFlags;
+use crate::commands::flags::target::{TargetFlags, WindowFlags, one_window};
+use crate::commands::flags::values;
+use crate::commands::run::{Kind, Run};
 use crate::error::Result;
-use crate::find::selector::{Explain, Matches, SelectorLocator};
+use crate::find::selector::{Explain, Matches};
+use crate::hint::{Advice, Hint};
 use crate::output::{Outcome, Pairs, Report};
-use crate::read::apps::{self, AppQuery};
+use crate::read::apps::{self, AppQuery, Fit};
 use crate::read::reader::Reader;
-use crate::read::target::TargetFlags;
-use crate::read::windows::{self, Listing, WindowFlags};
+use crate::read::windows::Listing;
 use crate::session::Session;
 use crate::session::wait::{self, Timing, Waited};
-use crate::tree::selector::SelectorFlags;
 use clap::Args;
 use serde::Serialize;
 
@@ -20,6 +22,9 @@ pub const DEFAULT: Timing = Timing::new(1500, 50);
 
 #[derive(Args)]
 pub struct Polling {
+    #[command(flatten)]
+    arguments: OwnArguments,
+
     /// The pause between checks
     #[arg(long, alias = "wait-poll-ms", value_name = "MS", default_value_t = DEFAULT.poll_ms)]
     poll_ms: u64,
@@ -29,11 +34,12 @@ pub struct Polling {
 }
 
 impl Polling {
-    fn timing(&self, session: &Session) -> Timing {
-        let timeout_ms = self
-            .wait_timeout_ms
-            .or(session.invocation.global.timeout_ms);
-        Timing::new(timeout_ms.unwrap_or(DEFAULT.timeout_ms), self.poll_ms)
+    fn timing(&self) -> Result<Timing> {
+        let timeout_ms = self.wait_timeout_ms.or(self.arguments.global()?.timeout_ms);
+        Ok(Timing::new(
+            timeout_ms.unwrap_or(DEFAULT.timeout_ms),
+            self.poll_ms,
+        ))
     }
 }
 
@@ -52,9 +58,9 @@ struct Satisfied {
 impl Satisfied {
     fn new(session: &Session, attempts: u32) -> Self {
         Self {
-            condition: session.invocation.name.clone(),
+            condition: session.gate.command().into(),
             attempts,
-            elapsed_ms: session.elapsed_ms(),
+            elapsed_ms: session.clock.elapsed_ms(),
             terminal_status: "satisfied",
             matched_count: None,
             selector_explain: None,
@@ -80,6 +86,10 @@ impl Report for Satisfied {
             .add("attempts", self.attempts)
             .add("elapsed_ms", self.elapsed_ms)
             .add("terminal_status", self.terminal_status)
+            .optional(
+                "selector_explain",
+                self.selector_explain.as_ref().map(Explain::text),
+            )
             .end()
     }
 }
@@ -93,7 +103,7 @@ pub struct Sleep {
 
 impl Run for Sleep {
     fn kind(&self) -> Kind {
-        Kind::Other
+        Kind::Wait
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -126,9 +136,9 @@ impl Run for AppActive {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let query = AppQuery::from_flags(&self.app, &self.bundle_id, self.pid);
         let mut hint = String::new();
-        let waited = wait::poll(session, self.polling.timing(session), || {
-            let apps: Apps = session.ask(Op::Apps)?;
-            let found = query.exact(&apps);
+        let waited = wait::poll(session, self.polling.timing()?, || {
+            let apps: Apps = session.gate.ask(Op::Apps)?;
+            let found = query.matching(&apps, Fit::Words);
             hint = match () {
                 () if apps.locked => apps::locked().message,
                 () if found.is_empty() => query.not_running(&apps).message,
@@ -141,7 +151,7 @@ impl Run for AppActive {
 }
 
 #[derive(Args)]
-#[command(group = windows::required())]
+#[command(group = one_window())]
 pub struct WindowPresent {
     #[command(flatten)]
     polling: Polling,
@@ -157,7 +167,7 @@ impl Run for WindowPresent {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let query = self.window.query();
         let mut hint = String::new();
-        let waited = wait::poll(session, self.polling.timing(session), || {
+        let waited = wait::poll(session, self.polling.timing()?, || {
             let listing = Listing::read(session, None)?;
             hint = [
                 listing.warnings.join("; "),
@@ -184,11 +194,18 @@ pub fn shows(look: &Matches, unique: bool) -> bool {
 }
 
 /// What a wait for a selector saw last. Scripts read the count from its end.
-pub fn last_seen(look: Option<&Matches>) -> Vec<String> {
+pub fn last_seen(look: Option<&Matches>) -> Vec<Hint> {
     let count = look.map_or(0, |look| look.matches.len());
-    let shortfall = look.and_then(|look| look.shortfall.clone());
-    let count = format!("Check the selector with `macos-agent ax list`. Last match count: {count}");
-    shortfall.into_iter().chain([count]).collect()
+    let shortfall = look
+        .and_then(|look| look.shortfall)
+        .map(|why| why.to_string());
+    let advice = Hint::with("Check the selector with {}.", &[Advice::AxList]);
+    let count = advice.followed_by(format!("Last match count: {count}"));
+    shortfall
+        .map(Hint::from)
+        .into_iter()
+        .chain([count])
+        .collect()
 }
 
 #[derive(Args)]
@@ -211,14 +228,15 @@ impl<const UNIQUE: bool> Run for AxMatch<UNIQUE> {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let search =
-            SelectorLocator::new(session, &self.selector, &self.target, Reader::following)?;
+        let search = self
+            .selector
+            .locator(session, &self.target, Reader::following)?;
         let mut last = None;
-        let waited = wait::poll(session, self.polling.timing(session), || {
+        let waited = wait::poll(session, self.polling.timing()?, || {
             Ok(shows(last.insert(search.look()?), UNIQUE).then_some(()))
         })?;
         let Some(look) = waited.value.and(last.as_ref()) else {
-            let late = waited.timed_out(&session.invocation.name);
+            let late = waited.timed_out(session.gate.command());
             return Err(late.hints(last_seen(last.as_ref())));
         };
         Satisfied {

@@ -2,17 +2,20 @@
 
 pub mod base;
 
-use super::values;
-use crate::dispatch::{Kind, Run};
+use super::flags::global::OwnArguments;
+use super::flags::target::TargetFlags;
+use super::flags::values;
+use super::run::{Kind, Run};
 use crate::error::{Error, Result};
 use crate::find::conditions::ConditionWatcher;
+use crate::find::conditions::condition::{Condition, ConditionMatch, Conditions};
 use crate::find::notifications::Notification;
-use crate::find::refs::Ref;
+use crate::hint::{Advice, Hint};
 use crate::output::{Outcome, Report};
-use crate::read::target::TargetFlags;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
+use crate::tree::reference::Ref;
 use clap::Args;
 use serde::Serialize;
 
@@ -21,116 +24,50 @@ const POLL_MS: u64 = 100;
 
 #[derive(Args)]
 pub struct Wait {
+    #[command(flatten)]
+    arguments: OwnArguments,
+
     /// Pause for this long; any conditions are then ignored
     #[arg(value_parser = milliseconds)]
-    pub ms: Option<u64>,
+    ms: Option<u64>,
     /// Until this element is in the tree
     #[arg(long, value_name = "@REF", value_parser = Ref::parse)]
-    pub element: Vec<Ref>,
+    element: Vec<Ref>,
     /// Until a window's title holds this
     #[arg(long, value_name = "TITLE", value_parser = values::not_blank)]
-    pub window: Vec<String>,
+    window: Vec<String>,
     /// Until a title, description or value holds this, on screen or not; case is ignored
     #[arg(long, value_parser = values::not_blank, allow_hyphen_values = true)]
-    pub text: Vec<String>,
+    text: Vec<String>,
     /// Until a menu is open
     #[arg(long)]
-    pub menu: bool,
+    menu: bool,
     /// Until no menu is open
     #[arg(long)]
-    pub menu_closed: bool,
+    menu_closed: bool,
     /// Until a notification arrives; --text and --app then say which
     #[arg(long)]
-    pub notification: bool,
+    notification: bool,
     /// Until the app has stopped changing
     #[arg(long)]
-    pub idle: bool,
+    idle: bool,
     /// Wait for an element, window or text to go instead
     #[arg(long)]
-    pub gone: bool,
+    gone: bool,
     /// Ignore what the last snapshot or action saw; a notification that came since then counts
     #[arg(long, conflicts_with = "gone")]
-    pub new: bool,
+    new: bool,
     /// How long to wait in all
     #[arg(long, value_name = "MS", default_value_t = DEFAULT_TIMEOUT_MS)]
-    pub timeout: u64,
+    timeout: u64,
     #[command(flatten)]
-    pub target: TargetFlags,
+    target: TargetFlags,
 }
 
 /// A plain text as the error keeps the parser's own form for it.
 fn milliseconds(text: &str) -> Result<u64, &'static str> {
     let advice = "a pause is a whole number of milliseconds; to wait for a text, use --text";
     text.parse().map_err(|_| advice)
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Condition {
-    Element(Ref),
-    Window(String),
-    Text(String),
-    Menu,
-    MenuClosed,
-    Notification,
-    Idle,
-}
-
-impl Condition {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Element(_) => "element",
-            Self::Window(_) => "window",
-            Self::Text(_) => "text",
-            Self::Menu => "menu",
-            Self::MenuClosed => "menu-closed",
-            Self::Notification => "notification",
-            Self::Idle => "idle",
-        }
-    }
-
-    pub fn can_go(&self) -> bool {
-        matches!(self, Self::Element(_) | Self::Window(_) | Self::Text(_))
-    }
-
-    pub fn describe(&self, gone: bool) -> String {
-        let what = match self {
-            Self::Element(reference) => format!(" {reference}"),
-            Self::Window(text) | Self::Text(text) => format!(" {}", text::quote(text)),
-            _ => String::new(),
-        };
-        format!(
-            "{}{what}{}",
-            self.name(),
-            if gone && self.can_go() { " gone" } else { "" }
-        )
-    }
-}
-
-#[derive(Serialize)]
-pub struct Window {
-    pub id: String,
-    pub window_id: u32,
-    pub title: String,
-    pub app_name: String,
-}
-
-/// What the condition that held has to say.
-#[derive(Default, Serialize)]
-pub struct ConditionMatch {
-    #[serde(rename = "ref", skip_serializing_if = "Option::is_none")]
-    pub reference: Option<Ref>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub role: Option<String>,
-    /// The text that was waited for.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub text: Option<String>,
-    /// The text that holds it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub label: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub window: Option<Window>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub notification: Option<Notification>,
 }
 
 #[derive(Serialize)]
@@ -154,7 +91,7 @@ struct Paused {
 
 impl Wait {
     /// In the order given, since the first that holds wins.
-    fn conditions(&self, matches: Option<&clap::ArgMatches>) -> Vec<Condition> {
+    fn conditions(&self) -> Vec<Condition> {
         let texts = self.text.iter().filter(|_| !self.notification);
         let flag = |given: bool, condition| Vec::from_iter(given.then_some(condition));
         let by_flag = [
@@ -175,16 +112,19 @@ impl Wait {
             ("menu_closed", flag(self.menu_closed, Condition::MenuClosed)),
             (
                 "notification",
-                flag(self.notification, Condition::Notification),
+                flag(
+                    self.notification,
+                    Condition::Notification {
+                        app: self.target.app.clone(),
+                        texts: self.text.clone(),
+                    },
+                ),
             ),
             ("idle", flag(self.idle, Condition::Idle)),
         ];
         let mut all = Vec::new();
         for (id, conditions) in by_flag {
-            let mut places = matches
-                .and_then(|matches| matches.indices_of(id))
-                .into_iter()
-                .flatten();
+            let mut places = self.arguments.0.indices_of(id).into_iter().flatten();
             all.extend(
                 conditions
                     .into_iter()
@@ -198,7 +138,7 @@ impl Wait {
     /// Whether any argument of its own was given, which a subcommand would not heed.
     pub fn is_given(&self) -> bool {
         self.ms.is_some()
-            || !self.conditions(None).is_empty()
+            || !self.conditions().is_empty()
             || self.gone
             || self.new
             || self.timeout != DEFAULT_TIMEOUT_MS
@@ -209,11 +149,11 @@ impl Wait {
 
 impl Run for Wait {
     fn kind(&self) -> Kind {
-        Kind::Other
+        Kind::Wait
     }
 
     fn check(&self) -> Result<()> {
-        let conditions = self.conditions(None);
+        let conditions = self.conditions();
         if self.ms.is_none() && conditions.is_empty() {
             return Err(Error::usage("wait needs a time or a condition").hint(
                 "Give MS, or --element, --window, --text, --menu, --menu-closed, --notification or --idle.",
@@ -231,8 +171,14 @@ impl Run for Wait {
             session.pause(waited_ms)?;
             return Paused { waited_ms }.outcome();
         }
-        let conditions = self.conditions(Some(&session.invocation.matches));
-        let mut watcher = ConditionWatcher::new(session, self, &conditions)?;
+        let wanted = Conditions {
+            any_of: self.conditions(),
+            target: self.target.resolve(session)?,
+            gone: self.gone,
+            new: self.new,
+            timeout_ms: self.timeout,
+        };
+        let (conditions, mut watcher) = (&wanted.any_of, ConditionWatcher::new(session, &wanted)?);
         let waited = wait::poll(session, Timing::new(self.timeout, POLL_MS), || {
             watcher.check()
         })?;
@@ -247,7 +193,10 @@ impl Run for Wait {
                     )
                 };
                 late.hints(watcher.assumed_app().map(watched))
-                    .hint("Raise --timeout, or run `macos-agent snapshot` to see what is there.")
+                    .hint(Hint::with(
+                        "Raise --timeout, or run {} to see what is there.",
+                        &[Advice::Snapshot],
+                    ))
             })?;
         Met {
             condition: conditions[index].name(),
@@ -255,7 +204,7 @@ impl Run for Wait {
             matched: true,
             gone: self.gone && conditions[index].can_go(),
             sign,
-            elapsed_ms: session.elapsed_ms(),
+            elapsed_ms: session.clock.elapsed_ms(),
             described: described[index].clone(),
         }
         .outcome()

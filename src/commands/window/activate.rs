@@ -2,13 +2,16 @@
 
 use crate::act::activate::{Front, USUAL_WAIT_MS};
 use crate::act::lifecycle;
+use crate::act::report::ActionReport;
 use crate::backends::contract::{App, Apps, FailureKind, Op};
-use crate::dispatch::{Kind, Run};
+use crate::commands::flags::target::{WindowFlags, one_window};
+use crate::commands::run::Act;
 use crate::error::{Code, Result};
 use crate::output::{Outcome, Pairs, Report};
-use crate::read::apps::{self, AppQuery};
-use crate::read::windows::{self, Listing, WindowFlags, WindowQuery};
-use crate::session::{ActionReport, Session};
+use crate::read::apps::{self, AppQuery, Fit};
+use crate::read::windows::{Listing, WindowQuery};
+use crate::session::Session;
+use crate::session::gate::Aim;
 use clap::Args;
 use serde::Serialize;
 
@@ -16,7 +19,7 @@ const LAUNCH_MS: u64 = 10_000;
 const QUIT_MS: u64 = 3000;
 
 #[derive(Args)]
-#[command(group = windows::required())]
+#[command(group = one_window())]
 pub struct Activate {
     /// How long to wait until it is seen in front; 0 does not check [default: 2000]
     #[arg(long, value_name = "MS")]
@@ -37,46 +40,35 @@ struct Activated {
     action: ActionReport,
 }
 
-impl Run for Activate {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Activate {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.report(session, String::new(), self.window.window_id)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let flags = &self.window;
-        let mut selected_app = flags.app.clone().or_else(|| flags.bundle_id.clone());
-        let mut selected_window_id = flags.window_id;
-        if !session.policy.dry_run {
-            let query = flags.query();
-            let (app, window_id) = find(session, &query)?;
-            match self.bring(session, &app, window_id) {
-                Err(error) if self.reopen_on_fail && error.code == Code::Timeout => {
-                    self.reopen(session, &app)?;
-                }
-                brought => brought?,
+        let query = self.window.query();
+        let (app, window_id) = find(session, &query)?;
+        match self.bring(session, &app, window_id) {
+            Err(error) if self.reopen_on_fail && error.code == Code::Timeout => {
+                self.reopen(session, &app)?;
             }
-            selected_window_id = window_id.filter(|_| query.app.is_none());
-            selected_app.get_or_insert(app.name);
+            brought => brought?,
         }
-        Activated {
-            selected_app: selected_app.unwrap_or_default(),
-            selected_window_id,
-            wait_ms: self.wait_ms,
-            action: session.action(),
-        }
-        .outcome()
+        self.report(session, app.name, window_id.filter(|_| query.app.is_none()))
     }
 }
 
 /// The app, started if need be, and the window if the flags single one out.
 fn find(session: &Session, query: &WindowQuery) -> Result<(App, Option<u32>)> {
     if let (Some(app), None) = (&query.app, &query.title) {
-        let listing = Listing::new(session.ask(Op::Apps)?, Default::default());
+        let listing = Listing::new(session.gate.ask(Op::Apps)?, Default::default());
         if listing.apps.locked {
             return Err(apps::locked());
         }
         let mut owners = listing.owners(app);
-        owners.retain(|owner| !owner.background || !app.exact(&listing.apps).is_empty());
+        owners.retain(|owner| {
+            !owner.background || !app.matching(&listing.apps, Fit::Whole).is_empty()
+        });
         let app = match owners[..] {
             [] => lifecycle::launch(session, app, &listing.apps, LAUNCH_MS)?,
             [sole] => sole.clone(),
@@ -85,13 +77,31 @@ fn find(session: &Session, query: &WindowQuery) -> Result<(App, Option<u32>)> {
         return Ok((app, None));
     }
     let listing = Listing::read(session, None)?;
-    let window = listing.find_to_act(query).map_err(|e| e.anonymous())?;
+    let window = listing
+        .find_to_act(query, Fit::Part)
+        .map_err(|e| e.anonymous())?;
     let owner = AppQuery::Pid(window.owner_pid).resolve(session, &listing.apps, None, true)?;
     Ok((owner, Some(window.window_id)))
 }
 
 impl Activate {
+    fn report(&self, session: &Session, found: String, window_id: Option<u32>) -> Result<Outcome> {
+        let named = self
+            .window
+            .app
+            .clone()
+            .or_else(|| self.window.bundle_id.clone());
+        Activated {
+            selected_app: named.unwrap_or(found),
+            selected_window_id: window_id,
+            wait_ms: self.wait_ms,
+            action: ActionReport::of(session),
+        }
+        .outcome()
+    }
+
     fn bring(&self, session: &Session, app: &App, window_id: Option<u32>) -> Result<()> {
+        session.gate.aim_at(Aim::app(app, window_id));
         let pid = app.pid;
         let front = Front { pid, window_id };
         let wait_ms = self.wait_ms.unwrap_or(USUAL_WAIT_MS);
@@ -100,17 +110,16 @@ impl Activate {
         } else {
             Vec::new()
         };
-        let answers = match session.act(&[front.request()], &look) {
+        let answers = match session.gate.act(&[front.request()], &look) {
             // A window on another Space, or a sheet, cannot be raised; its app's activation shows it.
             Err(error) if window_id.is_some() && error.refused(FailureKind::NotFound) => {
-                session.act(&[Front::app(pid).request()], &look)
+                session.gate.act(&[Front::app(pid).request()], &look)
             }
             answers => answers,
         }?;
-        session.end_turn();
+        session.gate.end_turn();
         if wait_ms > 0 {
             front.confirm(session, answers, wait_ms)?;
-            session.verified();
         }
         Ok(())
     }
@@ -123,7 +132,7 @@ impl Activate {
             .clone()
             .map_or_else(by_name, AppQuery::BundleId);
         let again = lifecycle::launch(session, &query, &Apps::default(), LAUNCH_MS)?;
-        session.note("the app was quit and started again");
+        session.notes.add("the app was quit and started again");
         self.bring(session, &again, None)
     }
 }

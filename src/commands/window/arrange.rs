@@ -1,13 +1,19 @@
 //! `window move`, `resize`, `minimize` and `close`.
 
-use crate::act::driver::{ActionRun, Found, WaitFlags};
-use crate::act::{done, press};
-use crate::backends::contract::{Frame, Needs};
-use crate::commands::{pointer, values};
-use crate::dispatch::{Kind, Run};
+use crate::act::driver::ActionRun;
+use crate::act::effect::expect;
+use crate::act::{done, pointer, press};
+use crate::backends::contract::{Frame, Located, Needs};
+use crate::commands::flags::target::{WindowFlags, one_window};
+use crate::commands::flags::values;
+use crate::commands::flags::verb::WaitFlags;
+use crate::commands::run::Act;
 use crate::error::{Code, Error, Result};
+use crate::find::Found;
+use crate::hint::{Advice, Hint};
 use crate::output::Outcome;
-use crate::read::windows::{self, Listing, WindowFlags};
+use crate::read::apps::Fit;
+use crate::read::windows::Listing;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
@@ -21,10 +27,10 @@ use serde_json::{Value, json};
 const ANIMATION: Timing = Timing::new(1000, 80);
 
 #[derive(Args)]
-#[command(group = windows::required())]
+#[command(group = one_window())]
 pub struct Which {
     #[command(flatten)]
-    patience: WaitFlags,
+    wait: WaitFlags,
     #[command(flatten)]
     window: WindowFlags,
 }
@@ -45,13 +51,18 @@ impl Which {
         did: &str,
         act: impl FnOnce(&mut ActionRun, &Found) -> Result<Option<Frame>>,
     ) -> Result<Outcome> {
-        if session.policy.dry_run {
-            return done::dry_run::<Handled>(session);
-        }
-        let window = Listing::read(session, None)?
-            .find_to_act(&self.window.query())?
-            .clone();
-        let mut run = ActionRun::new(session, &self.patience, window.target());
+        let query = self.window.query();
+        let look = || {
+            Ok(Some(
+                Listing::read(session, None)?
+                    .find_to_act(&query, Fit::Words)?
+                    .clone(),
+            ))
+        };
+        // Without --timeout, a window that is not there is not waited for.
+        let timing = Timing::new(self.wait.timeout.unwrap_or(0), 150);
+        let window = wait::poll(session, timing, look)?.or_obstacle("the window")?;
+        let mut run = ActionRun::new(session, self.wait.options(), window.target());
         let (reading, at) = run.await_look(Timing::new(0, 0), |reading| {
             let own = reading
                 .roots()
@@ -84,7 +95,9 @@ fn set(
     attribute: &str,
     value: &Value,
 ) -> Result<Option<Frame>> {
-    session.call(&press::set(window, attribute, value.clone()))?;
+    session
+        .gate
+        .call(&press::set(window, attribute, value.clone()))?;
     let needs = Needs {
         frame: true,
         ..Needs::default()
@@ -97,14 +110,15 @@ fn set(
         None => held == value,
     };
     let mut frame = None;
-    let waited = wait::poll(session, ANIMATION, || {
-        let mut answers = session.call(&reading)?;
-        frame = answers.take::<crate::backends::contract::Located>()?.frame;
-        Ok(holds(&answers.take()?).then_some(()))
+    let waited = expect(session, holds).within(ANIMATION, || {
+        let mut answers = session.gate.call(&reading)?;
+        frame = answers.take::<Located>()?.frame;
+        answers.take()
     })?;
-    match waited.value {
-        Some(()) => session.verified(),
-        None => session.note("the app did not do exactly that; windows have limits of their own"),
+    if waited.value.is_none() {
+        session
+            .notes
+            .add("the app did not do exactly that; windows have limits of their own");
     }
     Ok(frame)
 }
@@ -121,9 +135,9 @@ pub struct Move {
     which: Which,
 }
 
-impl Run for Move {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Move {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Handled>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -146,9 +160,9 @@ pub struct Resize {
     which: Which,
 }
 
-impl Run for Resize {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Resize {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Handled>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -165,9 +179,9 @@ pub struct Minimize {
     which: Which,
 }
 
-impl Run for Minimize {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Minimize {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Handled>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -183,9 +197,9 @@ pub struct Close {
     which: Which,
 }
 
-impl Run for Close {
-    fn kind(&self) -> Kind {
-        Kind::Action
+impl Act for Close {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Handled>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
@@ -202,7 +216,8 @@ impl Run for Close {
                 })?,
             )?;
             let mut asks = None;
-            let waited = wait::poll(session, ANIMATION, || match run.look() {
+            let has_gone = |open: &Vec<Option<u32>>| !open.contains(&window.el().window_id);
+            let waited = expect(session, has_gone).within(ANIMATION, || match run.look() {
                 Ok(reading) => {
                     asks = surface::sheet(&reading)
                         .and_then(surface::question)
@@ -210,19 +225,19 @@ impl Run for Close {
                     Ok(reading
                         .tree
                         .windows()
-                        .all(|w| w.window_id != window.el().window_id)
-                        .then_some(()))
+                        .map(|window| window.window_id)
+                        .collect())
                 }
                 // Some apps quit with their last window.
-                Err(error) if error.code == Code::NotFound => Ok(Some(())),
+                Err(error) if error.code == Code::NotFound => Ok(Vec::new()),
                 Err(error) => Err(error),
             })?;
             waited.value.ok_or_else(|| {
                 let asks = asks.map_or(String::new(), |question| format!(": it asks {question}"));
                 Error::new(Code::NotActionable, format!("the window stayed open{asks}"))
-                    .hint("Run `macos-agent snapshot` to see it.")
+                    .hint(Hint::with("Run {} to see it.", &[Advice::Snapshot]))
             })?;
-            session.verified();
+
             Ok(None)
         })
     }

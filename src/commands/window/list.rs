@@ -1,67 +1,17 @@
-//! `apps list` and `windows list`.
+//! `windows list`.
 
-use crate::backends::contract::{Apps, Op};
-use crate::commands::values;
-use crate::dispatch::{Kind, Run};
+use crate::commands::flags::values;
+use crate::commands::run::{Kind, Run};
 use crate::error::Result;
 use crate::output::{self, Outcome, Report, cell};
-use crate::read::apps::AppQuery;
+use crate::read::apps::{AppQuery, Fit};
 use crate::read::windows::{Listing, Window, WindowQuery};
 use crate::session::Session;
 use clap::Args;
 use serde::Serialize;
 
 #[derive(Args)]
-pub struct ListApps {
-    /// Include apps without a Dock icon
-    #[arg(long)]
-    all: bool,
-}
-
-#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
-struct AppRow {
-    app_name: String,
-    pid: i32,
-    bundle_id: String,
-    active: bool,
-}
-
-#[derive(Serialize)]
-struct AppRows {
-    apps: Vec<AppRow>,
-}
-
-impl Run for ListApps {
-    fn kind(&self) -> Kind {
-        Kind::Table
-    }
-
-    fn run(&self, session: &Session) -> Result<Outcome> {
-        let running = session.ask::<Apps>(Op::Apps)?.apps.into_iter();
-        let listed = running.filter(|app| self.all || !app.background);
-        let mut apps: Vec<_> = listed
-            .map(|app| AppRow {
-                app_name: app.name,
-                pid: app.pid,
-                bundle_id: app.bundle_id.unwrap_or_default(),
-                active: app.active,
-            })
-            .collect();
-        apps.sort();
-        apps.dedup();
-        AppRows { apps }.outcome()
-    }
-}
-
-impl Report for AppRows {
-    fn text(&self) -> String {
-        let row = |a: &AppRow| format!("{}\t{}\t{}", cell(&a.app_name), a.pid, cell(&a.bundle_id));
-        output::lines(self.apps.iter().map(row))
-    }
-}
-
-#[derive(Args)]
-pub struct ListWindows {
+pub struct List {
     /// Only windows of apps whose name holds this
     #[arg(long, value_name = "NAME", value_parser = values::name)]
     app: Option<String>,
@@ -95,7 +45,7 @@ impl WindowRows {
     }
 }
 
-impl Run for ListWindows {
+impl Run for List {
     fn kind(&self) -> Kind {
         Kind::Table
     }
@@ -107,10 +57,10 @@ impl Run for ListWindows {
             ..WindowQuery::default()
         });
         let owners = self.app.as_ref().map(|name| {
-            let mut owners = listing.owners(&AppQuery::Name(name.clone()));
-            let all = listing.apps.apps.iter();
-            owners.extend(all.filter(|app| crate::read::apps::name_holds(app, name)));
-            owners
+            let query = AppQuery::Name(name.clone());
+            [Fit::Whole, Fit::Part]
+                .map(|fit| query.fitting(&listing.apps, fit))
+                .concat()
         });
         let mut rows = WindowRows::new(&listing, |window| {
             let mut owners = owners.iter().flatten();

@@ -1,5 +1,6 @@
 //! Checks a wait's conditions, walking a tree only as often as it must.
 
+pub mod condition;
 mod notification;
 mod tree;
 mod window;
@@ -7,13 +8,13 @@ mod window;
 use super::notifications::{SHOWN, Shown};
 use super::refs::StoredRef;
 use crate::backends::contract::{Field, Op, ReadPlan, Roots};
-use crate::commands::wait::{Condition, ConditionMatch, Wait};
 use crate::error::{Code, Result};
 use crate::read::last_observed::LastObserved;
-use crate::read::reader::{self, Reader};
+use crate::read::plan::{self, EVERYWHERE, ON_SCREEN};
+use crate::read::reader::Reader;
 use crate::session::Session;
 use crate::tree::reading::Reading;
-use crate::view::{EVERYWHERE, ON_SCREEN};
+use condition::{Condition, ConditionMatch, Conditions};
 use std::collections::BTreeMap;
 
 /// Between walks, where the backend reports changes: a safety net for those that apps keep quiet.
@@ -26,9 +27,8 @@ struct Walk {
 }
 
 pub struct ConditionWatcher<'a> {
-    session: &'a Session<'a>,
-    flags: &'a Wait,
-    conditions: &'a [Condition],
+    session: &'a Session,
+    wanted: &'a Conditions,
     reader: Reader<'a>,
     walk: Option<Walk>,
     /// By app: what does not count under `--new`.
@@ -40,27 +40,27 @@ pub struct ConditionWatcher<'a> {
 }
 
 impl<'a> ConditionWatcher<'a> {
-    pub fn new(
-        session: &'a Session<'a>,
-        flags: &'a Wait,
-        conditions: &'a [Condition],
-    ) -> Result<Self> {
-        for reference in &flags.element {
-            StoredRef::load(session, *reference, &flags.target)?;
+    pub fn new(session: &'a Session, wanted: &'a Conditions) -> Result<Self> {
+        let mut old_notifications = None;
+        for condition in &wanted.any_of {
+            match condition {
+                Condition::Element(reference) => {
+                    drop(StoredRef::load(session, *reference, &wanted.target)?)
+                }
+                Condition::Notification { .. } if wanted.new => {
+                    old_notifications = Some(session.state.read::<Shown>(SHOWN)?.0)
+                }
+                _ => {}
+            }
         }
-        let since_last_look = flags.new && flags.notification;
-        let shown = since_last_look
-            .then(|| session.read_state::<Shown>(SHOWN))
-            .transpose()?;
         Ok(Self {
             session,
-            flags,
-            conditions,
-            reader: Reader::following(session, flags.target.resolve(session)?),
+            wanted,
+            reader: Reader::following(session, wanted.target.clone()),
             walk: None,
             seen: BTreeMap::new(),
             still: None,
-            old_notifications: shown.map(|shown| shown.0),
+            old_notifications,
             notifications_at_ms: None,
         })
     }
@@ -73,16 +73,16 @@ impl<'a> ConditionWatcher<'a> {
                 Condition::Text(_) | Condition::Menu | Condition::MenuClosed | Condition::Idle
             )
         };
-        let walked = match self.conditions.iter().any(needs_tree) {
+        let walked = match self.wanted.any_of.iter().any(needs_tree) {
             true => self.walk_if_due(),
             false => Ok(()),
         };
         let mut obstacle = None;
-        for (index, condition) in self.conditions.iter().enumerate() {
+        for (index, condition) in self.wanted.any_of.iter().enumerate() {
             let sign = match (&walked, needs_tree(condition)) {
                 // An app that has quit shows no text, if it was seen to run.
                 (Err(error), true) if error.code == Code::NotFound && self.walk.is_some() => {
-                    Ok((self.flags.gone && condition.can_go()).then(ConditionMatch::default))
+                    Ok((self.wanted.gone && condition.can_go()).then(ConditionMatch::default))
                 }
                 (Err(error), true) => Err(error.clone()),
                 _ => self.sign_of(condition),
@@ -101,13 +101,14 @@ impl<'a> ConditionWatcher<'a> {
         let walk = self
             .walk
             .as_ref()
-            .filter(|_| !self.flags.target.names_app());
+            .filter(|_| !self.wanted.target.names_app());
         walk.map(|walk| walk.reading.app.name.as_str())
     }
 
     fn plan(&self) -> ReadPlan {
         let has_text = self
-            .conditions
+            .wanted
+            .any_of
             .iter()
             .any(|c| matches!(c, Condition::Text(_)));
         let fields = [
@@ -123,23 +124,25 @@ impl<'a> ConditionWatcher<'a> {
             viewport: Some(if has_text { EVERYWHERE } else { ON_SCREEN }),
             observe: true,
             value_limit: 1 << 20,
-            ..reader::plan(&fields)
+            ..plan::windows(&fields)
         }
     }
 
     fn walk_if_due(&mut self) -> Result<()> {
-        let now_ms = self.session.elapsed_ms();
+        let now_ms = self.session.clock.elapsed_ms();
         if let Some(Walk { reading, at_ms }) = &self.walk {
             let age_ms = now_ms - at_ms;
-            let is_last_check = now_ms >= self.flags.timeout;
+            let is_last_check = now_ms >= self.wanted.timeout_ms;
             let quiet = |count: i64| {
-                let now = self.session.ask::<i64>(Op::Changes {
+                let now = self.session.gate.ask::<i64>(Op::Changes {
                     pid: reading.app.pid,
                 });
                 now.is_ok_and(|now| now == count)
             };
             let is_current = match reading.tree.read.change_count {
-                Some(count) if !self.flags.idle => age_ms < OBSERVED_WALK_MS && quiet(count),
+                Some(count) if !self.wanted.any_of.contains(&Condition::Idle) => {
+                    age_ms < OBSERVED_WALK_MS && quiet(count)
+                }
                 _ => age_ms < UNOBSERVED_WALK_MS,
             };
             if is_current && !is_last_check {
@@ -147,13 +150,13 @@ impl<'a> ConditionWatcher<'a> {
             }
         }
         let reading = self.reader.read(&self.plan())?.with_window()?;
-        let at_ms = self.session.elapsed_ms();
+        let at_ms = self.session.clock.elapsed_ms();
         self.walk = Some(Walk { reading, at_ms });
         Ok(())
     }
 
     fn seen(&mut self, pid: i32) -> Result<&mut LastObserved> {
-        if self.flags.new && !self.seen.contains_key(&pid) {
+        if self.wanted.new && !self.seen.contains_key(&pid) {
             self.seen
                 .insert(pid, LastObserved::load(self.session, pid)?);
         }
@@ -164,7 +167,7 @@ impl<'a> ConditionWatcher<'a> {
         match condition {
             Condition::Element(reference) => self.element(*reference),
             Condition::Window(title) => self.window(title),
-            Condition::Notification => self.notification(),
+            Condition::Notification { app, texts } => self.notification(app.as_deref(), texts),
             Condition::Text(_) | Condition::Menu | Condition::MenuClosed | Condition::Idle => {
                 let Some(walk) = self.walk.take() else {
                     return Ok(None);

@@ -1,7 +1,7 @@
 //! The condition `--notification`.
 
 use super::ConditionWatcher;
-use crate::commands::wait::ConditionMatch;
+use super::condition::ConditionMatch;
 use crate::error::Result;
 use crate::find::notifications::{self, Center, Notification};
 use crate::text;
@@ -9,10 +9,14 @@ use crate::text;
 const NOTIFICATIONS_MS: u64 = 400;
 
 impl ConditionWatcher<'_> {
-    pub(super) fn notification(&mut self) -> Result<Option<ConditionMatch>> {
-        let now_ms = self.session.elapsed_ms();
+    pub(super) fn notification(
+        &mut self,
+        app: Option<&str>,
+        texts: &[String],
+    ) -> Result<Option<ConditionMatch>> {
+        let now_ms = self.session.clock.elapsed_ms();
         let is_recent =
-            |at_ms: u64| now_ms - at_ms < NOTIFICATIONS_MS && now_ms < self.flags.timeout;
+            |at_ms: u64| now_ms - at_ms < NOTIFICATIONS_MS && now_ms < self.wanted.timeout_ms;
         if self.notifications_at_ms.is_some_and(is_recent) {
             return Ok(None);
         }
@@ -20,16 +24,12 @@ impl ConditionWatcher<'_> {
         let mut center = Center::read(self.session)?;
         let keys = || center.notifications.iter().map(|n| n.key).collect();
         let old = self.old_notifications.get_or_insert_with(keys);
-        let flags = self.flags;
+
         let is_wanted = |notification: &Notification| {
             let holds = |wanted: &String| notification.texts().any(|t| text::holds(t, wanted));
             !old.contains(&notification.key)
-                && flags
-                    .target
-                    .app
-                    .as_ref()
-                    .is_none_or(|app| notification.is_from(app))
-                && (flags.text.is_empty() || flags.text.iter().any(holds))
+                && app.is_none_or(|app| notification.is_from(app))
+                && (texts.is_empty() || texts.iter().any(holds))
         };
         let Some(position) = center.notifications.iter().position(is_wanted) else {
             return Ok(None);

@@ -1,15 +1,18 @@
 //! The conditions that a tree shows: a text, an element, a menu, and rest.
 
+use super::condition::{Condition, ConditionMatch};
 use super::{ConditionWatcher, Walk};
-use crate::commands::wait::{Condition, ConditionMatch};
-use crate::error::{Code, Error, Result};
-use crate::find::refs::{self, NEAR_THE_SCREEN, StoredRef};
+use crate::digest::digest;
+use crate::error::{Code, Result};
+use crate::find::refs::{self, StoredRef};
 use crate::read::last_observed;
-use crate::read::reader::{self, Reader};
+use crate::read::plan::{self, NEAR_THE_SCREEN};
+use crate::read::reader::Reader;
 use crate::read::target::Target;
-use crate::session::store::digest;
 use crate::text;
+use crate::tree::coverage::Extent;
 use crate::tree::reading::Reading;
+use crate::tree::reference::Ref;
 use crate::tree::{NodeRef, surface};
 use std::collections::BTreeMap;
 
@@ -31,7 +34,9 @@ impl ConditionWatcher<'_> {
                 seen.menu &= has_menu;
                 has_menu && !seen.menu
             }
-            Condition::MenuClosed => !has_menu && is_whole(reading, false)?,
+            Condition::MenuClosed => {
+                !has_menu && reading.require(Extent::Reached).map(|()| true)?
+            }
             _ => {
                 let describe = |el: NodeRef| {
                     format!(
@@ -45,7 +50,8 @@ impl ConditionWatcher<'_> {
                     .filter(|(was, _)| *was == looks)
                     .unwrap_or((looks, walk.at_ms));
                 self.still = Some((looks, since_ms));
-                walk.at_ms - since_ms >= IDLE_MS && is_whole(reading, false)?
+                walk.at_ms - since_ms >= IDLE_MS
+                    && reading.require(Extent::Reached).map(|()| true)?
             }
         };
         Ok(holds.then(ConditionMatch::default))
@@ -64,8 +70,11 @@ impl ConditionWatcher<'_> {
             text: Some(wanted.into()),
             ..ConditionMatch::default()
         };
-        if self.flags.gone {
-            return Ok((matches.is_empty() && is_whole(reading, true)?).then_some(sign));
+        if self.wanted.gone {
+            return matches
+                .is_empty()
+                .then(|| reading.require(Extent::All).map(|()| sign))
+                .transpose();
         }
         let lines = matches.iter().flat_map(|(el, text)| {
             let holding = text
@@ -92,10 +101,9 @@ impl ConditionWatcher<'_> {
         };
         let Some((el, found)) = lines.into_iter().find(is_new) else {
             // A text that has gone is new when it comes back.
-            if is_whole(reading, true)? {
-                for (key, old) in seen {
-                    *old = counts.get(key).map_or(0, |now| *now.min(old));
-                }
+            reading.require(Extent::All)?;
+            for (key, old) in seen {
+                *old = counts.get(key).map_or(0, |now| *now.min(old));
             }
             return Ok(None);
         };
@@ -106,55 +114,42 @@ impl ConditionWatcher<'_> {
     }
 
     /// A ref needs more of an element than the walks read, so its window is read once more.
-    fn ref_of(&self, walked: &Reading, el: NodeRef) -> Result<Option<refs::Ref>> {
+    fn ref_of(&self, walked: &Reading, el: NodeRef) -> Result<Option<Ref>> {
         let reader = Reader::new(
             self.session,
             Target::window(walked.app.pid, el.root().window_id),
         );
-        let reading = reader.read(&reader::front_plan(Some(NEAR_THE_SCREEN)))?;
-        match reading.tree.at_path(&el.path()) {
-            Some(again) if again.says() == el.says() => {
-                refs::assign_one(self.session, &reading, again.at)
-            }
-            _ => Ok(None),
+        let reading = reader.read(&plan::front(Some(NEAR_THE_SCREEN)))?;
+        match reading.same_as(el) {
+            Some(again) => refs::assign_one(self.session, &reading, again.at),
+            None => Ok(None),
         }
     }
 
-    pub(super) fn element(&self, reference: refs::Ref) -> Result<Option<ConditionMatch>> {
-        let known = StoredRef::load(self.session, reference, &self.flags.target)?;
+    pub(super) fn element(&self, reference: Ref) -> Result<Option<ConditionMatch>> {
+        let known = StoredRef::load(self.session, reference, &self.wanted.target)?;
         let mut sign = ConditionMatch {
             reference: Some(reference),
             ..ConditionMatch::default()
         };
         let (reading, found) = match known.look(self.session, true) {
-            Err(error) if error.code == Code::NotFound && self.flags.gone => return Ok(Some(sign)),
+            Err(error) if error.code == Code::NotFound && self.wanted.gone => {
+                return Ok(Some(sign));
+            }
             looked => looked?,
         };
         let found = found.map(|at| reading.tree.at(at));
         let found = found.filter(|el| !el.lineage().any(NodeRef::is_closed_menu));
-        if self.flags.gone {
-            return Ok((found.is_none() && is_whole(&reading, false)?).then_some(sign));
+        if self.wanted.gone {
+            return found
+                .is_none()
+                .then(|| reading.require(Extent::Reached).map(|()| sign))
+                .transpose();
         }
         sign.role = found.map(NodeRef::role_name);
         sign.label = found
             .and_then(NodeRef::label)
             .map(|label| text::cut(&label, 200));
         Ok(found.map(|_| sign))
-    }
-}
-
-/// True, or else the reason why a read cannot show that something is absent.
-fn is_whole(reading: &Reading, off_screen_too: bool) -> Result<bool> {
-    let has_gap = |el: NodeRef| el.broken || (off_screen_too && el.hides_something());
-    let gap = reading
-        .elements()
-        .any(has_gap)
-        .then_some("some elements could not be read");
-    match reading.tree.cut_short().or(gap) {
-        Some(cause) => Err(Error::new(
-            Code::Timeout,
-            format!("the tree was read only in part: {cause}"),
-        )),
-        None => Ok(true),
     }
 }

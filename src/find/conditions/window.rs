@@ -1,12 +1,12 @@
 //! The condition `--window`.
 
 use super::ConditionWatcher;
+use super::condition::{ConditionMatch, Window};
 use crate::backends::contract::{Field, ReadPlan};
-use crate::commands::wait::{ConditionMatch, Window};
 use crate::error::{Code, Error, Result};
 use crate::read::apps::AppQuery;
 use crate::read::last_observed::{self, LastObserved};
-use crate::read::reader;
+use crate::read::plan;
 use crate::read::windows::{self, Listing, WindowQuery};
 use crate::tree::NodeRef;
 
@@ -21,7 +21,7 @@ impl ConditionWatcher<'_> {
             ..WindowQuery::default()
         };
         let found = listing.matching(&query);
-        if self.flags.gone {
+        if self.wanted.gone {
             if listing.apps.locked || listing.titles_withheld() {
                 return Err(Error::new(Code::Timeout, listing.warnings.join("; ")));
             }
@@ -61,7 +61,7 @@ impl ConditionWatcher<'_> {
         let plan = ReadPlan {
             max_depth: 3,
             role: Some("AXSheet".into()),
-            ..reader::plan(&[Field::Title, Field::Description, Field::Frame])
+            ..plan::windows(&[Field::Title, Field::Description, Field::Frame])
         };
         let Ok(reading) = self.reader.read_as_it_is(&plan) else {
             return;

@@ -2,17 +2,22 @@
 
 mod refusals;
 
-use super::node_id;
+use super::aim;
+use super::node_id::NodeIdLocator;
 use super::refs::StoredRef;
-use crate::backends::contract::{FailureKind, Node, ReadPlan};
-use crate::error::{Code, Error, Result};
+use super::resolver::{Locator, Look, Miss, Resolver};
+use crate::backends::contract::{Node, ReadPlan};
+use crate::error::{Code, Error, Result, Retry};
+use crate::hint::{Advice, Hint};
+use crate::read::plan;
 use crate::read::reader::Reader;
-use crate::read::target::{Target, TargetFlags};
 use crate::session::Session;
+use crate::session::gate::Aim;
 use crate::tree::NodeRef;
+use crate::tree::coverage::{Extent, Shortfall};
 use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
-use crate::tree::selector::{Matcher, SelectorFlags, StageResult, Strategy, shortfall};
+use crate::tree::selector::{Matcher, Selector, StageResult, Strategy};
 use serde::Serialize;
 
 #[derive(Debug, Clone, Serialize)]
@@ -26,12 +31,20 @@ pub struct Explain {
     pub selected_node_id: Option<String>,
 }
 
+impl Explain {
+    /// The counts as a text line shows them: `role 40>3, title 3>1`.
+    pub fn text(&self) -> String {
+        let stage = |s: &StageResult| format!("{} {}>{}", s.stage, s.before_count, s.after_count);
+        Vec::from_iter(self.stage_results.iter().map(stage)).join(", ")
+    }
+}
+
 /// One read, and what the selector matched in it before `--nth`.
 pub struct Matches {
     pub reading: Reading,
     pub matches: Vec<usize>,
     /// Why there may be more matches than these.
-    pub shortfall: Option<String>,
+    pub shortfall: Option<Shortfall>,
     stages: Vec<StageResult>,
 }
 
@@ -45,17 +58,8 @@ pub struct Selected {
     pub selector_explain: Option<Explain>,
 }
 
-impl Selected {
-    pub fn dry_run(flags: &SelectorFlags) -> Self {
-        Self {
-            node_id: flags.node_id.as_ref().map(ToString::to_string),
-            matched_count: 0,
-            selector_explain: None,
-        }
-    }
-}
-
 pub struct Chosen {
+    pub aim: Aim,
     pub element: GuardedElement,
     pub selected: Selected,
     /// As it was read; `None` for a ref that needed no read.
@@ -63,53 +67,27 @@ pub struct Chosen {
 }
 
 pub struct SelectorLocator<'a> {
-    session: &'a Session<'a>,
-    flags: &'a SelectorFlags,
-    matcher: Matcher,
+    session: &'a Session,
+    pub selector: Selector,
     reader: Reader<'a>,
     known: Option<StoredRef>,
 }
 
-/// One of [`Reader`]'s constructors.
-pub type NewReader<'a> = fn(&'a Session<'a>, Target) -> Reader<'a>;
-
 impl<'a> SelectorLocator<'a> {
-    pub fn new(
-        session: &'a Session<'a>,
-        flags: &'a SelectorFlags,
-        target: &TargetFlags,
-        reader: NewReader<'a>,
-    ) -> Result<Self> {
-        let known = flags.reference.map(|r| StoredRef::load(session, r, target));
-        Self::with(
-            session,
-            flags,
-            reader(session, target.resolve(session)?),
-            known.transpose()?,
-        )
-    }
-
-    /// For a target that did not come from the target flags.
-    pub fn with(
-        session: &'a Session<'a>,
-        flags: &'a SelectorFlags,
-        reader: Reader<'a>,
-        known: Option<StoredRef>,
-    ) -> Result<Self> {
-        Ok(Self {
-            session,
-            flags,
-            matcher: flags.matcher()?,
+    pub fn new(selector: Selector, known: Option<StoredRef>, reader: Reader<'a>) -> Self {
+        Self {
+            session: reader.session,
+            selector,
             reader,
             known,
-        })
+        }
     }
 
     fn plan(&self) -> ReadPlan {
         ReadPlan {
             context: true,
             handles: true,
-            ..self.matcher.plan()
+            ..plan::matching(&self.selector.matcher)
         }
     }
 
@@ -119,42 +97,45 @@ impl<'a> SelectorLocator<'a> {
                 let (reading, found) = known.look(self.session, false)?;
                 Ok(Self::single("ref", reading, found))
             }
-            None => self.look_with(&self.plan()),
+            None => self.look_with(self.plan()),
         }
     }
 
     fn single(stage: &'static str, reading: Reading, found: Option<usize>) -> Matches {
-        let broken = || reading.elements().any(|el| el.broken && stage == "node_id");
-        let cut_short = reading.tree.cut_short();
-        let cut_short = cut_short.or_else(|| broken().then_some("an element failed to answer"));
-        let cut_short = cut_short.filter(|_| found.is_none());
         Matches {
             stages: vec![StageResult {
                 stage,
                 before_count: reading.elements().count(),
                 after_count: usize::from(found.is_some()),
             }],
-            shortfall: cut_short.map(|cause| format!("the tree was read only in part: {cause}")),
+            shortfall: reading
+                .shortfall(Extent::Reached)
+                .filter(|_| found.is_none()),
             matches: Vec::from_iter(found),
             reading,
         }
     }
 
-    fn look_with(&self, plan: &ReadPlan) -> Result<Matches> {
-        if let Some(id) = &self.flags.node_id {
-            let (reading, found) = node_id::read(&self.reader, plan, id)?;
-            return Ok(Self::single("node_id", reading, found));
+    fn look_with(&self, plan: ReadPlan) -> Result<Matches> {
+        let resolver = Resolver::new(&self.reader);
+        if let Some(id) = &self.selector.node_id {
+            let is_filtered = self.reader.target.picks_windows();
+            let look = resolver.look(&NodeIdLocator {
+                id,
+                base: plan,
+                is_filtered,
+            })?;
+            return Ok(Self::single("node_id", look.reading, look.picked.ok()));
         }
-        let mut reading = self.reader.read(plan)?;
-        // An element that vanished in mid-walk is a passing state.
-        if reading.tree.read.stopped.is_none() && reading.elements().any(|el| el.broken) {
-            reading = self.reader.read(plan)?;
-        }
-        let (matches, stages) = self.matcher.run(&reading);
+        let look = resolver.look(&FilterLocator {
+            matcher: &self.selector.matcher,
+            plan,
+        })?;
+        let (matches, stages) = look.picked.unwrap_or_default();
         Ok(Matches {
-            matches: matches.iter().map(|el| el.at).collect(),
-            shortfall: shortfall(&reading, None),
-            reading,
+            matches,
+            shortfall: look.reading.shortfall(Extent::All),
+            reading: look.reading,
             stages,
         })
     }
@@ -163,18 +144,18 @@ impl<'a> SelectorLocator<'a> {
     pub fn explain(&self, look: &Matches) -> Option<Explain> {
         let matched_count = look.matches.len();
         let mut stage_results = look.stages.clone();
-        let selected = match self.flags.nth {
+        let selected = match self.selector.nth {
             Some(nth) => look.matches.get(nth - 1..nth).unwrap_or_default(),
             None => &look.matches,
         };
-        stage_results.extend(self.flags.nth.map(|_| StageResult {
+        stage_results.extend(self.selector.nth.map(|_| StageResult {
             stage: "nth",
             before_count: matched_count,
             after_count: selected.len(),
         }));
         let sole = selected.first().filter(|_| selected.len() == 1);
-        self.flags.selector_explain.then(|| Explain {
-            strategy: self.flags.match_strategy,
+        self.selector.explained.map(|strategy| Explain {
+            strategy,
             total_candidates: look.stages.first().map_or(0, |stage| stage.before_count),
             matched_count,
             selected_count: selected.len(),
@@ -184,7 +165,7 @@ impl<'a> SelectorLocator<'a> {
     }
 
     fn node_id(&self, look: &Matches, at: usize) -> String {
-        match &self.flags.node_id {
+        match &self.selector.node_id {
             Some(id) => id.to_string(),
             None => look.reading.node_id(look.reading.tree.at(at)),
         }
@@ -193,7 +174,7 @@ impl<'a> SelectorLocator<'a> {
     /// The position of the one element that the selector means.
     pub fn pick(&self, look: &Matches) -> Result<usize> {
         let count = look.matches.len();
-        let picked = match (self.flags.nth, &look.matches[..]) {
+        let picked = match (self.selector.nth, &look.matches[..]) {
             (Some(nth), matches) => matches.get(nth - 1).copied(),
             (None, [sole]) => Some(*sole),
             (None, []) => None,
@@ -206,13 +187,13 @@ impl<'a> SelectorLocator<'a> {
                 let skipped =
                     |el: NodeRef| el.parent().is_some() && el.index > 0 && el.previous().is_none();
                 let mut earlier = look.reading.elements().take_while(|other| other.at < at);
-                earlier.any(|other| other.has_gap() && !other.holds(el))
+                earlier.any(|other| other.falls_short(Extent::All) && !other.holds(el))
                     || el.lineage().any(skipped)
             };
-            let proven = picked.filter(|at| self.flags.nth.is_some() && !open_before(*at));
+            let proven = picked.filter(|at| self.selector.nth.is_some() && !open_before(*at));
             return proven.ok_or_else(|| self.unproven(look, shortfall));
         }
-        picked.ok_or_else(|| match (&self.known, self.flags.nth) {
+        picked.ok_or_else(|| match (&self.known, self.selector.nth) {
             (Some(known), _) => known.stale(),
             (_, Some(nth)) if count > 0 => Error::new(
                 Code::NotFound,
@@ -251,7 +232,7 @@ impl<'a> SelectorLocator<'a> {
                 ..self.plan()
             };
             let path = look.reading.tree.at(at).path();
-            let again = self.look_with(&unfiltered)?;
+            let again = self.look_with(unfiltered)?;
             at = self.pick(&again)?;
             if again.reading.tree.at(at).path() != path || again.matches.len() != look.matches.len()
             {
@@ -264,6 +245,7 @@ impl<'a> SelectorLocator<'a> {
 
     fn chosen(&self, look: &Matches, at: usize) -> Chosen {
         Chosen {
+            aim: aim(&look.reading, Some(at)),
             element: GuardedElement::new(look.reading.tree.at(at)),
             node: Some(look.reading.tree.at(at).node().clone()),
             selected: Selected {
@@ -274,20 +256,16 @@ impl<'a> SelectorLocator<'a> {
         }
     }
 
-    /// Runs `act` on the chosen element. A ref goes straight to its element, with no read, and is
-    /// looked for only if its guard fails; so is a selector's element if `reselect` is set.
-    pub fn act<T>(
-        &self,
-        look: Option<Matches>,
-        reselect: bool,
-        mut act: impl FnMut(&GuardedElement) -> Result<T>,
-    ) -> Result<(Chosen, T)> {
-        let remembered = self
-            .known
+    /// A ref's element as it was last seen, which needs no read.
+    pub fn remembered(&self) -> Option<Chosen> {
+        let needs_no_read = |known: &&StoredRef| {
+            !known.seen.gone && known.title.is_none() && self.selector.explained.is_none()
+        };
+        self.known
             .as_ref()
-            .filter(|known| look.is_none() && !known.seen.gone && !self.flags.selector_explain);
-        let first = match remembered {
-            Some(known) => Chosen {
+            .filter(needs_no_read)
+            .map(|known| Chosen {
+                aim: known.aim(),
                 element: known.seen.element.clone(),
                 node: None,
                 selected: Selected {
@@ -295,29 +273,7 @@ impl<'a> SelectorLocator<'a> {
                     matched_count: 1,
                     selector_explain: None,
                 },
-            },
-            None => self.choose(look)?,
-        };
-        self.session.chosen_app.set(Some(first.element.pid()));
-        // After a change, the same position is another element: only the same one will do.
-        let by_position = self.flags.nth.is_some() || self.flags.node_id.is_some();
-        let untouched = |error: &Error| {
-            let lost = [FailureKind::Stale, FailureKind::NotFound];
-            error.refused_any(&lost) && self.session.delivery().may_repeat()
-        };
-        let final_if_by_position = |error: Error| match by_position && untouched(&error) {
-            true => error.lasting(),
-            false => error,
-        };
-        let second = match act(&first.element) {
-            Ok(done) => return Ok((first, done)),
-            Err(error) if !untouched(&error) => return Err(error),
-            Err(_) if remembered.is_some() || (reselect && !by_position) => self.choose(None)?,
-            Err(error) if reselect => self.find_again(&first.element)?.ok_or(error.lasting())?,
-            Err(error) => return Err(final_if_by_position(error)),
-        };
-        let done = act(&second.element).map_err(final_if_by_position)?;
-        Ok((second, done))
+            })
     }
 
     /// The sole match that has this element's names and surroundings, wherever it is now.
@@ -330,6 +286,31 @@ impl<'a> SelectorLocator<'a> {
         let mut found = look.matches.iter().filter(same);
         let sole = found.next().filter(|_| found.next().is_none());
         Ok(sole.map(|at| self.chosen(&look, *at)))
+    }
+}
+
+struct FilterLocator<'a> {
+    matcher: &'a Matcher,
+    plan: ReadPlan,
+}
+
+impl Locator for FilterLocator<'_> {
+    /// All the matches, and what each filter left.
+    type Match = (Vec<usize>, Vec<StageResult>);
+
+    fn plan(&self) -> ReadPlan {
+        self.plan.clone()
+    }
+
+    fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<Self::Match, Miss> {
+        let (matches, stages) = self.matcher.run(reading);
+        Ok((matches.iter().map(|el| el.at).collect(), stages))
+    }
+
+    /// An element that vanished in mid-walk is a passing state.
+    fn wider(&self, look: &Look<Self::Match>) -> Option<ReadPlan> {
+        let is_torn = look.reading.covers(Extent::Walk) && !look.reading.covers(Extent::Reached);
+        (is_torn && look.widenings == 0).then(|| self.plan())
     }
 }
 
@@ -354,6 +335,6 @@ fn changed_meanwhile() -> Error {
         Code::StaleRef,
         "the tree changed while the element was being found",
     )
-    .hint("Look again with `macos-agent ax list`.")
-    .lasting()
+    .hint(Hint::with("Look again with {}.", &[Advice::AxList]))
+    .retry(Retry::Never)
 }

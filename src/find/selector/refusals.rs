@@ -3,7 +3,9 @@
 use super::{Matches, SelectorLocator};
 use crate::backends::contract::Stop;
 use crate::error::{Code, Error};
+use crate::hint::{Advice, Hint};
 use crate::text;
+use crate::tree::coverage::Shortfall;
 
 impl SelectorLocator<'_> {
     fn candidates(&self, look: &Matches, elements: impl Iterator<Item = usize>) -> Vec<String> {
@@ -31,7 +33,7 @@ impl SelectorLocator<'_> {
             .hints(self.candidates(look, look.matches.iter().copied()))
     }
 
-    pub(super) fn unproven(&self, look: &Matches, shortfall: &str) -> Error {
+    pub(super) fn unproven(&self, look: &Matches, shortfall: &Shortfall) -> Error {
         let code = match look.reading.tree.read.stopped {
             Some(Stop::Time | Stop::NotResponding) => Code::Timeout,
             _ => Code::Failed,
@@ -50,9 +52,7 @@ impl SelectorLocator<'_> {
         let emptied = emptied.map_or(String::new(), |stage| {
             format!(": none of {} passed `{}`", stage.before_count, stage.stage)
         });
-        let filters = &self.flags.filters;
-        let wanted = [&filters.title_contains, &filters.identifier_contains];
-        let wanted = wanted.into_iter().flatten().next();
+        let wanted = self.selector.name.as_ref();
         let names = look.reading.elements().flat_map(|el| {
             let names = el
                 .own_name()
@@ -66,7 +66,10 @@ impl SelectorLocator<'_> {
             Code::NotFound,
             format!("the selector has zero AX matches in {app}{emptied}"),
         )
-        .hint("Run `macos-agent ax list` with fewer filters, or `macos-agent snapshot -i`.")
+        .hint(Hint::with(
+            "Run {} with fewer filters, or {}.",
+            &[Advice::AxList, Advice::Controls],
+        ))
         .hints(self.candidates(look, near.into_iter()))
     }
 }

@@ -1,7 +1,7 @@
 //! Whether a picture has changed since an earlier one.
 
 use super::Encoding;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, Retry};
 use image::{ImageFormat, ImageReader, RgbaImage, imageops};
 use image_hasher::{HashAlg, HasherConfig};
 use serde::Serialize;
@@ -36,7 +36,7 @@ impl Baseline {
             let path = path.display();
             Error::failed(format!("failed to read the baseline {path}: {error}"))
                 .hint("Give --if-changed-baseline an earlier screenshot: PNG, JPEG or WebP.")
-                .lasting()
+                .retry(Retry::Never)
         })
     }
 }

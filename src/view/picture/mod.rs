@@ -1,14 +1,11 @@
-//! Pictures of windows: capturing, cropping and encoding them.
+//! Pictures of windows: cropping and encoding them.
 
 pub mod annotate;
 pub mod compare;
 
-use crate::backends::contract::{Frame, Op};
+use crate::backends::contract::Frame;
 use crate::error::{Error, Result};
-use crate::read::windows::{Listing, Window};
-use crate::session::Session;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use clap::ValueEnum;
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageFormat, Rgb, RgbImage, RgbaImage, imageops};
 use serde::Serialize;
@@ -20,19 +17,24 @@ const JPEG_QUALITY: u8 = 90;
 /// How far rounding can take a picture's height from its frame's, in pixels.
 const ROUNDING: f64 = 2.0;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Encoding {
     #[default]
     Png,
-    #[value(alias = "jpeg")]
+
     Jpg,
     Webp,
 }
 
 impl Encoding {
     pub fn of_path(path: &Path) -> Option<Self> {
-        Self::from_str(path.extension()?.to_str()?, true).ok()
+        match ImageFormat::from_path(path).ok()? {
+            ImageFormat::Png => Some(Self::Png),
+            ImageFormat::Jpeg => Some(Self::Jpg),
+            ImageFormat::WebP => Some(Self::Webp),
+            _ => None,
+        }
     }
 
     pub fn encode(self, image: &RgbaImage) -> Result<Vec<u8>> {
@@ -65,32 +67,6 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// A window with its sheets, which the window server holds as windows of their own.
-    pub fn capture(session: &Session, listing: &Listing, window: &Window) -> Result<Self> {
-        let is_sheet = |other: &&Window| {
-            let nameless = other.known.ax_title.is_none() && other.window_title.is_empty();
-            let over = other.on_screen && other.frame().intersect(&window.frame()).is_some();
-            nameless && over && other.owner_pid == window.owner_pid
-        };
-        let in_front = listing.windows.iter().take(window.z_order).rev();
-        let sheets: Vec<&Window> = in_front.take_while(is_sheet).collect();
-        let capture = |window: &&Window| Op::Capture {
-            window_id: window.window_id,
-        };
-        let ops: Vec<Op> = [window].iter().chain(&sheets).map(capture).collect();
-        let mut answers = session.attempt(&ops)?;
-        let mut picture = Self::decode(&answers.take::<String>()?, window.frame())?;
-        for sheet in sheets {
-            let png = answers.take::<String>();
-            let laid = png.and_then(|png| Self::decode(&png, sheet.frame()));
-            if !laid.is_ok_and(|sheet| picture.lay_over(&sheet)) {
-                let id = sheet.window_id;
-                session.note(format!("the sheet over it, window {id}, may be missing"));
-            }
-        }
-        Ok(picture)
-    }
-
     pub fn decode(base64: &str, frame: Frame) -> Result<Self> {
         let png = BASE64_STANDARD.decode(base64).unwrap_or_default();
         let image = image::load_from_memory_with_format(&png, ImageFormat::Png);
@@ -104,7 +80,7 @@ impl Picture {
     }
 
     /// Whether the other was of the same scale, and so could be drawn in its place.
-    fn lay_over(&mut self, other: &Self) -> bool {
+    pub fn lay_over(&mut self, other: &Self) -> bool {
         let fits = other.is_to_scale() && (other.scale() - self.scale()).abs() < 0.1;
         if fits {
             let at = self.in_pixels(&other.frame);

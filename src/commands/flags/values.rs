@@ -85,7 +85,7 @@ pub fn stdin_text(session: &Session) -> Result<String> {
             return Err(Error::failed("--text-stdin cannot read stdin"));
         }
         // A signal must end the wait for a writer that never closes the pipe.
-        session.sleep(1)?;
+        session.clock.sleep(1)?;
     }
 }
 

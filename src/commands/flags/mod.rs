@@ -1,0 +1,8 @@
+//! The flags that several commands share, and what each group means to the core.
+
+pub mod choices;
+pub mod global;
+pub mod selector;
+pub mod target;
+pub mod values;
+pub mod verb;

@@ -1,0 +1,35 @@
+//! Capturing a window.
+
+use super::windows::{Listing, Window};
+use crate::backends::contract::Op;
+use crate::error::Result;
+use crate::session::Session;
+use crate::view::picture::Picture;
+
+/// A window with its sheets, which the window server holds as windows of their own.
+pub fn window(session: &Session, listing: &Listing, window: &Window) -> Result<Picture> {
+    let is_sheet = |other: &&Window| {
+        let nameless = other.known.ax_title.is_none() && other.window_title.is_empty();
+        let over = other.on_screen && other.frame().intersect(&window.frame()).is_some();
+        nameless && over && other.owner_pid == window.owner_pid
+    };
+    let in_front = listing.windows.iter().take(window.z_order).rev();
+    let sheets: Vec<&Window> = in_front.take_while(is_sheet).collect();
+    let capture = |window: &&Window| Op::Capture {
+        window_id: window.window_id,
+    };
+    let ops: Vec<Op> = [window].iter().chain(&sheets).map(capture).collect();
+    let mut answers = session.gate.attempt(&ops)?;
+    let mut picture = Picture::decode(&answers.take::<String>()?, window.frame())?;
+    for sheet in sheets {
+        let png = answers.take::<String>();
+        let laid = png.and_then(|png| Picture::decode(&png, sheet.frame()));
+        if !laid.is_ok_and(|sheet| picture.lay_over(&sheet)) {
+            let id = sheet.window_id;
+            session
+                .notes
+                .add(format!("the sheet over it, window {id}, may be missing"));
+        }
+    }
+    Ok(picture)
+}

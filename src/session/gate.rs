@@ -1,0 +1,270 @@
+//! The gate: the one way from a command to a backend. It decides whether a request may go, waits
+//! for the turn, and keeps the record of what was sent.
+
+use super::clock::Clock;
+use super::notes::Notes;
+use super::router::{Router, capability_for};
+use super::turn::Turn;
+use super::{Answer, Answers};
+use crate::backends::contract::{App, Effect, Op, Output, Request};
+use crate::backends::plugin;
+use crate::backends::system::process::Cancel;
+use crate::error::{Delivery, Error, Result};
+use serde::Serialize;
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+/// A short wait still needs time for one whole check, and tidying up for one whole call.
+pub const SHORTEST_CALL: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Live,
+    ReadOnly,
+    DryRun,
+}
+
+/// What a command has chosen to act on.
+#[derive(Debug, Clone, Serialize)]
+pub struct Aim {
+    pub app: App,
+    pub window_id: Option<u32>,
+    /// Its role and label, as a snapshot prints them.
+    pub element: Option<String>,
+}
+
+impl Aim {
+    pub fn app(app: &App, window_id: Option<u32>) -> Self {
+        Self {
+            app: app.clone(),
+            window_id,
+            element: None,
+        }
+    }
+}
+
+pub struct Gate {
+    /// For asking where a request would go. Only the gate sends through it.
+    pub router: Router,
+    command: String,
+    mode: Mode,
+    turn: Turn,
+    call_timeout: Duration,
+    clock: Clock,
+    notes: Notes,
+    aim: RefCell<Option<Aim>>,
+    /// The app that was read last, unless it was in front. Advice to look again must name it.
+    pub app_behind: Cell<Option<i32>>,
+    delivery: Cell<Delivery>,
+    /// How many calls have sent something.
+    sendings: Cell<u32>,
+    is_staging: Cell<bool>,
+    served_by: RefCell<Option<String>>,
+}
+
+impl Gate {
+    pub(super) fn new(
+        command: String,
+        mode: Mode,
+        router: Router,
+        turn: Turn,
+        call_timeout: Duration,
+        (clock, notes): (&Clock, &Notes),
+    ) -> Self {
+        Self {
+            router,
+            command,
+            mode,
+            turn,
+            call_timeout,
+            clock: clock.clone(),
+            notes: notes.clone(),
+            aim: RefCell::default(),
+            app_behind: Cell::default(),
+            delivery: Cell::default(),
+            sendings: Cell::default(),
+            is_staging: Cell::default(),
+            served_by: RefCell::default(),
+        }
+    }
+
+    /// The command's words, joined with dots.
+    pub fn command(&self) -> &str {
+        &self.command
+    }
+
+    pub fn call_timeout(&self) -> Duration {
+        self.call_timeout
+    }
+
+    /// Says what the requests that follow are for.
+    pub fn aim_at(&self, aim: Aim) {
+        self.aim.replace(Some(aim));
+    }
+
+    pub fn aim(&self) -> Option<Aim> {
+        self.aim.borrow().clone()
+    }
+
+    pub fn permits(&self, effect: Effect) -> bool {
+        match self.mode {
+            Mode::Live => true,
+            Mode::ReadOnly => effect <= Effect::Observes,
+            Mode::DryRun => effect == Effect::Reads,
+        }
+    }
+
+    /// Every request passes here. Says whether it changes the desktop, and so needs the turn.
+    fn admit(&self, ops: &[Op]) -> Result<bool> {
+        let effect = ops.iter().map(Op::effect).max().unwrap_or(Effect::Reads);
+        match self.mode {
+            _ if self.permits(effect) => Ok(effect >= Effect::Adjusts),
+            Mode::DryRun => Err(Error::usage("--dry-run forbids a request that acts")),
+            _ => Err(Error::failed("a read-only tool cannot act on the desktop")),
+        }
+    }
+
+    fn admit_in_turn(&self, ops: &[Op]) -> Result<()> {
+        match self.admit(ops)? {
+            true => self.take_turn(),
+            false => Ok(()),
+        }
+    }
+
+    /// Makes one call and gives whatever it answered, up to a failure.
+    pub fn attempt(&self, ops: &[Op]) -> Result<Answers> {
+        self.admit_in_turn(ops)?;
+        let exchange = self
+            .router
+            .send(ops, self.call_timeout, &self.clock.cancel())?;
+        // The backend that acted is the one to name, whichever looked afterwards.
+        let acted = !self.is_staging.get() && !exchange.delivery.may_repeat();
+        if acted || self.delivery().may_repeat() {
+            self.served_by.replace(Some(exchange.backend));
+        }
+        self.record(exchange.delivery);
+        let is_input = |op: &Op| matches!(op, Op::Pointer(_) | Op::Key(_) | Op::Text(_));
+        // The tool may have died between a key going down and coming up.
+        if exchange.delivery == Delivery::Unknown
+            && ops.iter().any(is_input)
+            && self.tidy(&[Op::Release]).is_err()
+        {
+            self.notes
+                .add("a modifier key may still be down: press and release it");
+        }
+        Ok(exchange.answers)
+    }
+
+    /// Makes one call, all of which must succeed.
+    pub fn call(&self, ops: &[Op]) -> Result<Answers> {
+        self.attempt(ops)?.require(ops.len())
+    }
+
+    pub fn ask<T: Answer>(&self, op: Op) -> Result<T> {
+        self.call(&[op])?.take()
+    }
+
+    /// Acts and then looks, in one call. The look may fail: an action can destroy its element.
+    pub fn act(&self, acting: &[Op], looking: &[Op]) -> Result<Answers> {
+        self.attempt(&[acting, looking].concat())?
+            .require(acting.len())
+    }
+
+    /// Runs steps that only set the stage and are harmless to repeat, such as scrolling to an
+    /// element. They do not count as delivery, and verify nothing.
+    pub fn staging<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = self.is_staging.replace(true);
+        let done = work();
+        self.is_staging.set(before);
+        done
+    }
+
+    /// One call of [`Self::staging`].
+    pub fn prepare(&self, ops: &[Op]) -> Result<Answers> {
+        let answers = self.staging(|| self.call(ops));
+        answers.map_err(|error| Error {
+            delivery: None,
+            ..error
+        })
+    }
+
+    /// A call that leaves no mess behind. It runs even after an interruption, and without the turn
+    /// if that cannot be had.
+    pub fn tidy(&self, ops: &[Op]) -> Result<Answers> {
+        if self.admit(ops)? {
+            let _ = self.take_turn();
+        }
+        let timeout = self.call_timeout.max(SHORTEST_CALL);
+        let exchange = self.router.send(ops, timeout, &Cancel::default())?;
+        exchange.answers.require(ops.len())
+    }
+
+    /// A call that only explains something, so its backend is not the one that served the command.
+    pub fn ask_aside<T: Answer>(&self, op: Op) -> Result<T> {
+        let served_by = self.served_by();
+        let answer = self.ask(op);
+        self.served_by.replace(served_by);
+        answer
+    }
+
+    /// One call to one backend, with no fallback, to try that backend out.
+    pub fn try_backend(&self, name: &str, ops: &[Op]) -> Result<Answers> {
+        self.admit_in_turn(ops)?;
+        let cancel = self.clock.cancel();
+        Ok(self
+            .router
+            .send_to(name, ops, self.call_timeout, &cancel)?
+            .answers)
+    }
+
+    /// Hands another program's request to the first backend on its route, as it is.
+    pub fn relay(&self, request: &Request) -> Result<Vec<Output>> {
+        // The command that runs a plugin holds the turn for it.
+        if self.admit(&request.ops)? && std::env::var_os(plugin::IN_TURN).is_none() {
+            self.take_turn()?;
+        }
+        let route = self.router.route(capability_for(&request.ops));
+        let backend = self.router.backend(route.first().unwrap_or(&"auto"))?;
+        let results = backend.call(request, &self.clock.cancel());
+        Ok(results.unwrap_or_else(|failure| vec![Output::Failed(failure)]))
+    }
+
+    /// Waits until no other process is acting on this desktop. Calls that change it do so by
+    /// themselves; take it earlier to keep others from acting between a look and what follows.
+    pub fn take_turn(&self) -> Result<()> {
+        self.turn.take(self.call_timeout, &self.clock.cancel())
+    }
+
+    /// Lets others act, once this command has only looking and waiting left to do.
+    pub fn end_turn(&self) {
+        self.turn.end();
+    }
+
+    pub fn delivery(&self) -> Delivery {
+        self.delivery.get()
+    }
+
+    /// Adds work to the record of what was sent.
+    pub fn record(&self, delivery: Delivery) {
+        if !self.is_staging.get() && !delivery.may_repeat() {
+            self.delivery.set(self.delivery().then(delivery));
+            self.sendings.set(self.sendings.get().saturating_add(1));
+        }
+    }
+
+    /// Moves whenever something is sent, so that one step of several can tell whether it did.
+    pub fn sendings(&self) -> u32 {
+        self.sendings.get()
+    }
+
+    /// Only the driver calls this, when it has read the effect back from the target.
+    pub fn mark_verified(&self) {
+        if !self.is_staging.get() {
+            self.delivery.set(Delivery::Verified);
+        }
+    }
+
+    pub fn served_by(&self) -> Option<String> {
+        self.served_by.borrow().clone()
+    }
+}
