@@ -1,6 +1,6 @@
 //! An example plugin: reads and switches the input source through the `macism` tool.
 //!
-//! It uses nothing of `macos-agent` but the protocol in `docs/plugins.md`.
+//! It uses nothing of `macos-agent` but the protocol in `docs/dev/plugins.md`.
 
 use serde_json::{Value, json};
 use std::error::Error;

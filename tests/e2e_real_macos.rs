@@ -1,4 +1,4 @@
-//! Opt-in checks of a real Mac's permissions and focus. `docs/real-mac.md` says how to run them.
+//! Opt-in checks of a real Mac's permissions and focus. `docs/dev/real-mac.md` says how to run them.
 
 mod e2e;
 mod harness;

@@ -1,4 +1,4 @@
-//! Opt-in workflows in Finder, Arc and Spotify. `docs/real-mac.md` says how to run them.
+//! Opt-in workflows in Finder, Arc and Spotify. `docs/dev/real-mac.md` says how to run them.
 
 #[path = "../e2e/mod.rs"]
 mod e2e;

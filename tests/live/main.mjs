@@ -1,4 +1,4 @@
-// The runner behind scripts/live. See docs/live.md.
+// The runner behind scripts/live. See docs/dev/live.md.
 
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";

@@ -1,4 +1,4 @@
-//! Random actions under random faults, judged from the desktop's own journal. See docs/guarantees.md.
+//! Random actions under random faults, judged from the desktop's own journal. See docs/dev/soak.md.
 
 mod actions;
 mod episode;

@@ -1,4 +1,4 @@
-//! What docs/guarantees.md promises beside the soak.
+//! What docs/output.md promises beside the soak.
 
 mod agents;
 mod bounds;

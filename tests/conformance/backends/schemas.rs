@@ -1,4 +1,4 @@
-//! Keeps `docs/schemas/` and `docs/plugins.md` in step with the contract's types.
+//! Keeps `docs/dev/schemas/` and `docs/dev/plugins.md` in step with the contract's types.
 
 use crate::conformance::contract::{changed, office};
 use crate::harness::*;
@@ -7,11 +7,11 @@ use schemars::schema_for;
 use std::path::Path;
 use std::{env, fs};
 
-const MANUAL: &str = include_str!("../../../docs/plugins.md");
+const MANUAL: &str = include_str!("../../../docs/dev/plugins.md");
 
 #[test]
 fn the_published_schemas_are_current() {
-    let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/schemas");
+    let dir = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/dev/schemas");
     let schemas = [
         ("request.json", schema_for!(Request)),
         ("reply.json", schema_for!(Reply)),
@@ -47,7 +47,7 @@ fn the_manual_names_every_primitive_capability_and_failure() {
     ];
     for name in names.concat() {
         let name = format!("`{}`", name.as_str().unwrap());
-        assert!(MANUAL.contains(&name), "docs/plugins.md lacks {name}");
+        assert!(MANUAL.contains(&name), "docs/dev/plugins.md lacks {name}");
     }
 }
 

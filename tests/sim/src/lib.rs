@@ -2,7 +2,7 @@
 //!
 //! A [`Simulator`] listens on a private socket. Each stand-in is a link to this crate's binary, which lends its
 //! arguments and streams to the server; the tool itself runs there, as a function of an [`Invocation`] and the
-//! [`Machine`]. Nothing here knows the product's scripts or protocol. `docs/simulator.md` is the manual.
+//! [`Machine`]. Nothing here knows the product's scripts or protocol. `docs/dev/simulator.md` is the manual.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

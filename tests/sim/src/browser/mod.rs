@@ -1,4 +1,4 @@
-//! A real headless Chromium as an app of the simulated Mac. `docs/simulator-browser.md` says what is modelled, and how surely.
+//! A real headless Chromium as an app of the simulated Mac. `docs/dev/simulator-browser.md` says what is modelled, and how surely.
 
 mod attributes;
 mod chromium;

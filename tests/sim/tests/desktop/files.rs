@@ -109,7 +109,7 @@ fn a_file_adds_to_the_one_it_extends() {
 
 #[test]
 fn the_examples_in_the_manual_load() {
-    let manual = include_str!("../../../../docs/desktop-files.md");
+    let manual = include_str!("../../../../docs/dev/desktop-files.md");
     let examples: Vec<_> = manual
         .split("```json")
         .skip(1)
