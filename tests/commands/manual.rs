@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let folders = ["", "docs", "fixtures/desktops"].map(|folder| Path::new(ROOT).join(folder));
+    let folders = ["", "docs", "docs/dev", "fixtures/desktops"];
+    let folders = folders.map(|folder| Path::new(ROOT).join(folder));
     let entries = folders.iter().flat_map(|dir| fs::read_dir(dir).unwrap());
     entries
         .map(|entry| entry.unwrap().path())
@@ -29,8 +30,8 @@ fn prose(page: &str) -> String {
 }
 
 fn without_times(text: &str) -> String {
-    let time = Regex::new(r"after \d+ ms").unwrap();
-    time.replace_all(text, "after N ms").into()
+    let time = Regex::new(r"(after |_ms=|action_id=[a-z.]+-)\d+").unwrap();
+    time.replace_all(text, "${1}N").into()
 }
 
 /// Runs the `$` lines of a `console` block in a new home, and gives what a terminal would show.
