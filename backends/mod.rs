@@ -2,6 +2,7 @@
 //! from the core.
 
 pub mod contract;
+pub mod engine;
 pub mod fixture;
 pub mod hammerspoon;
 pub mod host;
