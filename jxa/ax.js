@@ -179,7 +179,7 @@ function actionNames(element) {
   const status = Number($.AXUIElementCopyActionNames(element, out));
   if (meansAbsent(status) || status === AX_NO_ACTION) return [];
   if (status !== 0) throw axRefusal(status, "listing actions");
-  return members(ObjC.castRefToObject(out[0])).map((name) => stringStart(name, TEXT_LIMIT));
+  return members(ObjC.castRefToObject(out[0])).map((name) => stringStart(name, shared.text_limit));
 }
 
 /**

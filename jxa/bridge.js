@@ -8,8 +8,6 @@ ObjC.import("ApplicationServices");
 
 const UTF8 = 4;
 const UTF16_LITTLE_ENDIAN = 0x94000100;
-/** Texts other than a value are cut to this many characters. */
-const TEXT_LIMIT = 1000;
 
 /** @type {Set<string>} */
 const boundFunctions = new Set();
@@ -58,7 +56,7 @@ function stringStart(string, limit) {
  * @param {number} [limit]
  * @returns {string | undefined}
  */
-function optionalString(string, limit = TEXT_LIMIT) {
+function optionalString(string, limit = shared.text_limit) {
   return string.isNil() ? undefined : stringStart(string, limit);
 }
 

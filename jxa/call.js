@@ -14,6 +14,9 @@ class Refusal extends Error {
   }
 }
 
+/** The constants that the scripts share with the core. They arrive with the request. */
+const shared = /** @type {Shared} */ ({});
+
 const call = {
   /** When walks and AX calls must end, in Unix milliseconds. */
   workEnds: 0,

@@ -1,8 +1,5 @@
 // Finding an element by its path, and proving that it is still the one that was read.
 
-/** How many characters of an attribute a check compares. */
-const CHECK_LENGTH = 200;
-
 /**
  * @param {string} what
  * @returns {Refusal}
@@ -108,7 +105,7 @@ function prove({ element, checks }) {
   const names = checks.map(({ attribute }) => attribute);
   const read = readForGuard(element, names, SECRECY_ATTRIBUTES);
   for (const { attribute, text } of checks) {
-    const actual = read.text(attribute, CHECK_LENGTH) ?? "";
+    const actual = read.text(attribute, shared.check_length) ?? "";
     if (actual !== text) throw staleElement(`${attribute} differs`);
   }
 }

@@ -27,7 +27,7 @@ function currentSourceId() {
   ObjC.import("Carbon");
   const id = sourceProperty($.TISCopyCurrentKeyboardInputSource(), $.kTISPropertyInputSourceID);
   if (!id) throw new Refusal("failed", "the system names no input source");
-  return stringStart(id, TEXT_LIMIT);
+  return stringStart(id, shared.text_limit);
 }
 
 /** @returns {void} */

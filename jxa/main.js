@@ -74,7 +74,7 @@ function failureOf(error, op) {
   const message = known ? error.message : `the script failed in \`${op.op}\`${detail}`;
   return {
     kind: known ? error.kind : "failed",
-    message: firstCharacters(message, TEXT_LIMIT),
+    message: firstCharacters(message, shared.text_limit),
     dispatched: call.dispatched,
   };
 }
@@ -88,6 +88,7 @@ function run() {
   /** @type {Input} */
   const input = JSON.parse($.NSString.alloc.initWithDataEncoding(stdin, UTF8).js);
   const { request } = input;
+  Object.assign(shared, input.shared);
   const handle = input.mode === "vet" ? vet : serve;
   call.workEnds = request.deadline_ms - request.reserve_ms;
   call.reserveMs = request.reserve_ms;

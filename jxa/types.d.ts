@@ -28,7 +28,18 @@ type FailureKind =
 interface Input {
   request: { id: string; deadline_ms: number; reserve_ms: number; ops: Op[] };
   named_keys: [name: string, code: number][];
+  shared: Shared;
   mode: "serve" | "vet";
+}
+
+interface Shared {
+  /** How many characters of an attribute a check compares. */
+  check_length: number;
+  /** Texts other than a value are cut to this many characters. */
+  text_limit: number;
+  /** A table or outline with more children has its hidden rows put off. */
+  large_table: number;
+  floating_roles: Record<string, boolean>;
 }
 
 type Op =
@@ -149,6 +160,7 @@ interface Visit {
   frame: Frame | undefined;
   hash: string | undefined;
   /** What its children must overlap to be on screen. */
+  isWindow?: boolean;
   clip?: Frame;
 }
 

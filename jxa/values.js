@@ -173,7 +173,7 @@ class Attributes {
    * @param {number} [limit]
    * @returns {string | undefined} Nothing for an empty text.
    */
-  text(name, limit = TEXT_LIMIT) {
+  text(name, limit = shared.text_limit) {
     const value = this.disclosed(name);
     return (value && textIn(value, limit)) || undefined;
   }

@@ -1,14 +1,19 @@
 // The geometry that decides which subtrees are off screen.
 
-/** These float above their parent, whose clip does not bind them. */
-const FLOATING_ROLES = ["AXMenu", "AXPopover", "AXSheet"];
-
 /**
  * @param {Frame | undefined} frame
  * @returns {boolean}
  */
 function hasArea(frame) {
   return frame !== undefined && frame.width > 0 && frame.height > 0;
+}
+
+/**
+ * @param {TreeNode} node
+ * @returns {boolean} Whether it floats above its parent, whose clip does not bind it.
+ */
+function floats({ role }) {
+  return shared.floating_roles[role] === true;
 }
 
 /**
@@ -28,8 +33,7 @@ function overlap(one, other) {
  * @returns {number | undefined} How far outside its parent's clip it lies, if it does.
  */
 function gapToClip({ node, frame, parent }) {
-  if (!parent?.clip || !frame || !hasArea(frame) || FLOATING_ROLES.includes(node.role))
-    return undefined;
+  if (!parent?.clip || !frame || !hasArea(frame) || floats(node)) return undefined;
   const common = overlap(frame, parent.clip);
   const [across, down] = [-common.width, -common.height];
   return across < 0 && down < 0 ? undefined : Math.max(across, 0) + Math.max(down, 0);
@@ -37,14 +41,15 @@ function gapToClip({ node, frame, parent }) {
 
 /**
  * @param {Visit} visit
- * @returns {Frame | undefined} The clip for its children.
+ * @returns {Frame | undefined} The clip for its children (see backends/contract/clip.rs).
  */
-function clipBelow({ node, frame, parent, clip: ownClip }) {
-  const clip = parent ? parent.clip : ownClip;
-  if (FLOATING_ROLES.includes(node.role)) return frame;
-  if (node.role !== "AXScrollArea" || !frame) return clip;
-  const common = clip ? overlap(frame, clip) : frame;
-  return hasArea(common) ? common : { ...frame, width: 0, height: 0 };
+function clipBelow({ node, frame, parent, isWindow }) {
+  const own = hasArea(frame) ? frame : undefined;
+  if (isWindow || floats(node)) return own;
+  const clip = parent?.clip;
+  if (node.role !== "AXScrollArea" || !own) return clip;
+  const common = clip && overlap(own, clip);
+  return hasArea(common) ? common : own;
 }
 
 /**

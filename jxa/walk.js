@@ -1,8 +1,5 @@
 // The `read` primitive: a depth-first walk on a stack of its own, which no depth can overflow.
 
-/** A table or outline with more children than this has its hidden rows put off. */
-const LARGE_TABLE = 50;
-
 /** Ends a walk that has read as much as its plan allows. */
 class WalkEnd extends Error {
   /** @param {"enough" | "nodes"} reason */
@@ -95,7 +92,7 @@ class Walk {
     const root = this.visit(this.roots.all[index], index, undefined);
     if (index < this.roots.windows.length && !root.node.loops) {
       root.node.window_id = windowIdOf(root.element);
-      root.clip = root.frame;
+      root.isWindow = true;
     }
     return root;
   }
@@ -165,7 +162,7 @@ class Walk {
       return undefined;
     }
     const isTable = node.role === "AXTable" || node.role === "AXOutline";
-    const rows = isTable && children.count > LARGE_TABLE ? splitRows(visit) : undefined;
+    const rows = isTable && children.count > shared.large_table ? splitRows(visit) : undefined;
     if (rows) this.tables.push(rows);
     return cursorOver(visit, rows?.shown);
   }

@@ -64,7 +64,7 @@ function serverWindows(pid) {
       windows.set(id, {
         id,
         pid: owner,
-        title: title ? firstCharacters(title, TEXT_LIMIT) : undefined,
+        title: title ? firstCharacters(title, shared.text_limit) : undefined,
         frame: { x, y, width, height },
         on_screen: Boolean(row.kCGWindowIsOnscreen),
       });

@@ -8,12 +8,11 @@ local ax = require("ax")
 local call = require("call")
 local handles = require("handles")
 local roots = require("roots")
+local shared = require("shared")
 local system = require("system")
 local values = require("values")
 
 local guard = {}
-
-local CHECK_LENGTH = 200
 
 ---@class Subject An element and what must hold for it.
 ---@field element Element
@@ -140,7 +139,7 @@ local function verify(subject)
       -- An app may answer for an attribute that it does not list.
       value = proven(ax.read(subject.element, check.attribute))
     end
-    if (values.text(value, CHECK_LENGTH) or "") ~= check.text then
+    if (values.text(value, shared.check_length) or "") ~= check.text then
       stale(check.attribute .. " differs")
     end
   end

@@ -2,16 +2,15 @@
 
 local ax = require("ax")
 local call = require("call")
+local shared = require("shared")
 local values = require("values")
 
 local rows = {}
 
-local LARGE_TABLE = 50
-
 ---@param visit Visit
 ---@return boolean
 function rows.is_large_table(visit)
-  return (visit.role == "AXTable" or visit.role == "AXOutline") and #visit.children > LARGE_TABLE
+  return (visit.role == "AXTable" or visit.role == "AXOutline") and #visit.children > shared.large_table
 end
 
 ---Marks the positions of some of the children. Both lists are mostly in one order, so each search

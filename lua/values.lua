@@ -1,11 +1,9 @@
 -- Attribute values as Hammerspoon gives them. Any attribute can hold any type.
 
+local shared = require("shared")
 local text = require("text")
 
 local values = {}
-
----Texts other than an element's value are cut to this many characters.
-local TEXT_LIMIT = 1000
 
 ---@param value any
 ---@param class string
@@ -56,7 +54,7 @@ end
 ---@param value any
 ---@return string? label Nil if it is empty or no text.
 function values.label(value)
-  local label = value and values.text(value, TEXT_LIMIT)
+  local label = value and values.text(value, shared.text_limit)
   return label ~= "" and label or nil
 end
 

@@ -1,9 +1,8 @@
 -- The geometry of what is on screen: clips, and how far outside them a node lies.
 
-local viewport = {}
+local shared = require("shared")
 
----These float above the window, so nothing around them clips them.
-local FLOATING = { AXMenu = true, AXPopover = true, AXSheet = true }
+local viewport = {}
 
 ---@param frame Frame
 ---@return boolean
@@ -20,19 +19,17 @@ local function intersection(a, b)
   return right > x and bottom > y and { x = x, y = y, width = right - x, height = bottom - y } or nil
 end
 
----The clip of a node's children.
+---The clip of a node's children, by the rule of `backends/contract/clip.rs`.
 ---@param visit Visit
 ---@return Frame?
 function viewport.clip_within(visit)
-  local frame, clip = visit.frame, visit.clip
-  if FLOATING[visit.role] then
-    return frame
-  elseif visit.role ~= "AXScrollArea" or not frame then
-    return clip
-  elseif not clip then
-    return frame
+  local own = visit.frame and not viewport.is_empty(visit.frame) and visit.frame or nil
+  if visit.is_window or shared.floating_roles[visit.role] then
+    return own
+  elseif visit.role ~= "AXScrollArea" or not own then
+    return visit.clip
   end
-  return intersection(frame, clip) or { x = frame.x, y = frame.y, width = 0, height = 0 }
+  return visit.clip and intersection(own, visit.clip) or own
 end
 
 ---@param visit Visit
@@ -46,7 +43,8 @@ end
 ---@return number? gap Nil unless it is outside.
 function viewport.gap(visit)
   local frame, clip = visit.frame, visit.clip
-  if not frame or not clip or FLOATING[visit.role] or viewport.is_empty(frame) or intersection(frame, clip) then
+  local floats = shared.floating_roles[visit.role]
+  if not frame or not clip or floats or viewport.is_empty(frame) or intersection(frame, clip) then
     return nil
   end
   local across = math.max(clip.x - (frame.x + frame.width), frame.x - (clip.x + clip.width), 0)

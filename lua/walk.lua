@@ -23,6 +23,7 @@ local MOST_BYTES = 48 << 20
 ---@field parent Visit?
 ---@field index integer From 0.
 ---@field depth integer
+---@field is_window boolean?
 ---@field clip Frame?
 ---@field role string
 ---@field children Element[]
@@ -32,7 +33,6 @@ local MOST_BYTES = 48 << 20
 ---@field record Record?
 
 ---@class Root: Visit
----@field is_window boolean
 ---@field window_id integer?
 ---@field title string?
 
@@ -196,7 +196,7 @@ function Walk:describe_root(element, index, is_window)
   local root = { element = element, index = index, depth = 0, is_window = is_window, role = "", children = {} }
   local node, attributes = self:read(root)
   if is_window then
-    root.clip, root.window_id = root.frame, ax.window_id(element)
+    root.window_id = ax.window_id(element)
     root.title = node.title or self.plan.title_hint and attributes:label("AXTitle")
     node.window_id = root.window_id
   end

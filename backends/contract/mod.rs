@@ -3,6 +3,7 @@
 //! A request is a list of primitives. They run in order, and the first failure ends the list.
 
 mod apps;
+mod clip;
 mod failure;
 mod guard;
 mod input;
@@ -10,6 +11,7 @@ mod op;
 mod tree;
 
 pub use apps::*;
+pub use clip::*;
 pub use failure::*;
 pub use guard::*;
 pub use input::*;
@@ -76,6 +78,17 @@ pub struct Reply {
     pub id: String,
     /// One entry for each primitive that ran. Only the last can be `failed`.
     pub results: Vec<Output>,
+}
+
+/// The constants that the scripts get as data, so that each is written once.
+pub fn shared_constants() -> serde_json::Value {
+    let floating_roles = serde_json::Value::from_iter(FLOATING_ROLES.map(|role| (role, true)));
+    serde_json::json!({
+        "check_length": CHECK_LENGTH,
+        "text_limit": TEXT_LIMIT,
+        "large_table": LARGE_TABLE,
+        "floating_roles": floating_roles,
+    })
 }
 
 /// The wall clock in Unix milliseconds, which the core and the scripts share.

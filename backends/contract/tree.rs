@@ -92,11 +92,13 @@ pub enum Field {
 
 /// Skips what is not on screen.
 ///
-/// The clip starts as a root's frame and is narrowed by each `AXScrollArea` that has a frame. An
-/// `AXMenu`, `AXPopover` or `AXSheet` is never outside, and starts afresh with its own frame; a root
-/// that is no window, or has no frame, starts with no clip. A node is outside when its frame has an
-/// area and shares none with the clip. A node without a frame or an area is entered, except that an
-/// `AXMenu` whose frame has no area is closed: it is neither entered nor sampled.
+/// The clip starts as a window's frame, and is narrowed by each `AXScrollArea`; one that lies outside
+/// it starts afresh with its own frame. So does an `AXMenu`, `AXPopover` or `AXSheet`, which is never
+/// outside. A frame that is absent or has no area never clips: such a scroll area leaves the clip as
+/// it is, and such a window, popover or sheet has none, like a root that is no window. A node is
+/// outside when its frame has an area and shares none with the clip. A node without a frame or an area
+/// is entered, except that an `AXMenu` whose frame has no area is closed: it is neither entered nor
+/// sampled.
 ///
 /// What was put off is then sampled: first the `rows` hidden rows nearest to the visible ones on each
 /// side of each table, then the outside nodes, nearest to their clip first (the horizontal plus the

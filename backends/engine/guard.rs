@@ -123,7 +123,8 @@ fn follow_path(source: &mut impl Source, app: Element, guard: &Guard) -> Result<
             step_into(&roots.elements, *first)?
         }
     };
-    rest.iter().try_fold(root, |at, step| child(source, at, *step))
+    rest.iter()
+        .try_fold(root, |at, step| child(source, at, *step))
 }
 
 fn child(source: &mut impl Source, parent: Element, step: Step) -> Result<Element, Failure> {

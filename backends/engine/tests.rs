@@ -82,11 +82,17 @@ fn find_delete(dump: &mut Dump, needs: Json) -> Result<Found, FailureKind> {
 
 #[test]
 fn a_dump_is_walked_as_the_plan_says() {
-    assert_eq!(titles(&read(json!({}))), "Inbox near Ann Delete far hunter2");
+    assert_eq!(
+        titles(&read(json!({}))),
+        "Inbox near Ann Delete far hunter2"
+    );
     let on_screen = read(json!({"viewport": {"rows": 0, "each": 0, "total": 0}}));
     assert_eq!(titles(&on_screen), "Inbox near Ann Delete far");
     let cut = read(json!({"max_nodes": 2}));
-    assert_eq!((&*titles(&cut), cut.stopped), ("Inbox near", Some(Stop::Nodes)));
+    assert_eq!(
+        (&*titles(&cut), cut.stopped),
+        ("Inbox near", Some(Stop::Nodes))
+    );
 }
 
 #[test]

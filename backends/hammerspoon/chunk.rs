@@ -1,5 +1,6 @@
 //! The Lua text that `hs` gets on stdin: a stub, the request as a string, and at times the modules.
 
+use crate::backends::contract::shared_constants;
 use sha2::{Digest, Sha256};
 use std::fmt::Write;
 use std::sync::LazyLock;
@@ -42,10 +43,20 @@ const MODULES: &[(&str, &str)] = modules![
     "windows"
 ];
 
+/// The module `shared`, which holds nothing but data.
+static SHARED: LazyLock<String> = LazyLock::new(|| {
+    let json = literal(&shared_constants().to_string());
+    format!("return require('json').decode({json})")
+});
+
+fn modules() -> impl Iterator<Item = (&'static str, &'static str)> {
+    MODULES.iter().copied().chain([("shared", SHARED.as_str())])
+}
+
 /// Names this build's modules among the versions that are resident in Hammerspoon.
 pub static HASH: LazyLock<String> = LazyLock::new(|| {
     let mut digest = Sha256::new_with_prefix(LOADER);
-    for (name, source) in MODULES {
+    for (name, source) in modules() {
         digest.update(name);
         digest.update(source);
     }
@@ -64,7 +75,7 @@ pub fn build(mark: &str, request: &str, with_modules: bool) -> String {
     let mut chunk = format!("(function(...)\n{STUB}end)({arguments}");
     if with_modules {
         let _ = write!(chunk, ", function(...)\n{LOADER}end, {{");
-        for (name, source) in MODULES {
+        for (name, source) in modules() {
             let _ = writeln!(chunk, "[{}] = {},", literal(name), literal(source));
         }
         chunk.push('}');

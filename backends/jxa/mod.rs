@@ -20,6 +20,7 @@ pub struct Jxa;
 struct Input<'a> {
     request: &'a Request,
     named_keys: &'a [(&'a str, u16)],
+    shared: serde_json::Value,
     mode: Mode,
 }
 
@@ -84,6 +85,7 @@ fn exchange(request: &Request, mode: Mode, cancel: &Cancel) -> Result<Vec<Output
     let input = Input {
         request,
         named_keys: &NAMED_KEYS,
+        shared: crate::backends::contract::shared_constants(),
         mode,
     };
     let stdin = reply::request_json(&input)?.into_bytes();

@@ -1,7 +1,7 @@
 //! What is on screen: each node against the window and the scroll areas that clip it.
 
 use super::{NodeRef, Tree};
-use crate::backends::contract::Frame;
+use crate::backends::contract::{Clip, Frame, floats};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -42,33 +42,9 @@ pub enum Visibility {
     Closed,
 }
 
-#[derive(Clone, Copy)]
-struct Clip {
-    frame: Frame,
-    owner: usize,
-}
-
-/// Starts afresh with its own frame, wherever its parent is clipped.
-fn escapes(el: NodeRef) -> bool {
-    el.is_any(&["AXMenu", "AXPopover", "AXSheet"])
-}
-
 /// The clip for the children of `el`, given its own.
 fn narrow(el: NodeRef, clip: Option<Clip>) -> Option<Clip> {
-    let own = el.area().map(|frame| Clip {
-        frame,
-        owner: el.at,
-    });
-    if escapes(el) || el.is_window() {
-        return own;
-    }
-    match (own.filter(|_| el.is("AXScrollArea")), clip) {
-        (Some(own), Some(clip)) => Some(Clip {
-            frame: own.frame.intersect(&clip.frame).unwrap_or(own.frame),
-            ..own
-        }),
-        (own, clip) => own.or(clip),
-    }
+    Clip::below(&el.role, el.is_window(), Clip::of(el.at, el.frame), clip)
 }
 
 fn side_of(frame: &Frame, clip: &Frame) -> Side {
@@ -96,15 +72,13 @@ pub fn survey(tree: &Tree) -> Vec<Visibility> {
         visibilities.push(match (above, el.frame, clip) {
             (Visibility::Closed, ..) => Visibility::Closed,
             _ if el.is_closed_menu() => Visibility::Closed,
-            _ if escapes(el) || el.parent().is_none() => Visibility::Visible,
+            _ if floats(&el.role) || el.parent().is_none() => Visibility::Visible,
             (Visibility::Outside { .. }, ..) | (_, None, _) => above,
             (_, Some(frame), _) if frame.is_empty() => Visibility::Flat,
-            (_, Some(frame), Some(clip)) if frame.intersect(&clip.frame).is_none() => {
-                Visibility::Outside {
-                    owner: clip.owner,
-                    side: side_of(&frame, &clip.frame),
-                }
-            }
+            (_, Some(frame), Some(clip)) if clip.hides(&el.role, &frame) => Visibility::Outside {
+                owner: clip.owner,
+                side: side_of(&frame, &clip.frame),
+            },
             _ => Visibility::Visible,
         });
         clips.push(narrow(el, clip));
@@ -129,7 +103,7 @@ impl NodeRef<'_> {
         let frame = self.area()?;
         let ancestors: Vec<_> = self.lineage().skip(1).collect();
         let clip = ancestors.iter().rfold(None, |clip, el| narrow(*el, clip));
-        match clip.filter(|_| !escapes(self)) {
+        match clip.filter(|_| !floats(&self.role)) {
             Some(clip) => frame.intersect(&clip.frame),
             None => Some(frame),
         }

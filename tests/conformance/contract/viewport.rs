@@ -75,6 +75,27 @@ on_routes! {
         );
     }
 
+    fn an_empty_frame_never_clips(route) {
+        let inside = || [pair("AXGroup", "in", [110, 300, 80, 20]), pair("AXGroup", "far", [110, 900, 80, 20])];
+        let flat = |role| element(role, "", [110, 130, 0, 0]).children(inside());
+        for (shown, expected) in [
+            (showing([flat("AXScrollArea")]), "W in in1 in2 far"),
+            (showing([flat("AXPopover")]), "W in in1 in2 far far1 far2"),
+            (desktop([app("Editor", EDITOR, [flat("AXWindow")])]), "in in1 in2 far far1 far2"),
+        ] {
+            assert_eq!(titles(&Mac::new(route, shown).read(viewport(0, 0, 0))), expected);
+        }
+    }
+
+    fn a_snapshot_shows_all_that_a_scroll_area_without_a_size_holds(route) {
+        let button = |at| element("AXButton", &format!("B{at}"), [120, 180, 40, 20]);
+        let group = element("AXGroup", "", [110, 160, 300, 300]).children((0..60).map(button));
+        let area = element("AXScrollArea", "", [100, 130, 0, 0]).children([group]);
+        let run = Mac::new(route, showing([area])).run("snapshot -i");
+        assert_eq!(run.text().matches("button \"B").count(), 60, "{run:#?}");
+        assert!(!run.text().contains("could not be read"), "{run:#?}");
+    }
+
     fn a_closed_menu_is_neither_entered_nor_sampled(route) {
         let item = node("AXMenuBarItem", "File").children([pair("AXMenu", "m", [0, 0, 0, 0])]);
         let bar = node("AXMenuBar", "").children([item]);
