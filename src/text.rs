@@ -133,6 +133,11 @@ pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>, limit: usize) -> 
     }
 }
 
+/// What is written down in place of a text that may be a secret.
+pub fn mask(text: &str) -> String {
+    format!("<{} characters>", text.chars().count())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

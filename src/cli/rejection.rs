@@ -4,6 +4,7 @@ use crate::commands::flags::values::SECRET_FLAGS;
 use crate::dispatch::{secrets, trace};
 use crate::error::Error;
 use crate::output::ErrorFormat;
+use crate::text;
 use clap::error::{ContextKind, ErrorKind};
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -119,9 +120,9 @@ fn masked_unparsed(args: &[OsString]) -> Vec<String> {
         names.extend(flags.map(|flag| format!("--{flag}")));
     }
     let join = |(at, (shown, text)): (usize, (String, Option<String>))| match text {
-        Some(text) => shown + &secrets::mask(&text),
+        Some(text) => shown + &text::mask(&text),
         None if at == 0 || names.contains(&shown) => shown,
-        None => secrets::mask(&shown),
+        None => text::mask(&shown),
     };
     secrets::split(args)
         .into_iter()

@@ -14,10 +14,6 @@ const SHORTEST_SOUGHT: usize = 4;
 /// Output cuts long values, so this many bytes of a text's start are taken for the text.
 const TELLING_START: usize = 16;
 
-pub fn mask(text: &str) -> String {
-    format!("<{} characters>", text.chars().count())
-}
-
 /// Each argument in two parts: what may be shown, and the text that follows it, if any.
 pub fn split(args: &[OsString]) -> Vec<(String, Option<String>)> {
     let mut follows_flag = false;
@@ -43,7 +39,7 @@ pub fn masked(args: &[OsString]) -> Vec<String> {
 fn masked_unless(args: &[OsString], may_show: impl Fn(&str) -> bool) -> Vec<String> {
     let join = |(shown, text): (String, Option<String>)| match text {
         Some(text) if may_show(&text) => shown + &text,
-        Some(text) => shown + &mask(&text),
+        Some(text) => shown + &text::mask(&text),
         None => shown,
     };
     split(args).into_iter().map(join).collect()
@@ -103,7 +99,7 @@ impl Secrets {
             let counts = clean.is_empty() || rest.chars().nth(SHORTEST_SOUGHT - 1).is_some();
             match self.length_at(rest).filter(|_| counts) {
                 Some(length) => {
-                    clean.push_str(&mask(&rest[..length]));
+                    clean.push_str(&text::mask(&rest[..length]));
                     rest = &rest[length..];
                 }
                 None => {
@@ -123,7 +119,7 @@ impl Secrets {
                 let digits = number.to_string();
                 if digits.len() >= SHORTEST_SOUGHT && self.length_at(&digits) == Some(digits.len())
                 {
-                    *value = mask(&digits).into();
+                    *value = text::mask(&digits).into();
                 }
             }
             Value::Array(items) => items.iter_mut().for_each(|item| self.redact_json(item)),

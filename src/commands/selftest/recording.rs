@@ -2,11 +2,11 @@
 
 use super::{Table, checks, scratch};
 use crate::backends::contract::{Op, Output, Tree};
-use crate::dispatch::secrets;
 use crate::error::Error;
 use crate::output::{self, SCHEMA_VERSION};
 use crate::session::Answers;
 use crate::session::router::op_name;
+use crate::text;
 use serde::Serialize;
 use serde_json::{Value, json};
 use std::cell::RefCell;
@@ -111,7 +111,7 @@ fn own_tree(tree: &Tree) -> Value {
 
 fn own_value(value: &Value) -> Value {
     match value.as_str() {
-        Some(text) if !checks::is_sample(text) => secrets::mask(text).into(),
+        Some(text) if !checks::is_sample(text) => text::mask(text).into(),
         _ => value.clone(),
     }
 }
