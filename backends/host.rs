@@ -23,10 +23,11 @@ pub fn responsible_app() -> String {
 
 /// How to give that app the grant in one pane of Privacy & Security, such as `Accessibility`.
 pub fn grant_hint(pane: &str) -> String {
-    format!(
-        "Allow {} in System Settings > Privacy & Security > {pane}, then restart it.",
-        responsible_app()
-    )
+    grant_hint_for(&responsible_app(), pane)
+}
+
+pub fn grant_hint_for(app: &str, pane: &str) -> String {
+    format!("Allow {app} in System Settings > Privacy & Security > {pane}, then restart it.")
 }
 
 fn responsible_in(variable: impl Fn(&str) -> Option<String>) -> String {

@@ -8,6 +8,7 @@ pub mod hammerspoon;
 pub mod host;
 pub mod jxa;
 pub mod plugin;
+pub mod registry;
 pub mod reply;
 pub mod system;
 pub mod tools;

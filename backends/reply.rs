@@ -1,6 +1,6 @@
 //! JSON to and from a tool: what it printed becomes results, or a failure that names the place.
 
-use crate::backends::contract::{Failure, FailureKind, Output, Reply, Request};
+use crate::backends::contract::{Detail, Failure, FailureKind, Output, Reply, Request};
 use crate::backends::system::process::Finished;
 use serde::Serialize;
 
@@ -53,5 +53,7 @@ pub fn exit_failure(program: &str, finished: &Finished, request: &Request) -> Fa
         message.push_str(": ");
         message.extend(stderr.trim().chars().take(300));
     }
-    Failure::new(FailureKind::Failed, message).dispatched()
+    Failure::new(FailureKind::Failed, message)
+        .detail(Detail::ToolFailed)
+        .dispatched()
 }

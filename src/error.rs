@@ -1,6 +1,6 @@
 //! The one error type, and what is known of a mutation when a command ends.
 
-use crate::backends::contract::{Failure, FailureKind};
+use crate::backends::contract::{Detail, Failure, FailureKind};
 use crate::backends::system::json_file::JsonFileError;
 use crate::hint::{Advice, Hint};
 use serde::{Deserialize, Serialize};
@@ -96,6 +96,8 @@ pub struct Error {
     #[serde(skip)]
     pub cause: Option<FailureKind>,
     #[serde(skip)]
+    pub detail: Option<Detail>,
+    #[serde(skip)]
     pub anonymous: bool,
     #[serde(skip)]
     pub retry: Retry,
@@ -114,6 +116,7 @@ impl Error {
             backend: None,
             replayed: false,
             cause: None,
+            detail: None,
             anonymous: false,
             retry: Retry::Allowed,
         }
@@ -204,6 +207,7 @@ impl From<Failure> for Error {
         let hint = failure.hint.map(Hint::from).or(usual_hint);
         let mut error = Self::new(code, failure.message).hints(hint);
         error.cause = Some(failure.kind);
+        error.detail = failure.detail;
         error
     }
 }

@@ -14,6 +14,19 @@ pub struct Failure {
     /// What the user can do about it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    #[serde(skip)]
+    pub detail: Option<Detail>,
+}
+
+/// What the core needs to know of a failure beyond its kind. It does not cross the wire.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// A tool ran out of time. The message ends where the limit can follow.
+    ToolTimedOut,
+    /// A tool ended badly. The message begins where the command's name can go before it.
+    ToolFailed,
+    /// Hammerspoon runs, but its configuration has not loaded `hs.ipc`.
+    NoIpc,
 }
 
 impl Failure {
@@ -24,6 +37,7 @@ impl Failure {
             message: message.into(),
             dispatched: false,
             hint: None,
+            detail: None,
         }
     }
 
@@ -35,6 +49,18 @@ impl Failure {
     pub fn missing(program: &str) -> Self {
         let message = format!("missing dependency `{program}` in PATH");
         Self::new(FailureKind::Missing, message)
+    }
+
+    /// The tool had started, so it may have acted.
+    pub fn timed_out(program: &str) -> Self {
+        let failure = Self::new(FailureKind::Timeout, format!("`{program}` timed out"));
+        failure.detail(Detail::ToolTimedOut).dispatched()
+    }
+
+    #[must_use]
+    pub fn detail(mut self, detail: Detail) -> Self {
+        self.detail = Some(detail);
+        self
     }
 
     /// For the failure of a call that only went before the request.

@@ -4,15 +4,14 @@ mod chunk;
 mod limits;
 mod outcome;
 
-pub use outcome::Obstacle;
-
-use crate::backends::contract::{Failure, FailureKind, Hello, Op, Output, Request};
+use crate::backends::contract::{Failure, FailureKind, Output, Request};
 use crate::backends::system::process::{self, Cancel, Launch};
 use crate::backends::system::storage::{FileLock, write_atomically};
 use crate::backends::{Backend, reply};
 use std::fs;
 use std::path::PathBuf;
-use std::time::Duration;
+
+const INSTALL: &str = "Install Hammerspoon with `brew install --cask hammerspoon`.";
 
 #[derive(Debug)]
 pub struct Hammerspoon {
@@ -30,17 +29,7 @@ impl Hammerspoon {
         }
     }
 
-    /// A real round trip, which tells the ways of being unreachable apart.
-    pub fn probe(&self, timeout: Duration, cancel: &Cancel) -> Result<Hello, Obstacle> {
-        let request = Request::new(vec![Op::Hello], timeout);
-        match self.exchange(&request, cancel)?.pop() {
-            Some(Output::Hello(hello)) => Ok(hello),
-            Some(Output::Failed(failure)) => Err(failure.into()),
-            _ => Err(Failure::new(FailureKind::Failed, "`hs` did not answer hello").into()),
-        }
-    }
-
-    fn exchange(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Obstacle> {
+    fn exchange(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
         let patience = request.time_left();
         let courtesy = patience / 2 * u32::from(!self.is_urgent);
         let _turn = match FileLock::acquire_in_order(&self.lock_file, (courtesy, patience), cancel)
@@ -48,7 +37,7 @@ impl Hammerspoon {
             Ok(lock) => Some(lock),
             // A state folder that cannot be written is no reason to refuse the call.
             Err(failure) if failure.kind == FailureKind::Failed => None,
-            Err(failure) => return Err(failure.into()),
+            Err(failure) => return Err(failure),
         };
         // The note only saves work: a wrong one costs a second call, a missing one a longer chunk.
         let note = self.lock_file.with_extension("loaded");
@@ -76,7 +65,7 @@ impl Backend for Hammerspoon {
             let message = format!("the hammerspoon backend cannot {work}");
             return Err(Failure::new(FailureKind::Unsupported, message));
         }
-        Ok(self.exchange(request, cancel)?)
+        self.exchange(request, cancel)
     }
 }
 
@@ -85,14 +74,14 @@ fn send(
     request: &Request,
     with_modules: bool,
     cancel: &Cancel,
-) -> Result<Option<Vec<Output>>, Obstacle> {
+) -> Result<Option<Vec<Output>>, Failure> {
     let json = reply::request_json(request)?;
     let mark = chunk::mark(&request.id);
     let stdin = chunk::build(&mark, &json, with_modules).into_bytes();
     let timeout = request.time_left();
     if timeout.is_zero() {
         let message = "the time was up before `hs` could be started";
-        return Err(Failure::new(FailureKind::Timeout, message).into());
+        return Err(Failure::new(FailureKind::Timeout, message));
     }
     // `-t` bounds each message and not the whole run, so the runner's own deadline decides.
     let seconds = format!("{:.3}", timeout.as_secs_f64());
@@ -105,5 +94,9 @@ fn send(
         timeout,
         flag: None,
     };
-    outcome::read(&process::run(launch, cancel)?, &mark, request)
+    let finished = process::run(launch, cancel).map_err(|failure| match failure.kind {
+        FailureKind::Missing => failure.hint(INSTALL),
+        _ => failure,
+    })?;
+    outcome::read(&finished, &mark, request)
 }

@@ -1,48 +1,11 @@
 //! What the output and the exit status of `hs` mean, and whether the chunk may have run.
 
-use crate::backends::contract::{Failure, FailureKind, Output, Request};
+use crate::backends::contract::{Detail, Failure, FailureKind, Output, Request};
 use crate::backends::reply;
 use crate::backends::system::process::Finished;
 
 /// The stub's whole answer when the modules are not resident. Nothing has run.
 const NOT_LOADED: &[u8] = b"not loaded";
-
-/// Why Hammerspoon gave no answer.
-#[derive(Debug, Clone)]
-pub enum Obstacle {
-    /// `hs` is not on `PATH`.
-    NotInstalled,
-    NotRunning,
-    /// The app runs, but its configuration has not loaded `hs.ipc`.
-    NoIpc,
-    Other(Failure),
-}
-
-impl From<Failure> for Obstacle {
-    fn from(failure: Failure) -> Self {
-        match failure.kind {
-            FailureKind::Missing => Self::NotInstalled,
-            _ => Self::Other(failure),
-        }
-    }
-}
-
-impl From<Obstacle> for Failure {
-    fn from(obstacle: Obstacle) -> Self {
-        let unavailable = |message| Self::new(FailureKind::Unavailable, message);
-        match obstacle {
-            Obstacle::Other(failure) => failure,
-            Obstacle::NotInstalled => Self::missing("hs")
-                .hint("Install Hammerspoon with `brew install --cask hammerspoon`."),
-            Obstacle::NotRunning => unavailable("Hammerspoon is not running")
-                .hint("Start it with `open -g -a Hammerspoon`."),
-            Obstacle::NoIpc => unavailable("Hammerspoon is running without hs.ipc").hint(
-                "Add `require(\"hs.ipc\")` to ~/.hammerspoon/init.lua, then choose Reload Config \
-                 in Hammerspoon's menu.",
-            ),
-        }
-    }
-}
 
 /// The results, or `None` if the modules are not resident.
 ///
@@ -52,7 +15,7 @@ pub fn read(
     finished: &Finished,
     mark: &str,
     request: &Request,
-) -> Result<Option<Vec<Output>>, Obstacle> {
+) -> Result<Option<Vec<Output>>, Failure> {
     let mut lines = finished.stdout.rsplit(|byte| *byte == b'\n');
     match lines.find_map(|line| line.strip_prefix(mark.as_bytes())) {
         Some(NOT_LOADED) => Ok(None),
@@ -61,32 +24,40 @@ pub fn read(
     }
 }
 
-fn explain(finished: &Finished, request: &Request) -> Obstacle {
+fn explain(finished: &Finished, request: &Request) -> Failure {
     let stderr = String::from_utf8_lossy(&finished.stderr);
     let reason = |prefix| stderr.lines().find_map(|line| line.strip_prefix(prefix));
     let registering = reason("error registering CLI instance with Hammerspoon:");
     let communicating = reason("error communicating with Hammerspoon:");
     let timed_out = communicating.is_some_and(|reason| reason.ends_with("timeout"));
     let exit = reply::exit_failure("hs", finished, request);
-    let failure = match finished.status.code() {
-        Some(75) => return Obstacle::NotRunning,
+    // For a client that stopped before it sent any code.
+    let unsent = |exit: Failure| Failure {
+        kind: FailureKind::Unavailable,
+        ..exit.undispatched()
+    };
+    let unavailable = |message| Failure::new(FailureKind::Unavailable, message);
+    match finished.status.code() {
+        Some(75) => unavailable("Hammerspoon is not running")
+            .hint("Start it with `open -g -a Hammerspoon`."),
         Some(69) if reason("error: can't access Hammerspoon message port").is_some() => {
-            return Obstacle::NoIpc;
+            let fix = "Add `require(\"hs.ipc\")` to ~/.hammerspoon/init.lua, then choose Reload \
+                       Config in Hammerspoon's menu.";
+            unavailable("Hammerspoon is running without hs.ipc")
+                .detail(Detail::NoIpc)
+                .hint(fix)
         }
-        Some(69) if timed_out => Failure::new(FailureKind::Timeout, "`hs` timed out").dispatched(),
+        Some(69) if timed_out => Failure::timed_out("hs"),
         Some(69) if communicating.is_some() => {
-            let message = "Hammerspoon quit or reloaded during the call";
-            Failure::new(FailureKind::Unavailable, message).dispatched()
+            unavailable("Hammerspoon quit or reloaded during the call").dispatched()
         }
-        // The client stops before it sends any code.
-        Some(69) if registering.is_some() => Failure::new(FailureKind::Unavailable, exit.message),
-        Some(64 | 66) => Failure::new(FailureKind::Unavailable, exit.message),
+        Some(69) if registering.is_some() => unsent(exit),
+        Some(64 | 66) => unsent(exit),
         Some(0) => Failure::new(FailureKind::Failed, "`hs` ended without a reply")
             .hint("Look for an error in Hammerspoon's console.")
             .dispatched(),
         _ => exit,
-    };
-    Obstacle::Other(failure)
+    }
 }
 
 #[cfg(test)]
@@ -106,7 +77,7 @@ mod tests {
             stdout: stdout.into(),
             stderr: stderr.into(),
         };
-        Ok(read(&finished, "mark ", &request)?)
+        read(&finished, "mark ", &request)
     }
 
     #[test]

@@ -3,15 +3,12 @@
 mod script;
 
 use crate::backends::contract::{
-    Capability, Failure, FailureKind, NAMED_KEYS, Op, Output, Request,
+    Capability, Failure, FailureKind, NAMED_KEYS, Op, Output, Request, shared_constants,
 };
 use crate::backends::system::process::Cancel;
 use crate::backends::tools::{PART_OF_MACOS, Tool};
 use crate::backends::{Backend, host, reply};
 use serde::Serialize;
-use std::time::Duration;
-
-const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Jxa;
 
@@ -47,14 +44,7 @@ impl Backend for Jxa {
             };
             return Err(osascript(request, cancel).unsupported(work));
         }
-        let presses = |op| matches!(op, &Op::Pointer(_) | &Op::Key(_));
-        exchange(request, Mode::Serve, cancel).inspect_err(|failure| {
-            // A script that was killed could not let go of what it held down.
-            if failure.dispatched && request.ops.iter().any(presses) {
-                let release = Request::new(vec![Op::Release], RELEASE_TIMEOUT);
-                let _ = exchange(&release, Mode::Serve, &Cancel::default());
-            }
-        })
+        exchange(request, Mode::Serve, cancel)
     }
 }
 
@@ -85,7 +75,7 @@ fn exchange(request: &Request, mode: Mode, cancel: &Cancel) -> Result<Vec<Output
     let input = Input {
         request,
         named_keys: &NAMED_KEYS,
-        shared: crate::backends::contract::shared_constants(),
+        shared: shared_constants(),
         mode,
     };
     let stdin = reply::request_json(&input)?.into_bytes();

@@ -138,8 +138,7 @@ pub fn run(launch: Launch, cancel: &Cancel) -> Result<Finished, Failure> {
             return Err(Failure::interrupted().dispatched());
         }
         if started.elapsed() >= timeout {
-            let message = format!("`{program}` timed out");
-            return Err(Failure::new(FailureKind::Timeout, message).dispatched());
+            return Err(Failure::timed_out(&program));
         }
     }
 }

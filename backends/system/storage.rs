@@ -65,7 +65,7 @@ pub struct FileLock {
 impl FileLock {
     /// Fails with `timeout` if another holder keeps it for all of `patience`.
     pub fn acquire(path: &Path, patience: Duration, cancel: &Cancel) -> Result<Self, Failure> {
-        Self::poll(patience, cancel, || Self::attempt(path))
+        Self::poll(path, patience, cancel, || Self::attempt(path))
     }
 
     /// Like [`Self::acquire`], but gives way to other callers of this for the time of `courtesy`.
@@ -78,7 +78,7 @@ impl FileLock {
         cancel: &Cancel,
     ) -> Result<Self, Failure> {
         let (start, gate_path, mut gate) = (Instant::now(), path.with_extension("gate"), None);
-        Self::poll(patience, cancel, || {
+        Self::poll(path, patience, cancel, || {
             if gate.is_none() {
                 gate = Self::attempt(&gate_path)?;
             }
@@ -106,6 +106,7 @@ impl FileLock {
     }
 
     fn poll(
+        path: &Path,
         patience: Duration,
         cancel: &Cancel,
         mut attempt: impl FnMut() -> Result<Option<Self>, Failure>,
@@ -116,7 +117,8 @@ impl FileLock {
                 return Ok(lock);
             }
             if start.elapsed() >= patience {
-                let message = "another macos-agent kept the turn until the time was up";
+                let name = path.file_name().unwrap_or_default().display();
+                let message = format!("another macos-agent held {name} until the time was up");
                 return Err(Failure::new(FailureKind::Timeout, message)
                     .hint("Nothing was sent. Try again, or raise --timeout-ms."));
             }

@@ -4,12 +4,11 @@ use super::run::{Kind, Run};
 use super::survey::Survey;
 use crate::backends::contract::Capability;
 use crate::backends::plugin;
+use crate::backends::registry::{self, CAPABILITIES, DeviceKind};
 use crate::error::{Error, Result};
 use crate::hint::Hint;
 use crate::output::{self, Outcome, Report, cell, word};
 use crate::session::Session;
-use crate::session::device::TOOLS;
-use crate::session::router::ROUTES;
 use clap::Args;
 use serde::Serialize;
 
@@ -47,18 +46,15 @@ struct Standing {
 }
 
 impl Standing {
-    fn new(survey: &Survey, name: &str, plugin: bool) -> Self {
-        let mut capabilities = survey.capabilities(name);
+    fn new(survey: &Survey, name: &str) -> Self {
+        let capabilities = survey.capabilities(name).unwrap_or_default();
         let answer = survey.answer(name);
         let hindrance = |capability: &Capability| survey.hindrance(name, *capability);
         let silence = answer.and_then(|answer| answer.clone().err());
         let problem = silence.or_else(|| capabilities.iter().find_map(hindrance));
-        let (usable, why) = match (answer, name) {
+        let (usable, why) = match (answer, registry::device(name)) {
             (Some(_), _) => (Some(problem.is_none()), problem),
-            (None, "fixture") => {
-                capabilities.extend(ROUTES.map(|(capability, _)| capability));
-                (Some(true), None)
-            }
+            (None, DeviceKind::Fixture) => (Some(true), None),
             (None, _) if survey.is_real() => {
                 let unnamed = Error::failed("a plugin is run only when it is named");
                 let hint = format!("Run `macos-agent --backend {name} backends list`.");
@@ -68,10 +64,10 @@ impl Standing {
         };
         Self {
             name: name.into(),
-            plugin,
+            plugin: registry::find(name).is_none(),
             usable,
             version: survey.hello(name).and_then(|hello| hello.version.clone()),
-            capabilities,
+            capabilities: capabilities.into(),
             why: why.map(Why::from),
         }
     }
@@ -114,16 +110,16 @@ impl Run for List {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let survey = Survey::new(session)?;
-        let built_in: Vec<&str> = TOOLS.into_iter().chain(["fixture"]).collect();
+        let built_in: Vec<&str> = registry::ROWS.iter().map(|row| row.name).collect();
         let mut plugins = plugin::installed();
         plugins.retain(|name| !built_in.contains(&name.as_str()));
         let names = built_in.iter().copied();
         let names = names.chain(plugins.iter().map(String::as_str));
-        let standing = |name| Standing::new(&survey, name, !built_in.contains(&name));
-        let route = |(capability, _)| Route::new(&survey, capability);
+        let standing = |name| Standing::new(&survey, name);
+        let route = |capability| Route::new(&survey, capability);
         Backends {
             backends: names.map(standing).collect(),
-            routes: ROUTES.map(route).into(),
+            routes: CAPABILITIES.map(route).into(),
         }
         .outcome()
     }

@@ -1,12 +1,11 @@
 //! Asks backends how they are, without a prompt, and foresees where the router will end up.
 
 use crate::backends::contract::{Capability, Failure, FailureKind, Hello, Op};
-use crate::backends::hammerspoon::Obstacle;
 use crate::backends::host;
+use crate::backends::registry::{self, CAPABILITIES, DeviceKind};
 use crate::error::{Error, Result};
 use crate::session::Session;
-use crate::session::device::{Device, TOOLS};
-use crate::session::router::{OWN_GRANTS, ROUTES};
+use crate::session::router::most_telling;
 use std::collections::BTreeMap;
 
 /// A privacy permission, named as its pane in System Settings.
@@ -43,12 +42,10 @@ impl Grant {
     /// The failure of a backend that lacks it, with the fix.
     pub fn denied(self, backend: &str) -> Error {
         let pane = self.pane();
-        let fix = match backend {
-            OWN_GRANTS => format!(
-                "Allow Hammerspoon in System Settings > Privacy & Security > {pane}, then restart it."
-            ),
-            "fixture" => "Change `machine.host` in the desktop file.".into(),
-            _ => host::grant_hint(pane),
+        let fix = match registry::traits(backend).own_grants {
+            Some(app) => host::grant_hint_for(app, pane),
+            None if is_fixture(backend) => "Change `machine.host` in the desktop file.".into(),
+            None => host::grant_hint(pane),
         };
         let message = format!("{pane} is not granted to {}", holder(backend));
         let failure = Failure::new(FailureKind::PermissionDenied, message);
@@ -58,73 +55,55 @@ impl Grant {
 
 /// The app whose grants a backend works with.
 pub fn holder(backend: &str) -> String {
-    match backend {
-        OWN_GRANTS => "Hammerspoon".into(),
-        "fixture" => "the fixture desktop".into(),
-        _ => host::responsible_app(),
+    match registry::traits(backend).own_grants {
+        Some(app) => app.into(),
+        None if is_fixture(backend) => "the fixture desktop".into(),
+        None => host::responsible_app(),
     }
 }
 
-/// What a built-in backend serves, whether or not it can be asked.
-fn routed_to(backend: &str) -> Vec<Capability> {
-    let routes = ROUTES.iter().filter(|(_, names)| names.contains(&backend));
-    routes.map(|(capability, _)| *capability).collect()
+fn is_fixture(backend: &str) -> bool {
+    registry::device(backend) == DeviceKind::Fixture
 }
 
 pub struct Survey<'a> {
     session: &'a Session,
     /// As a new command would try them: later calls put a backend that is down last.
     routes: BTreeMap<Capability, Vec<&'a str>>,
-    answers: BTreeMap<String, Result<Hello>>,
-    /// Why Hammerspoon did not answer.
-    pub obstacle: Option<Obstacle>,
+    answers: BTreeMap<&'a str, Result<Hello>>,
 }
 
 impl<'a> Survey<'a> {
     /// Asks every backend on some route. No other plugin is run, and on a fixture desktop no tool.
     pub fn new(session: &'a Session) -> Result<Self> {
         let routes =
-            ROUTES.map(|(capability, _)| (capability, session.gate.router.route(capability)));
-        let mut survey = Self {
-            session,
-            routes: routes.clone().into(),
-            answers: BTreeMap::new(),
-            obstacle: None,
-        };
-        for name in routes.into_iter().flat_map(|(_, names)| names) {
-            if !survey.answers.contains_key(name) {
-                let answer = survey.ask(name)?;
-                survey.answers.insert(name.into(), answer);
+            CAPABILITIES.map(|capability| (capability, session.gate.router.route(capability)));
+        let mut answers = BTreeMap::new();
+        for &name in routes.iter().flat_map(|(_, names)| names) {
+            if !answers.contains_key(name) {
+                answers.insert(name, session.gate.try_backend(name, &[Op::Hello])?.take());
             }
             // An interruption is no news about a backend.
             session.clock.fail_if_interrupted()?;
         }
-        Ok(survey)
-    }
-
-    fn ask(&mut self, name: &str) -> Result<Result<Hello>> {
-        let (router, cancel) = (&self.session.gate.router, &self.session.process.cancel);
-        let timeout = self.session.gate.call_timeout();
-        if name != OWN_GRANTS {
-            return Ok(self.session.gate.try_backend(name, &[Op::Hello])?.take());
-        }
-        let probed = router.hammerspoon()?.probe(timeout, cancel);
-        self.obstacle = probed.as_ref().err().cloned();
-        Ok(probed.map_err(|obstacle| Failure::from(obstacle).into()))
+        Ok(Self {
+            session,
+            routes: routes.into(),
+            answers,
+        })
     }
 
     pub fn is_real(&self) -> bool {
-        self.session.gate.router.selection.device == Device::Real
+        self.session.gate.router.selection.device.kind() != DeviceKind::Fixture
     }
 
     /// The backends that would be tried, less those that do not serve the capability at all.
     pub fn order(&self, capability: Capability) -> Vec<&'a str> {
         let route = self.routes.get(&capability).into_iter().flatten().copied();
-        let suited = |name: &&str| {
-            let is_known = self.hello(name).is_some() || TOOLS.contains(name);
-            !is_known || self.capabilities(name).contains(&capability)
-        };
-        route.filter(suited).collect()
+        let suits = |served: &[Capability]| served.contains(&capability);
+        route
+            .filter(|name| self.capabilities(name).is_none_or(suits))
+            .collect()
     }
 
     /// `None` if it was not asked.
@@ -136,9 +115,10 @@ impl<'a> Survey<'a> {
         self.answer(backend)?.as_ref().ok()
     }
 
-    pub fn capabilities(&self, backend: &str) -> Vec<Capability> {
-        let declared = self.hello(backend).map(|hello| hello.capabilities.clone());
-        declared.unwrap_or_else(|| routed_to(backend))
+    /// `None` for a plugin that has not said.
+    pub fn capabilities(&self, backend: &str) -> Option<&[Capability]> {
+        let declared = self.hello(backend).map(|hello| &hello.capabilities[..]);
+        declared.or(registry::find(backend).map(|row| row.capabilities))
     }
 
     /// Why a request for this capability would fail there.
@@ -151,22 +131,25 @@ impl<'a> Survey<'a> {
         (grant.held(hello) == Some(false)).then(|| grant.denied(backend))
     }
 
+    /// Follows the route as a request would, with each backend's hindrance for its answer.
+    fn follow(&self, capability: Capability) -> (Option<&'a str>, Vec<Error>) {
+        let offer = |name| (name, self.hindrance(name, capability));
+        self.session
+            .gate
+            .router
+            .follow(self.order(capability), capability, offer)
+    }
+
     /// The backend at which a request would stop, served or not. `None` if all would pass it on.
     pub fn destination(&self, capability: Capability) -> Option<&'a str> {
-        let router = &self.session.gate.router;
-        self.order(capability).into_iter().find(|name| {
-            let hindrance = self.hindrance(name, capability);
-            hindrance.is_none_or(|error| !router.may_move_on(name, capability, &error))
-        })
+        self.follow(capability).0
     }
 
     /// The backend that would serve a capability, or why none would.
     pub fn server(&self, capability: Capability) -> Result<&'a str> {
-        if let Some(name) = self.destination(capability) {
-            return self.hindrance(name, capability).map_or(Ok(name), Err);
+        match self.follow(capability) {
+            (Some(name), _) => self.hindrance(name, capability).map_or(Ok(name), Err),
+            (None, refusals) => Err(most_telling(refusals)),
         }
-        let route = self.order(capability).into_iter();
-        let refusals = route.filter_map(|name| self.hindrance(name, capability));
-        Err(crate::session::router::most_telling(refusals.collect()))
     }
 }

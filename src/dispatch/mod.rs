@@ -5,7 +5,8 @@ pub mod seal;
 pub mod secrets;
 pub mod trace;
 
-use crate::backends::contract::FailureKind;
+use crate::backends::contract::{Detail, FailureKind};
+use crate::backends::registry;
 use crate::commands::run::{Invocation, Kind};
 use crate::environment;
 use crate::error::{Category, Delivery, Error, Result};
@@ -157,18 +158,24 @@ fn conclude(session: &Session, invocation: &Invocation, ended: Result<Outcome>) 
         }
         Err(error) => error,
     };
-    if error.backend.is_some() && error.message.starts_with("failed via") {
+    if error
+        .detail
+        .take_if(|detail| *detail == Detail::ToolFailed)
+        .is_some()
+    {
         error.message = format!("{command} {}", error.message);
     }
     if error.category == Category::Runtime && error.operation.is_none() && !error.anonymous {
-        // The original tool marks the AX failures of Hammerspoon itself in this way.
-        let of_hammerspoon = error.backend.as_deref() == Some("hammerspoon")
-            && command.starts_with("ax.")
-            && !matches!(
-                error.cause,
-                Some(FailureKind::Missing | FailureKind::Timeout)
-            );
-        let suffix = if of_hammerspoon { ".hammerspoon" } else { "" };
+        let signs = |backend: &&String| {
+            registry::traits(backend).signs_ax_failures
+                && command.starts_with("ax.")
+                && !matches!(
+                    error.cause,
+                    Some(FailureKind::Missing | FailureKind::Timeout)
+                )
+        };
+        let signer = error.backend.as_ref().filter(signs);
+        let suffix = signer.map(|name| format!(".{name}")).unwrap_or_default();
         error.operation = Some(format!("{command}{suffix}"));
     }
     let delivery = session.gate.delivery().unproven();

@@ -1,36 +1,38 @@
-//! Which desktop a command works on, and which backend the user asked for.
+//! Which device a command works on, which of its backends the user asked for, and its state.
 
 use super::store::Store;
+use crate::backends::contract::Capability;
 use crate::backends::fixture::Fixture;
 use crate::backends::plugin::{self, Plugin};
+use crate::backends::registry::{self, DeviceKind};
 use crate::backends::system::storage::newest_first;
 use crate::digest::digest;
 use crate::environment::{self, variable};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::text;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 const FILE_PREFIX: &str = "file-";
 const DESKTOP_FILES_KEPT: usize = 100;
 
-/// The backends that `auto` chooses among, each of which runs one tool.
-pub const TOOLS: [&str; 7] = [
-    "hammerspoon",
-    "applescript",
-    "cliclick",
-    "screencapture",
-    "im-select",
-    "open",
-    "defaults",
-];
-
+/// What a command drives. Each has its own backends, state and turn.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Device {
     Real,
     Fixture(String),
     /// The `basic` fixture, forgotten when the process ends.
     Scratch,
+}
+
+impl Device {
+    pub fn kind(&self) -> DeviceKind {
+        match self {
+            Self::Real => DeviceKind::Mac,
+            Self::Fixture(_) | Self::Scratch => DeviceKind::Fixture,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -54,7 +56,9 @@ impl Selection {
             None => from_variable("BACKEND")?,
         };
         let named_for_ax = from_variable("AX_BACKEND")?;
-        let is_fixture = |name: &Option<String>| name.as_deref() == Some("fixture");
+        let is_fixture = |name: &Option<String>| {
+            name.as_deref().map(registry::device) == Some(DeviceKind::Fixture)
+        };
         let device = match fixture.map(String::from).or_else(|| variable("FIXTURE")) {
             Some(source) => Device::Fixture(source),
             None if environment::test_mode() => Device::Scratch,
@@ -63,7 +67,8 @@ impl Selection {
             }
             None => Device::Real,
         };
-        if device != Device::Real && backend.is_some() && named.is_some() && !is_fixture(&named) {
+        let is_foreign = |name| registry::device(name) != device.kind();
+        if backend.is_some() && named.as_deref().is_some_and(is_foreign) {
             return Err(
                 Error::usage("--backend cannot be used with a fixture desktop").hint(
                     "Drop --backend; or drop --fixture, AGENTS_MACOS_AGENT_FIXTURE and \
@@ -77,20 +82,35 @@ impl Selection {
             named_for_ax,
         })
     }
+
+    /// The device's backends for a capability, in the order in which they are tried: the named ones
+    /// first, and those that are `down` last.
+    pub fn route(&self, capability: Capability, down: &BTreeSet<String>) -> Vec<&str> {
+        let kind = self.device.kind();
+        let rows = registry::rows_of(kind).filter(|row| row.capabilities.contains(&capability));
+        let mut auto: Vec<&str> = rows.map(|row| row.name).collect();
+        auto.sort_by_key(|name| down.contains(*name));
+        let named = [&self.named, &self.named_for_ax];
+        let mut names = Vec::new();
+        for name in named.into_iter().flatten().map(String::as_str).chain(auto) {
+            if registry::device(name) == kind && !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        names
+    }
 }
 
 /// A backend's own name; `None` for `auto`.
 fn canonical(name: &str, source: &str) -> Result<Option<String>> {
     let lower = name.trim().to_lowercase();
-    let known = match lower.as_str() {
-        "auto" => return Ok(None),
-        "hs" => "hammerspoon",
-        "jxa" => "applescript",
-        tool if tool == "fixture" || TOOLS.contains(&tool) => tool,
+    let known = match registry::find(&lower) {
+        Some(row) => row.name,
+        _ if lower == "auto" => return Ok(None),
         _ if Plugin::find(name).is_some() => name,
         _ => {
             let mut names = vec!["auto".to_owned()];
-            names.extend(TOOLS.into_iter().chain(["fixture"]).map(String::from));
+            names.extend(registry::ROWS.iter().map(|row| row.name.into()));
             names.extend(plugin::installed());
             let (name, names) = (text::quote(name), names.join(", "));
             return Err(Error::usage(format!(
@@ -152,7 +172,7 @@ impl DesktopState {
         };
         let opened = opened.map_err(|failure| {
             let mut error = Error::from(failure).into_usage().operation("fixture.load");
-            error.code = crate::error::Code::InvalidArgs;
+            error.code = Code::InvalidArgs;
             error
         })?;
         Ok(Some(self.fixture.get_or_init(|| Arc::new(opened)).clone()))

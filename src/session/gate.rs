@@ -3,7 +3,7 @@
 
 use super::clock::Clock;
 use super::notes::Notes;
-use super::router::{Router, capability_for};
+use super::router::{Router, holds_keys};
 use super::turn::Turn;
 use super::{Answer, Answers};
 use crate::backends::contract::{App, Effect, Op, Output, Request};
@@ -143,10 +143,9 @@ impl Gate {
             self.served_by.replace(Some(exchange.backend));
         }
         self.record(exchange.delivery);
-        let is_input = |op: &Op| matches!(op, Op::Pointer(_) | Op::Key(_) | Op::Text(_));
         // The tool may have died between a key going down and coming up.
         if exchange.delivery == Delivery::Unknown
-            && ops.iter().any(is_input)
+            && holds_keys(ops)
             && self.tidy(&[Op::Release]).is_err()
         {
             self.notes
@@ -223,10 +222,7 @@ impl Gate {
         if self.admit(&request.ops)? && std::env::var_os(plugin::IN_TURN).is_none() {
             self.take_turn()?;
         }
-        let route = self.router.route(capability_for(&request.ops));
-        let backend = self.router.backend(route.first().unwrap_or(&"auto"))?;
-        let results = backend.call(request, &self.clock.cancel());
-        Ok(results.unwrap_or_else(|failure| vec![Output::Failed(failure)]))
+        self.router.relay(request, &self.clock.cancel())
     }
 
     /// Waits until no other process is acting on this desktop. Calls that change it do so by

@@ -2,10 +2,12 @@
 
 use super::Answers;
 use super::clock::millis;
-use super::device::{DesktopState, Device, Selection};
-use crate::backends::contract::{Capability, Failure, FailureKind, Op, Output, Request};
+use super::device::{DesktopState, Selection};
+use crate::backends::Backend;
+use crate::backends::contract::{Capability, Detail, Failure, FailureKind, Op, Output, Request};
+use crate::backends::plugin::Plugin;
+use crate::backends::registry::{self, Setup};
 use crate::backends::system::process::Cancel;
-use crate::backends::{self, Backend};
 use crate::error::{Code, Delivery, Error, Result};
 use crate::hint::{self, Hint};
 use crate::output::word;
@@ -15,31 +17,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// The order in which `auto` tries the backends.
-pub const ROUTES: [(Capability, &[&str]); 12] = [
-    (Capability::Watch, &["hammerspoon"]),
-    (Capability::Ax, &["hammerspoon", "applescript"]),
-    (Capability::Capture, &["screencapture"]),
-    (Capability::Pointer, &["hammerspoon", "applescript", BLIND]),
-    (Capability::Keys, &["hammerspoon", "applescript", BLIND]),
-    (Capability::Clipboard, &["hammerspoon", "applescript"]),
-    (
-        Capability::InputSource,
-        &["hammerspoon", "applescript", "im-select"],
-    ),
-    (Capability::Activate, &["hammerspoon", "applescript"]),
-    (Capability::Open, &["open"]),
-    (Capability::Defaults, &["defaults"]),
-    (Capability::Windows, &["hammerspoon", "applescript"]),
-    (Capability::Apps, &["hammerspoon", "applescript"]),
-];
-
-/// Sends events without being able to check anything first.
-const BLIND: &str = "cliclick";
-/// The only backend with grants of its own: what another is denied, all the others are.
-pub const OWN_GRANTS: &str = "hammerspoon";
-/// Cannot see the windows on other Spaces.
-const ONE_SPACE: &str = "hammerspoon";
+const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// One backend call, for traces. It holds no arguments, and so no text of the user's.
 #[derive(Debug, Clone, Serialize)]
@@ -88,25 +66,13 @@ impl Router {
 
     /// The backends for a capability, in the order in which they are tried.
     pub fn route(&self, capability: Capability) -> Vec<&str> {
-        if self.selection.device != Device::Real {
-            return vec!["fixture"];
-        }
-        let table = ROUTES.iter().filter(|(served, _)| *served == capability);
-        let mut auto: Vec<&str> = table.flat_map(|(_, names)| names.iter().copied()).collect();
-        auto.sort_by_key(|name| self.down.borrow().contains(*name));
-        let named = [&self.selection.named, &self.selection.named_for_ax];
-        let mut names = Vec::new();
-        for name in named.into_iter().flatten().map(String::as_str).chain(auto) {
-            if !names.contains(&name) {
-                names.push(name);
-            }
-        }
-        names
+        self.selection.route(capability, &self.down.borrow())
     }
 
     /// Whether input can be made to depend on who is in front without leaving the named backend.
     pub fn checks_receivers(&self) -> bool {
-        self.selection.named.as_deref() != Some(BLIND)
+        let named = self.selection.named.as_deref();
+        named.is_none_or(|name| !registry::traits(name).blind)
     }
 
     /// A backend by its own name. Starts no tool.
@@ -114,58 +80,72 @@ impl Router {
         if let Some(backend) = self.opened.borrow().iter().find(|b| b.name() == name) {
             return Ok(backend.clone());
         }
-        let missing = || Error::new(Code::BackendUnavailable, format!("no backend `{name}`"));
-        let backend: Arc<dyn Backend> = match name {
-            "fixture" => self.desktop.fixture()?.ok_or_else(missing)?,
-            "hammerspoon" => Arc::new(self.hammerspoon()?),
-            "applescript" => Arc::new(backends::jxa::Jxa),
-            "cliclick" => Arc::new(backends::tools::cliclick::Cliclick),
-            "screencapture" => Arc::new(backends::tools::screencapture::Screencapture),
-            "im-select" => Arc::new(backends::tools::im_select::ImSelect),
-            "open" => Arc::new(backends::tools::open::Open),
-            "defaults" => Arc::new(backends::tools::defaults::Defaults),
-            _ => Arc::new(backends::plugin::Plugin::find(name).ok_or_else(missing)?),
+        let backend = match registry::find(name) {
+            _ if registry::device(name) != self.selection.device.kind() => None,
+            Some(row) => (row.open)(self.setup()?),
+            None => Plugin::find(name).map(|plugin| Arc::new(plugin) as _),
         };
+        let missing = || Error::new(Code::BackendUnavailable, format!("no backend `{name}`"));
+        let backend = backend.ok_or_else(missing)?;
         self.opened.borrow_mut().push(backend.clone());
         Ok(backend)
     }
 
-    pub fn hammerspoon(&self) -> Result<backends::hammerspoon::Hammerspoon> {
-        let lock_file = self.desktop.store.folder()?.join("hammerspoon.lock");
-        Ok(backends::hammerspoon::Hammerspoon::new(
-            lock_file,
-            self.is_urgent,
-        ))
+    fn setup(&self) -> Result<Setup<'_>> {
+        let folder = self
+            .desktop
+            .is_shared()
+            .then(|| self.desktop.store.folder());
+        Ok(Setup {
+            folder: folder.transpose()?,
+            fixture: self.desktop.fixture()?,
+            is_urgent: self.is_urgent,
+        })
     }
 
     pub fn send(&self, ops: &[Op], timeout: Duration, cancel: &Cancel) -> Result<Exchange> {
         let capability = capability_for(ops);
-        let mut refusals: Vec<Error> = Vec::new();
         let mut route = self.route(capability);
         let lists_desktop = ops.iter().any(|op| matches!(op, Op::Windows { pid: None }));
         if lists_desktop && capability == Capability::Windows && self.selection.named.is_none() {
-            route.sort_by_key(|name| !sees_other_spaces(name));
+            route.sort_by_key(|name| registry::traits(name).one_space);
         }
-        for name in route {
-            let mut exchange = self.send_to(name, ops, timeout, cancel)?;
-            let is_down = |error: &Error| is_unusable(name, error);
-            if exchange.answers.failure.as_ref().is_some_and(is_down) {
+        let (kept, refusals) = self.follow(route, capability, |name| {
+            let sent = self.send_to(name, ops, timeout, cancel);
+            let failure = sent.as_ref().ok().and_then(|s| s.answers.failure.clone());
+            if failure.as_ref().is_some_and(|e| is_unusable(name, e)) {
                 self.down.borrow_mut().insert(name.into());
             }
-            let may_move_on = |error: &mut Error| self.may_move_on(name, capability, error);
-            match exchange.answers.failure.take_if(may_move_on) {
+            (sent, failure)
+        });
+        let Some(mut exchange) = kept.transpose()? else {
+            return Err(nobody_serves(refusals));
+        };
+        if let Some(error) = &mut exchange.answers.failure {
+            error
+                .hints
+                .extend(passed_over(error, &refusals).into_iter().map(Hint::from));
+        }
+        Ok(exchange)
+    }
+
+    /// Offers a request along a route until a backend keeps it, served or not. `offer` gives an outcome
+    /// and its failure. Returns the outcome of that backend, and the refusals of those before it.
+    pub fn follow<'n, T>(
+        &self,
+        route: Vec<&'n str>,
+        capability: Capability,
+        mut offer: impl FnMut(&'n str) -> (T, Option<Error>),
+    ) -> (Option<T>, Vec<Error>) {
+        let mut refusals = Vec::new();
+        for name in route {
+            let (outcome, failure) = offer(name);
+            match failure.filter(|error| self.may_move_on(name, capability, error)) {
                 Some(refusal) => refusals.push(refusal),
-                None => {
-                    if let Some(error) = &mut exchange.answers.failure {
-                        error
-                            .hints
-                            .extend(passed_over(error, &refusals).into_iter().map(Hint::from));
-                    }
-                    return Ok(exchange);
-                }
+                None => return (Some(outcome), refusals),
             }
         }
-        Err(nobody_serves(refusals))
+        (None, refusals)
     }
 
     /// One call to one backend, with no fallback.
@@ -196,7 +176,7 @@ impl Router {
             ..with_time_limit(failure, timeout).into()
         });
         let mut answers = Answers::new(outputs, failure);
-        answers.sees_other_spaces = sees_other_spaces(name);
+        answers.sees_other_spaces = !registry::traits(name).one_space;
         Ok(Exchange {
             backend: name.into(),
             delivery,
@@ -204,8 +184,23 @@ impl Router {
         })
     }
 
+    /// Hands another program's request to the first backend on its route, as it is.
+    pub fn relay(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>> {
+        let route = self.route(capability_for(&request.ops));
+        let backend = self.backend(route.first().unwrap_or(&"auto"))?;
+        let results = backend.call(request, cancel).unwrap_or_else(|failure| {
+            // Unlike a command, that program is not known to tidy up.
+            if failure.dispatched && holds_keys(&request.ops) {
+                let release = Request::new(vec![Op::Release], RELEASE_TIMEOUT);
+                let _ = backend.call(&release, &Cancel::default());
+            }
+            vec![Output::Failed(failure)]
+        });
+        Ok(results)
+    }
+
     /// Whether the next backend gets the request after this failure.
-    pub fn may_move_on(&self, name: &str, capability: Capability, error: &Error) -> bool {
+    fn may_move_on(&self, name: &str, capability: Capability, error: &Error) -> bool {
         if error.refused(FailureKind::Unsupported) {
             return true;
         }
@@ -222,6 +217,12 @@ pub fn capability_for(ops: &[Op]) -> Capability {
     capability.unwrap_or(Capability::Apps)
 }
 
+/// Whether a tool that dies during these may leave a key or a button down.
+pub fn holds_keys(ops: &[Op]) -> bool {
+    ops.iter()
+        .any(|op| matches!(op, Op::Pointer(_) | Op::Key(_) | Op::Text(_)))
+}
+
 /// Without its arguments, which may hold the user's text.
 pub fn op_name(op: &Op) -> String {
     word(&serde_json::json!(op)["op"])
@@ -229,20 +230,17 @@ pub fn op_name(op: &Op) -> String {
 
 fn is_unusable(name: &str, error: &Error) -> bool {
     error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable])
-        || (name == OWN_GRANTS && error.refused(FailureKind::PermissionDenied))
-}
-
-fn sees_other_spaces(backend: &str) -> bool {
-    backend != ONE_SPACE
+        || (registry::traits(name).own_grants.is_some()
+            && error.refused(FailureKind::PermissionDenied))
 }
 
 /// Backends know only a deadline, while scripts look for `timed out after Nms`.
 fn with_time_limit(mut failure: Failure, timeout: Duration) -> Failure {
     if failure.kind == FailureKind::Timeout {
         let (cause, ms) = (&failure.message, millis(timeout));
-        failure.message = match cause.strip_suffix(" timed out") {
-            Some(tool) => format!("{tool} timed out after {ms}ms"),
-            None => format!("timed out after {ms}ms: {cause}"),
+        failure.message = match failure.detail {
+            Some(Detail::ToolTimedOut) => format!("{cause} after {ms}ms"),
+            _ => format!("timed out after {ms}ms: {cause}"),
         };
     }
     failure

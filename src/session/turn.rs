@@ -36,7 +36,13 @@ impl Turn {
                 self.notes
                     .add("the state folder is not writable, so other agents were not held off");
             }
-            Err(error) => return Err(error.retry(Retry::Never)),
+            Err(mut error) => {
+                if error.cause == Some(FailureKind::Timeout) {
+                    error.message =
+                        "another macos-agent kept the turn until the time was up".into();
+                }
+                return Err(error.retry(Retry::Never));
+            }
         }
         Ok(())
     }

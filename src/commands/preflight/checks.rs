@@ -1,14 +1,13 @@
 //! The rows about tools and the state of the machine.
 
 use super::{Check, ESSENTIAL};
-use crate::backends::contract::{Apps, Capability, FailureKind, Hello};
-use crate::backends::hammerspoon::Obstacle;
+use crate::backends::contract::{Apps, Capability, Detail, FailureKind, Hello};
+use crate::backends::registry::CAPABILITIES;
 use crate::commands::survey::{Grant, Survey};
 use crate::error::{Error, Result};
 use crate::output::word;
 use crate::read::apps;
 use crate::session::Session;
-use crate::session::router::ROUTES;
 
 const ON_FIXTURE: &str = "not needed on a fixture desktop";
 
@@ -79,11 +78,11 @@ pub fn hammerspoon(session: &Session, survey: &Survey) -> Vec<Check> {
     ];
     let blocking = is_in_use(survey, NAME);
     let problem = survey.hindrance(NAME, Capability::Watch);
-    let wrong_row = match &survey.obstacle {
-        Some(Obstacle::NotInstalled) => 0,
-        Some(Obstacle::NotRunning | Obstacle::Other(_)) => 1,
-        Some(Obstacle::NoIpc) => 2,
-        None => 3,
+    let wrong_row = match survey.answer(NAME) {
+        Some(Err(error)) if error.cause == Some(FailureKind::Missing) => 0,
+        Some(Err(error)) if error.detail == Some(Detail::NoIpc) => 2,
+        Some(Err(_)) => 1,
+        _ => 3,
     };
     // Whoever chose another backend for AX has not asked for Hammerspoon.
     let is_wanted = blocking || ["auto", NAME].contains(&preference(session));
@@ -139,7 +138,7 @@ pub fn named_backend(session: &Session, survey: &Survey) -> Option<Check> {
     let name = preference(session);
     let has_row = ["hammerspoon", "applescript", "cliclick"].contains(&name);
     let answer = survey.answer(name).filter(|_| !has_row)?;
-    let mut reached = ROUTES.iter().map(|(capability, _)| *capability);
+    let mut reached = CAPABILITIES.into_iter();
     // Screenshots are optional, whoever takes them.
     let blocking = reached.any(|capability| {
         Grant::needed_for(capability) != Some(Grant::ScreenRecording)

@@ -10,22 +10,20 @@ use super::run::{Kind, Run};
 use super::survey::Grant;
 use crate::artifact;
 use crate::backends::contract::{Apps, Capability, FailureKind, Hello, Op};
+use crate::backends::registry::{self, DeviceKind};
 use crate::error::{Category, Error, Result};
 use crate::hint::Hint;
 use crate::output::{self, Outcome, Report, word};
 use crate::read::apps;
 use crate::session::Session;
 use crate::session::clock::millis;
-use crate::session::device::{Device, TOOLS};
+use crate::session::device::Device;
 use bench::Bench;
 use checks::{CHECKS, Verdict};
 use clap::Args;
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Instant;
-
-/// A Mac is in order without these.
-const OPTIONAL: [&str; 3] = ["hammerspoon", "cliclick", "im-select"];
 
 #[derive(Args)]
 pub struct Selftest {
@@ -141,10 +139,11 @@ fn backends(session: &Session) -> Result<Vec<&str>> {
             ),
         );
     }
+    let tools = registry::rows_of(DeviceKind::Mac).map(|row| row.name);
     Ok(selection
         .named
         .as_deref()
-        .map_or(TOOLS.to_vec(), |name| vec![name]))
+        .map_or(tools.collect(), |name| vec![name]))
 }
 
 /// Fails only if it is interrupted.
@@ -184,7 +183,7 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
 
 fn greeting(session: &Session, backend: &str, hello: &Result<Hello>) -> Result<Verdict> {
     let may_be_absent =
-        OPTIONAL.contains(&backend) && session.gate.router.selection.named.is_none();
+        registry::traits(backend).optional && session.gate.router.selection.named.is_none();
     let is_absent =
         |error: &Error| error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable]);
     match hello {

@@ -92,7 +92,7 @@ on_routes! {
         let group = element("AXGroup", "", [110, 160, 300, 300]).children((0..60).map(button));
         let area = element("AXScrollArea", "", [100, 130, 0, 0]).children([group]);
         let run = Mac::new(route, showing([area])).run("snapshot -i");
-        assert_eq!(run.text().matches("button \"B").count(), 60, "{run:#?}");
+        assert_eq!(run.text().matches("[button]").count(), 60, "{run:#?}");
         assert!(!run.text().contains("could not be read"), "{run:#?}");
     }
 
