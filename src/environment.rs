@@ -13,7 +13,11 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 pub fn test_mode() -> bool {
-    let value = variable("TEST_MODE").unwrap_or_default().to_lowercase();
+    is_on("TEST_MODE")
+}
+
+pub fn is_on(name: &str) -> bool {
+    let value = variable(name).unwrap_or_default().to_lowercase();
     ["1", "true", "yes", "on"].contains(&value.as_str())
 }
 

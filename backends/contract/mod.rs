@@ -52,12 +52,6 @@ impl Request {
         }
     }
 
-    /// The time for walks and AX calls.
-    pub fn work_ms_left(&self) -> u64 {
-        let end = self.deadline_ms.saturating_sub(self.reserve_ms);
-        end.saturating_sub(now_ms())
-    }
-
     pub fn time_left(&self) -> Duration {
         Duration::from_millis(self.deadline_ms.saturating_sub(now_ms()))
     }

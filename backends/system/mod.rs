@@ -1,5 +1,6 @@
-//! What any backend and the core need of the operating system: processes, locks and files.
+//! What any backend and the core need of the operating system: time, processes, locks and files.
 
+pub mod clock;
 pub mod json_file;
 pub mod process;
 pub mod storage;

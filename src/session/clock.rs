@@ -1,23 +1,27 @@
 //! A command's time, and the interruption that ends it early.
 
-use crate::backends::contract::now_ms;
+pub use crate::backends::system::clock::millis;
+
+use crate::backends::system::clock::{self as system, Stopwatch};
 use crate::backends::system::process::Cancel;
 use crate::error::{Error, Result};
 use std::cell::Cell;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(Clone)]
 pub struct Clock {
-    started: Instant,
+    time: system::Clock,
+    started: Stopwatch,
     cancel: Cancel,
     is_uninterrupted: Rc<Cell<bool>>,
 }
 
 impl Clock {
-    pub fn new(cancel: Cancel) -> Self {
+    pub fn new(time: system::Clock, cancel: Cancel) -> Self {
         Self {
-            started: Instant::now(),
+            started: time.stopwatch(),
+            time,
             cancel,
             is_uninterrupted: Rc::default(),
         }
@@ -25,17 +29,17 @@ impl Clock {
 
     /// Since the command began.
     pub fn elapsed_ms(&self) -> u64 {
-        millis(self.started.elapsed())
+        self.started.elapsed_ms()
     }
 
     /// In Unix milliseconds.
     pub fn now_ms(&self) -> u64 {
-        now_ms()
+        self.time.now_ms()
     }
 
     /// Sleeps in the middle of an action, keeping the turn. Fails if interrupted.
     pub fn sleep(&self, ms: u64) -> Result<()> {
-        let slept = self.cancel().sleep(Duration::from_millis(ms));
+        let slept = self.time.sleep(Duration::from_millis(ms), &self.cancel());
         slept.then_some(()).ok_or_else(Error::interrupted)
     }
 
@@ -58,8 +62,4 @@ impl Clock {
             false => self.cancel.clone(),
         }
     }
-}
-
-pub fn millis(duration: Duration) -> u64 {
-    u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
 }

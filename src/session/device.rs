@@ -5,6 +5,7 @@ use crate::backends::contract::Capability;
 use crate::backends::fixture::Fixture;
 use crate::backends::plugin::{self, Plugin};
 use crate::backends::registry::{self, DeviceKind};
+use crate::backends::system::clock::Clock;
 use crate::backends::system::storage::newest_first;
 use crate::digest::digest;
 use crate::environment::{self, variable};
@@ -126,6 +127,7 @@ fn canonical(name: &str, source: &str) -> Result<Option<String>> {
 pub struct DesktopState {
     device: Device,
     pub store: Store,
+    pub clock: Clock,
     fixture: OnceLock<Arc<Fixture>>,
 }
 
@@ -139,9 +141,17 @@ impl DesktopState {
             }
             Device::Scratch => Store::Temporary(OnceLock::new()),
         };
+        let clock = match &store {
+            // Tools and real apps keep real time, whatever we do.
+            _ if device.kind() != DeviceKind::Fixture => Clock::Real,
+            _ if !environment::is_on("VIRTUAL_CLOCK") => Clock::Real,
+            Store::Folder(folder) => Clock::new_virtual(Some(folder)),
+            Store::Temporary(_) => Clock::new_virtual(None),
+        };
         Self {
             device,
             store,
+            clock,
             fixture: OnceLock::new(),
         }
     }
@@ -175,6 +185,7 @@ impl DesktopState {
             error.code = Code::InvalidArgs;
             error
         })?;
+        let opened = opened.with_clock(self.clock.clone());
         Ok(Some(self.fixture.get_or_init(|| Arc::new(opened)).clone()))
     }
 }

@@ -60,7 +60,8 @@ pub struct Setup {
 impl Session {
     pub fn new(process: &Process, setup: Setup) -> Self {
         let desktop = process.desktop(&setup.selection.device);
-        let (clock, notes) = (Clock::new(process.cancel.clone()), Notes::default());
+        let clock = Clock::new(desktop.clock.clone(), process.cancel.clone());
+        let notes = Notes::default();
         let mode = match (setup.settings.dry_run, process.read_only) {
             (true, _) => Mode::DryRun,
             (_, true) => Mode::ReadOnly,

@@ -15,7 +15,7 @@ use serde::Serialize;
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const RELEASE_TIMEOUT: Duration = Duration::from_secs(2);
 
@@ -157,7 +157,7 @@ impl Router {
         cancel: &Cancel,
     ) -> Result<Exchange> {
         let backend = self.backend(name)?;
-        let start = Instant::now();
+        let stopwatch = self.desktop.clock.stopwatch();
         let reply = backend.call(&Request::new(ops.to_vec(), timeout), cancel);
         let (outputs, failure, delivery) = judge(ops, reply);
         if let Some(records) = self.records.borrow_mut().as_mut() {
@@ -165,7 +165,7 @@ impl Router {
                 step_id: None,
                 backend: name.into(),
                 ops: ops.iter().map(op_name).collect(),
-                elapsed_ms: millis(start.elapsed()),
+                elapsed_ms: stopwatch.elapsed_ms(),
                 delivery,
                 failure: failure.as_ref().map(|failure| failure.kind),
             });

@@ -302,7 +302,7 @@ fn the_servers_flags_reach_every_call() {
 
 #[test]
 fn a_cancelled_call_ends_alone_and_actions_keep_their_order() {
-    let mac = form(Route::Fixture);
+    let mac = form(Route::Fixture).in_real_time();
     let mut client = Client::start(&mac, &[]);
     let stuck = client.begin("click", json!({"what": "Later", "timeout": 3_600_000}));
     let queued = client.begin("click", json!({"what": "Bold"}));

@@ -70,6 +70,7 @@ pub struct Mac {
     /// The desktop's built-in name or file.
     pub source: String,
     dir: TempDir,
+    pub(super) has_virtual_clock: bool,
     pub(super) fixture_folder: OnceLock<OsString>,
 }
 
@@ -94,6 +95,7 @@ impl Mac {
             sim: Simulator::start(&binaries::simulator(), desktop, options).unwrap(),
             source: source.to_str().unwrap().into(),
             dir,
+            has_virtual_clock: route == Route::Fixture,
             fixture_folder: OnceLock::new(),
         };
         if route == Route::Plugin {
@@ -106,6 +108,13 @@ impl Mac {
             mac.install("macos-agent-backend-relay", &script);
         }
         mac
+    }
+
+    /// On the fixture route, sleeping takes no time. A test needs this if it sends a signal, runs
+    /// commands side by side or changes the desktop during one.
+    pub fn in_real_time(mut self) -> Self {
+        self.has_virtual_clock = false;
+        self
     }
 
     /// A path in the private folder where commands run.
@@ -153,6 +162,9 @@ impl Mac {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
+        if self.has_virtual_clock {
+            command.env("AGENTS_MACOS_AGENT_VIRTUAL_CLOCK", "1");
+        }
         match self.route {
             Route::Auto => &mut command,
             Route::Fixture => command.env("AGENTS_MACOS_AGENT_FIXTURE", &self.source),

@@ -4,6 +4,7 @@
 
 use super::{Json, Mac, Run, Tool, json};
 use macos_agent::backends::fixture::Fixture;
+use macos_agent::backends::system::clock::Clock;
 use macos_agent_sim::desktop::{Desktop, ElementId, Holder, KeyEvent, Modifiers, Value};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -56,7 +57,14 @@ impl Mac {
     }
 
     fn fixture(&self) -> Fixture {
-        Fixture::new(&self.source, Some(self.fixture_state())).unwrap()
+        let state = self.fixture_state();
+        let clock = match self.has_virtual_clock {
+            true => Clock::new_virtual(state.parent()),
+            false => Clock::Real,
+        };
+        Fixture::new(&self.source, Some(state))
+            .unwrap()
+            .with_clock(clock)
     }
 
     pub fn inspect<T>(&self, look: impl FnOnce(&Desktop) -> T) -> T {

@@ -13,7 +13,6 @@ use crate::dispatch::secrets::{self, Secrets};
 use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::session::Session;
-use crate::session::clock::millis;
 use crate::session::device::Selection;
 use crate::text;
 use clap::Args;
@@ -24,7 +23,6 @@ use serde::Serialize;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::OnceLock;
-use std::time::Instant;
 
 #[derive(Args)]
 pub struct RunScenario {
@@ -101,9 +99,14 @@ impl Run for RunScenario {
         let (mut shown, mut withheld) = (Vec::new(), false);
         for (step, command) in steps.iter().zip(&commands) {
             progress.set_message(text::escape(&step.id));
-            let start = Instant::now();
+            let start_ms = session.clock.elapsed_ms();
             let ended = run_step(session, &step.id, command, withheld);
-            let record = Record::new(&step.id, command, &ended, millis(start.elapsed()));
+            let record = Record::new(
+                &step.id,
+                command,
+                &ended,
+                session.clock.elapsed_ms() - start_ms,
+            );
             let args = secrets::masked(command.args.get(1..).unwrap_or_default());
             let outcome = ledger.add(&record, &args, ended)?;
             let stdout = outcome.map(|outcome| outcome.render(command.global.format));

@@ -21,7 +21,7 @@ fn focused_field() -> Json {
 
 on_routes! { [fixture, hammerspoon, jxa]
     fn typing_is_not_interleaved(route) {
-        let mac = Mac::new(route, editor(json!([focused_field()])));
+        let mac = Mac::new(route, editor(json!([focused_field()]))).in_real_time();
         let word = |agent: char| agent.to_string().repeat(6);
         together(&mac, |agent| format!("input type --delay-ms 3 --submit --text {}", word(agent)));
         let mut turns: Vec<_> = drain(&mac).chunks(2).map(|turn| turn.join(", ")).collect();
@@ -31,7 +31,7 @@ on_routes! { [fixture, hammerspoon, jxa]
 
     fn each_text_reaches_its_own_field_and_the_clipboard_comes_back(route) {
         let fields = AGENTS.map(|agent| field(&format!("Field {agent}")));
-        let mac = Mac::new(route, editor(json!(fields)).with("clipboard", "mine"));
+        let mac = Mac::new(route, editor(json!(fields)).with("clipboard", "mine")).in_real_time();
         let filled = together(&mac, |agent| {
             let via = if agent < 'e' { "keys" } else { "paste" };
             format!("fill 'Field {agent}' --text 'from {agent}' --via {via} --no-changes --timeout-ms 600000")
@@ -44,7 +44,7 @@ on_routes! { [fixture, hammerspoon, jxa]
     }
 
     fn a_switch_that_all_want_on_is_pressed_once(route) {
-        let mac = Mac::new(route, editor(json!([checkbox("Wrap")])));
+        let mac = Mac::new(route, editor(json!([checkbox("Wrap")]))).in_real_time();
         together(&mac, |_| "check Wrap --no-changes --timeout-ms 600000".into());
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);
         together(&mac, |_| "ax click --role AXCheckBox --idempotency-key shared".into());
@@ -56,7 +56,7 @@ on_routes! { [fixture, hammerspoon, jxa]
             let root = json!({"role": "AXWindow", "children": [checkbox(&agent.to_string())]});
             json!({"app": {"name": format!("App {agent}")}, "root": root})
         });
-        let mac = Mac::new(route, desktop(apps));
+        let mac = Mac::new(route, desktop(apps)).in_real_time();
         together(&mac, |agent| format!("ax session start --app 'App {agent}' --session-id {agent}"));
         let look = |agent| format!("snapshot -i --session-id {agent}");
         let refs = |results: [Json; 8]| results.map(|result| result["nodes"][0]["ref"].to_string());
@@ -68,7 +68,7 @@ on_routes! { [fixture, hammerspoon, jxa]
     }
 
     fn one_that_gets_no_turn_times_out_and_a_killed_one_gives_its_turn_up(route) {
-        let mac = Mac::new(route, editor(json!([focused_field()])));
+        let mac = Mac::new(route, editor(json!([focused_field()]))).in_real_time();
         let mut slow = start(&mac, "input type --text ab --delay-ms 600000");
         wait_until(|| text_of(&mac, "Name") == "a");
         let error = mac.error("input type --text x --timeout-ms 100 --retries 2");
@@ -85,7 +85,7 @@ on_routes! { [fixture, hammerspoon, jxa]
     fn long_waits_do_not_starve_an_action(route) {
         let go = control("AXButton", "Go").with("on", json!({"AXPress": {"show": "#done"}}));
         let done = control("AXButton", "Done").with("hidden", true).with("name", "done");
-        let mac = Mac::new(route, editor(json!([go, done])));
+        let mac = Mac::new(route, editor(json!([go, done]))).in_real_time();
         let waiting = [
             "wait --text Done --timeout 120000",
             "wait --text Done --timeout 120000 --app Editor",

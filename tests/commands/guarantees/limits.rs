@@ -58,7 +58,7 @@ on_routes! { [fixture, hammerspoon, jxa]
 
     /// How far a read gets in its time depends on the machine; what it may then claim does not.
     fn a_hundred_thousand_children_end_flagged_or_in_a_timeout(route) {
-        let mac = extreme(route, "children");
+        let mac = extreme(route, "children").in_real_time();
         for line in ["ax list --limit 50", "snapshot -i"] {
             let run = Run::wait_for(start(&mac, &format!("{line} --timeout-ms 3000")));
             if run.code == Some(0) {

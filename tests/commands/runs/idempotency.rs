@@ -38,7 +38,7 @@ on_routes! {
     }
 
     fn callers_at_the_same_time_act_once(route) {
-        let mac = Mac::new(route, form());
+        let mac = Mac::new(route, form()).in_real_time();
         let callers = [(); 4].map(|()| mac.command_line(&keyed(SEND)).spawn().unwrap());
         let runs = callers.map(Run::wait_for);
         let replays = runs.iter().filter(|run| run.text().contains("replayed"));

@@ -34,7 +34,7 @@ fn the_desktop_lasts_until_a_reset_and_no_tool_is_started() {
 
 #[test]
 fn commands_at_the_same_time_lose_no_change() {
-    let mac = Mac::new(Route::Fixture, office());
+    let mac = Mac::new(Route::Fixture, office()).in_real_time();
     thread::scope(|scope| {
         for _ in 0..15 {
             scope.spawn(|| flip(&mac));
@@ -45,7 +45,7 @@ fn commands_at_the_same_time_lose_no_change() {
 
 #[test]
 fn slow_typing_lets_another_command_in_and_stops_when_it_takes_the_front() {
-    let mac = Mac::new(Route::Fixture, office());
+    let mac = Mac::new(Route::Fixture, office()).in_real_time();
     let typing = changed(
         text(&"a".repeat(1000)),
         json!({"delay_ms": 50, "receiver": {"pid": EDITOR}}),
