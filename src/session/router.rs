@@ -76,7 +76,7 @@ impl Router {
     }
 
     /// A backend by its own name. Starts no tool.
-    pub fn backend(&self, name: &str) -> Result<Arc<dyn Backend>> {
+    pub(super) fn backend(&self, name: &str) -> Result<Arc<dyn Backend>> {
         if let Some(backend) = self.opened.borrow().iter().find(|b| b.name() == name) {
             return Ok(backend.clone());
         }
@@ -103,7 +103,7 @@ impl Router {
         })
     }
 
-    pub fn send(&self, ops: &[Op], timeout: Duration, cancel: &Cancel) -> Result<Exchange> {
+    pub(super) fn send(&self, ops: &[Op], timeout: Duration, cancel: &Cancel) -> Result<Exchange> {
         let capability = capability_for(ops);
         let mut route = self.route(capability);
         let lists_desktop = ops.iter().any(|op| matches!(op, Op::Windows { pid: None }));
@@ -149,7 +149,7 @@ impl Router {
     }
 
     /// One call to one backend, with no fallback.
-    pub fn send_to(
+    pub(super) fn send_to(
         &self,
         name: &str,
         ops: &[Op],
