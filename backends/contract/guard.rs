@@ -70,6 +70,9 @@ pub struct Needs {
     pub settable: Option<String>,
     /// Report its frame.
     pub frame: bool,
+    /// Fail with `stale` unless `AXValue` is still this. It is read after the guard's checks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<serde_json::Value>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]

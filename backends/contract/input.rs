@@ -10,6 +10,9 @@ pub struct Receiver {
     pub pid: Option<i32>,
     /// Fail with `not_focused` unless the located element has the keyboard focus.
     pub focused: bool,
+    /// Fail with `not_in_front` unless this window, or a sheet on it, is its app's focused one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window_id: Option<u32>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -169,6 +169,23 @@ pub struct Node {
     /// A string, a finite number or a boolean. Never that of an `AXSecureTextField` (role or subrole).
     pub value: Option<Value>,
     pub value_cut: bool,
+    /// With `value`, of one that was cut: its last 200 characters, and its whole length in any unit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_tail: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_length: Option<u64>,
+    /// With `value`: the `AXValueDescription` of a slider, stepper or indicator, such as "-6.0 dB".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_description: Option<String>,
+    /// With `value`: the `AXMenuItemMarkChar` of a menu item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mark: Option<String>,
+    /// With `subrole`: the `AXModal` of a window, or of an element whose subrole is a dialog's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub modal: bool,
+    /// With `expanded`: the `AXDisclosureLevel` of a row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
     pub placeholder: Option<String>,
     pub help: Option<String>,
     /// The value, or else the title, of its `AXTitleUIElement`.
@@ -176,6 +193,7 @@ pub struct Node {
     pub enabled: Option<bool>,
     pub focused: bool,
     pub selected: bool,
+    /// `AXExpanded` or, for a row without it, `AXDisclosing`.
     pub expanded: Option<bool>,
     /// Left out unless all four numbers are finite.
     pub frame: Option<Frame>,

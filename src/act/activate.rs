@@ -31,6 +31,7 @@ impl Front {
         Receiver {
             pid: Some(self.pid),
             focused: false,
+            window_id: None,
         }
     }
 

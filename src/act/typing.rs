@@ -152,6 +152,7 @@ impl Field<'_> {
         Receiver {
             pid: Some(self.element.pid()),
             focused: true,
+            window_id: None,
         }
     }
 

@@ -186,6 +186,7 @@ impl Type {
         let receiver = Receiver {
             pid: front.filter(|_| session.gate.router.checks_receivers()),
             focused: false,
+            window_id: None,
         };
         let typing = Typing {
             text,

@@ -117,6 +117,7 @@ pub const ENABLED: Needs = Needs {
     action: None,
     settable: None,
     frame: false,
+    value: None,
 };
 
 /// The middle of its visible part or, if a control of its own lies there, a spot that is clear: a
