@@ -63,8 +63,10 @@ fn read(changes: Json) -> Tree {
     walk(&mut dump, &plan, &roots)
 }
 
+/// Sorted, since nodes come in the order in which they were read.
 fn titles(tree: &Tree) -> String {
-    let titles: Vec<_> = tree.nodes.iter().flat_map(|n| n.title.clone()).collect();
+    let mut titles: Vec<_> = tree.nodes.iter().flat_map(|n| n.title.clone()).collect();
+    titles.sort();
     titles.join(" ")
 }
 
@@ -84,10 +86,10 @@ fn find_delete(dump: &mut Dump, needs: Json) -> Result<Found, FailureKind> {
 fn a_dump_is_walked_as_the_plan_says() {
     assert_eq!(
         titles(&read(json!({}))),
-        "Inbox near Ann Delete far hunter2"
+        "Ann Delete Inbox far hunter2 near"
     );
     let on_screen = read(json!({"viewport": {"rows": 0, "each": 0, "total": 0}}));
-    assert_eq!(titles(&on_screen), "Inbox near Ann Delete far");
+    assert_eq!(titles(&on_screen), "Ann Delete Inbox far near");
     let cut = read(json!({"max_nodes": 2}));
     assert_eq!(
         (&*titles(&cut), cut.stopped),
@@ -99,8 +101,16 @@ fn a_dump_is_walked_as_the_plan_says() {
 fn a_dump_gives_no_handles_and_no_secrets() {
     let tree = read(json!({"fields": ["value"]}));
     assert!(tree.epoch.is_none() && tree.nodes.iter().all(|node| node.handle.is_none()));
-    assert_eq!(tree.nodes[2].value, Some(json!("Ann")));
-    assert_eq!(tree.nodes[5].value, None);
+    let value_of = |role: &str| {
+        &tree
+            .nodes
+            .iter()
+            .find(|node| node.role == role)
+            .unwrap()
+            .value
+    };
+    assert_eq!(*value_of("AXStaticText"), Some(json!("Ann")));
+    assert_eq!(*value_of("AXSecureTextField"), None);
 }
 
 #[test]

@@ -111,12 +111,13 @@ impl Front {
         session.gate.take_turn()
     }
 
-    /// Presses keys in the app, bringing it forward first if need be.
-    pub fn press(self, session: &Session, chords: &[Chord]) -> Result<()> {
-        let keys: Vec<Op> = chords
-            .iter()
-            .map(|chord| chord.press(self.receiver()))
-            .collect();
+    /// Presses keys in the app, bringing it forward first if need be. With `only_to`, no other window may get them.
+    pub fn press(self, session: &Session, chords: &[Chord], only_to: Option<u32>) -> Result<()> {
+        let receiver = Receiver {
+            window_id: only_to,
+            ..self.receiver()
+        };
+        let keys: Vec<Op> = chords.iter().map(|chord| chord.press(receiver)).collect();
         self.with(session, || session.gate.call(&keys)).map(drop)
     }
 

@@ -26,8 +26,13 @@ const REACTION_MS: u64 = 450;
 
 const SETTLING: Timing = Timing::new(2000, QUIET_MS);
 
-/// Waits for the target to settle, and says how it differs from `before`.
-pub fn watch(session: &Session, before: &ViewState, target: &Target) -> Result<Changes> {
+/// Waits for the target to settle, and says how it differs from `before`. Gives the last read too.
+pub fn watch(
+    session: &Session,
+    before: &ViewState,
+    target: &Target,
+    reaction_ms: u64,
+) -> Result<(Changes, Option<Reading>)> {
     let plan = ReadPlan {
         max_nodes: MOST_NODES,
         ..plan::front(Some(ON_SCREEN))
@@ -50,14 +55,17 @@ pub fn watch(session: &Session, before: &ViewState, target: &Target) -> Result<C
             .roots()
             .any(|root| root.is_window() && root.children == 0)
     };
-    match settle(session, before, look, is_empty) {
+    match settle(session, before, reaction_ms, look, is_empty) {
         Ok((reading, settled)) => {
             LastObserved::record(session, &reading)?;
-            Ok(Changes::new(before, view(session, &reading)?, settled))
+            Ok((
+                Changes::new(before, view(session, &reading)?, settled),
+                Some(reading),
+            ))
         }
         Err(error) if error.code == Code::NotFound => {
             session.notes.add("the app is no longer running");
-            Ok(Changes::new(before, ViewState::default(), true))
+            Ok((Changes::new(before, ViewState::default(), true), None))
         }
         Err(error) => Err(error),
     }
@@ -67,6 +75,7 @@ pub fn watch(session: &Session, before: &ViewState, target: &Target) -> Result<C
 fn settle(
     session: &Session,
     before: &ViewState,
+    reaction_ms: u64,
     look: impl Fn() -> Result<Reading>,
     is_suspicious: impl Fn(&Reading) -> bool,
 ) -> Result<(Reading, bool)> {
@@ -77,11 +86,12 @@ fn settle(
         return Ok((reading, false));
     }
     let mut previous = ViewState::glance(&reading);
-    session.pause(if previous.looks_like(before) {
+    let usual_ms = if previous.looks_like(before) {
         REACTION_MS
     } else {
         QUIET_MS
-    })?;
+    };
+    session.pause(usual_ms.max(reaction_ms))?;
     let waited = wait::poll(session, SETTLING, || {
         reading = look().map_err(|error| error.retry(Retry::WholeCommand))?;
         let then = std::mem::replace(&mut previous, ViewState::glance(&reading));

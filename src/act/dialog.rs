@@ -4,30 +4,18 @@ use super::press;
 use crate::backends::contract::Needs;
 use crate::session::Session;
 use crate::tree::element::GuardedElement;
-use crate::tree::{NodeRef, matching};
+use crate::tree::{NodeRef, matching, surface};
 use serde_json::Value;
 
-const ACCEPTING: [&str; 8] = [
-    "OK", "Yes", "Save", "Open", "Continue", "Done", "Allow", "Replace",
+/// Plain words of assent.
+#[rustfmt::skip]
+const ACCEPTING: [&str; 10] = [
+    "OK", "Yes", "Continue", "Done", "Allow", "Accept", "Agree", "Confirm", "Save", "Open",
 ];
-
-const DISMISSING: [&str; 6] = ["Cancel", "No", "Not Now", "Close", "Dismiss", "Don't Allow"];
-
+/// The answers that leave things as they were, and those that only put the dialog away.
+const CANCELLING: [&str; 4] = ["Cancel", "No", "Not Now", "Don't Allow"];
+const CLOSING: [&str; 2] = ["Close", "Dismiss"];
 const NEUTRAL: [&str; 4] = ["OK", "Done", "Close", "Dismiss"];
-
-/// The buttons that answer it: not those of its title bar, its lists or a sheet upon it.
-pub fn buttons(dialog: NodeRef<'_>) -> Vec<NodeRef<'_>> {
-    let is_apart =
-        |up: NodeRef| up.is_list() || up.is_any(&["AXSheet", "AXToolbar", "AXScrollArea"]);
-    let is_own = |el: &NodeRef| !el.lineage().take_while(|up| *up != dialog).any(is_apart);
-    let titled = dialog
-        .descendants()
-        .filter(|el| el.is("AXButton") && el.own_name().is_some());
-    titled
-        .filter(|el| el.subrole.is_none() || el.title.is_some())
-        .filter(is_own)
-        .collect()
-}
 
 fn sole<'t>(buttons: &[NodeRef<'t>], test: impl Fn(&NodeRef) -> bool) -> Option<NodeRef<'t>> {
     let mut found = buttons.iter().copied().filter(test);
@@ -40,34 +28,47 @@ pub fn roles<'t>(
     session: &Session,
     dialog: NodeRef<'t>,
 ) -> (Option<NodeRef<'t>>, Option<NodeRef<'t>>) {
-    let buttons = buttons(dialog);
+    let buttons = surface::buttons(dialog);
     let asking = ["AXDefaultButton", "AXCancelButton"].map(press::get);
     let mut answers = session
         .gate
         .attempt(&GuardedElement::new(dialog).then(Needs::default(), asking))
         .ok();
-    let mut declared = || {
-        let button: Value = answers.as_mut()?.take().ok()?;
-        sole(&buttons, |el| {
-            el.title.is_some() && el.title.as_deref() == button["title"].as_str()
-        })
+    let mut next = || {
+        answers
+            .as_mut()?
+            .take::<Value>()
+            .ok()
+            .filter(|button| !button.is_null())
     };
-    let (default, cancel) = (declared(), declared());
+    let (declared_default, declared_cancel) = (next(), next());
+    let titled = |declared: &Option<Value>| {
+        let title = declared.as_ref()?["title"].as_str()?;
+        sole(&buttons, |el| el.title.as_deref() == Some(title))
+    };
     let by_id = |id: &str| sole(&buttons, |el| el.identifier.as_deref() == Some(id));
-    let by_title = |titles: &[&str]| {
-        sole(&buttons, |el| {
-            titles.iter().any(|t| matching::is_named(t)(el))
-        })
-    };
-    let cancel = cancel.or(by_id("CancelButton")).or(by_title(&DISMISSING));
-    let accept = default
-        .filter(|default| Some(*default) != cancel)
-        .or(by_id("OKButton"));
-    let accept = accept
-        .or(sole(&buttons, |el| Some(*el) != cancel))
-        .or(by_title(&ACCEPTING));
+    let is_among =
+        |el: &NodeRef, titles: &[&str]| titles.iter().any(|title| matching::is_named(title)(el));
+    let by_title = |titles: &[&str]| sole(&buttons, |el| is_among(el, titles));
+    let cancel = titled(&declared_cancel)
+        .or(by_id("CancelButton"))
+        .or(by_title(&["Cancel"]))
+        .or(by_title(&CANCELLING));
+    let is_answer = |el: &NodeRef| Some(*el) != cancel && !is_among(el, &CANCELLING);
+    let accept = titled(&declared_default)
+        .or(by_id("OKButton"))
+        .filter(is_answer)
+        .or(by_title(&ACCEPTING).filter(is_answer));
+    // An app that makes Cancel the default does so because the other button destroys something.
+    let is_pair = declared_default.is_none() && cancel.is_some();
+    let beside_cancel = sole(&buttons, |el| {
+        is_answer(el) && !is_among(el, &CLOSING) && !is_among(el, &["Help"])
+    })
+    .filter(|_| is_pair);
     // An alert that only informs is answered by its one button either way.
-    let is_neutral = |el: &NodeRef| NEUTRAL.iter().any(|title| matching::is_named(title)(el));
-    let only = sole(&buttons, |_| true).filter(is_neutral);
-    (accept.or(only), cancel.or(only))
+    let only = sole(&buttons, |_| true).filter(|el| is_among(el, &NEUTRAL));
+    (
+        accept.or(beside_cancel).or(only),
+        cancel.or(by_title(&CLOSING)).or(only),
+    )
 }

@@ -59,6 +59,28 @@ pub struct ActionRun<'a> {
     complete: bool,
     /// An action that may or may not have happened.
     doubt: Option<Error>,
+    claim: Option<Claim>,
+    /// Whether the app was in front when its element was found.
+    pub is_in_front: bool,
+    /// How long the app gets to react to something that it has already shown.
+    pub reaction_ms: u64,
+}
+
+/// What the element must still show once the app has settled.
+struct Claim {
+    /// How the verb fails otherwise. Without it, the verb only stops short of `verified`.
+    failure: Option<String>,
+    /// `None` where the reading neither shows the effect nor contradicts it.
+    holds: Box<dyn Fn(NodeRef) -> Option<bool>>,
+}
+
+/// How a wait for an element's effect ended.
+pub enum Confirmed {
+    Seen,
+    /// The element is no longer there to show it.
+    Gone,
+    /// It shows something else.
+    Not(Box<Found>, Error),
 }
 
 impl<'a> ActionRun<'a> {
@@ -72,6 +94,9 @@ impl<'a> ActionRun<'a> {
             subject: None,
             complete: true,
             doubt: None,
+            claim: None,
+            is_in_front: false,
+            reaction_ms: 0,
         }
     }
 
@@ -126,6 +151,13 @@ impl<'a> ActionRun<'a> {
     /// Keeps how the app looks, to compare with afterwards, and names the element to act on.
     pub fn about_to_act(&mut self, reading: &Reading, subject: Option<usize>) -> Result<()> {
         self.session.gate.aim_at(aim(reading, subject));
+        self.is_in_front = reading.app.active;
+        // The action may change the window's title, or give another window the same.
+        if let Some(id) = reading.window().and_then(|window| window.window_id)
+            && self.reader.target.title.take().is_some()
+        {
+            self.reader.target.window_id = Some(id);
+        }
         if self.session.gate.delivery().may_repeat() {
             self.before = self
                 .options
@@ -163,35 +195,78 @@ impl<'a> ActionRun<'a> {
         self.subject.as_ref()?.reference
     }
 
+    /// Where the element that was acted on is in a later read.
+    fn subject_in(&self, reading: &Reading) -> Result<Option<usize>> {
+        let refs = refs::assign(self.session, reading, &[])?;
+        Ok(refs
+            .into_iter()
+            .find(|(_, r)| Some(*r) == self.subject_ref())
+            .map(|(at, _)| at))
+    }
+
     /// Waits until the element that was acted on shows the effect, which verifies the action.
-    pub fn confirm(&self, effect: &str, shows: impl Fn(NodeRef) -> bool) -> Result<()> {
+    pub fn confirm(&self, effect: &str, shows: impl Fn(NodeRef) -> bool) -> Result<Confirmed> {
         self.session.gate.end_turn();
-        let mut is_there = true;
-        let holds = |(reading, at): &(Reading, Option<usize>)| {
-            at.is_some_and(|at| shows(reading.tree.at(at)))
-        };
-        let waited = expect(self.session, holds).within(EFFECT, || {
+        let mut last = None;
+        let waited = expect(self.session, |is_shown: &bool| *is_shown).within(EFFECT, || {
             let reading = self.look()?;
-            let refs = refs::assign(self.session, &reading, &[])?;
-            let subject = refs
-                .into_iter()
-                .find(|(_, r)| Some(*r) == self.subject_ref());
-            is_there = subject.is_some();
-            Ok((reading, subject.map(|(at, _)| at)))
+            let found = self.subject_in(&reading)?.map(|at| Found { reading, at });
+            Ok(last
+                .insert(found)
+                .as_ref()
+                .is_some_and(|found| shows(found.el())))
         })?;
         let name = self.subject();
-        match (&waited.value, is_there) {
-            (Some(_), _) => {}
-            (None, false) => self
-                .session
-                .notes
-                .add(format!("{name} is no longer there to show the effect")),
-            (None, true) => {
-                let hint = Hint::with("It may be asking something: run {}.", &[Advice::Snapshot]);
-                return Err(waited.timed_out(&format!("{name} {effect}")).hint(hint));
+        let hint = Hint::with("It may be asking something: run {}.", &[Advice::Snapshot]);
+        let late = waited.timed_out(&format!("{name} {effect}")).hint(hint);
+        match (waited.value, last) {
+            (Some(_), _) => Ok(Confirmed::Seen),
+            (None, Some(Some(found))) => Ok(Confirmed::Not(found.into(), late)),
+            (None, Some(None)) => {
+                self.session
+                    .notes
+                    .add(format!("{name} is no longer there to show the effect"));
+                Ok(Confirmed::Gone)
             }
+            (None, None) => Err(late),
         }
-        Ok(())
+    }
+
+    /// Has the element looked at once more when the app has settled, since apps take an effect back.
+    pub fn claim(
+        &mut self,
+        failure: Option<String>,
+        holds: impl Fn(NodeRef) -> Option<bool> + 'static,
+    ) {
+        self.claim = Some(Claim {
+            failure,
+            holds: Box::new(holds),
+        });
+    }
+
+    fn check_claim(&self, settled: &Reading) -> Result<()> {
+        let Some(claim) = &self.claim else {
+            return Ok(());
+        };
+        let Some(at) = self.subject_in(settled)? else {
+            return Ok(());
+        };
+        let holds = (claim.holds)(settled.tree.at(at));
+        if expect(self.session, |holds: &bool| *holds).seen_in(holds.as_ref()) {
+            return Ok(());
+        }
+        self.session.gate.withdraw_verified();
+        match claim.failure.as_ref().filter(|_| holds.is_some()) {
+            Some(failure) => {
+                let now = refs::line(self.session, settled, at)?;
+                let message = format!("{} {failure}", now.name());
+                Err(Error::new(Code::NotActionable, message).hint(Hint::with(
+                    "Run {} before acting again.",
+                    &[Advice::Snapshot],
+                )))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Lets an action pass whose outcome is unknown, as a press is that opens a menu and then
@@ -215,16 +290,21 @@ impl<'a> ActionRun<'a> {
         session.gate.end_turn();
         let acted = !session.gate.delivery().may_repeat();
         let changes = match self.before.as_ref().zip(self.after.as_ref()) {
-            Some((before, target)) if acted => match changes::watch(session, before, target) {
-                Ok(changes) => Some(changes),
-                Err(error) if error.code == Code::Interrupted => return Err(error),
-                Err(error) => {
-                    session
-                        .notes
-                        .add(format!("what changed could not be read: {error}"));
-                    None
+            Some((before, target)) if acted => {
+                match changes::watch(session, before, target, self.reaction_ms) {
+                    Ok((changes, settled)) => {
+                        settled.map_or(Ok(()), |settled| self.check_claim(&settled))?;
+                        Some(changes)
+                    }
+                    Err(error) if error.code == Code::Interrupted => return Err(error),
+                    Err(error) => {
+                        session
+                            .notes
+                            .add(format!("what changed could not be read: {error}"));
+                        None
+                    }
                 }
-            },
+            }
             Some(_) => Some(Changes::of(Vec::new())),
             None => None,
         };

@@ -20,25 +20,67 @@ pub fn pointable(el: NodeRef) -> GuardedElement {
     GuardedElement::new(near.unwrap_or(el))
 }
 
-/// Presses an element by the ladder. A switch that is seen to flip, as a row that is seen to be
-/// selected or a field to have the focus, is verified.
+/// Presses an element by the ladder. A row that is seen to be selected, or a field to have the
+/// focus, is verified.
 pub fn press(run: &mut ActionRun, el: NodeRef) -> Result<Route> {
-    let state = el.switch_state();
-    let after = Vec::from_iter(state.map(|_| press::get("AXValue")));
-    let (stages, mut tried) = ([Stage::AxPress, Stage::Coordinate], Vec::new());
-    let mut element = GuardedElement::new(el);
     // A text that nothing can be done to has no use but as a place to click.
-    if !el.is_actionable() {
-        element = pointable(el);
+    let element = if el.is_actionable() {
+        GuardedElement::new(el)
+    } else {
+        pointable(el)
+    };
+    Ok(climb(run, el, &element, None)?.0)
+}
+
+/// Presses a switch, and gives its state if that could be read back in the same call. With
+/// `only_as_read`, nothing is sent if it has changed by itself meanwhile.
+pub fn flip(
+    run: &mut ActionRun,
+    el: NodeRef,
+    only_as_read: bool,
+) -> Result<(Route, Option<Toggle>)> {
+    let while_value = el.value.clone().filter(|_| only_as_read);
+    let element = GuardedElement {
+        while_value,
+        ..GuardedElement::new(el)
+    };
+    let (route, value) = climb(run, el, &element, Some("AXValue"))?;
+    // Chrome shows a box as flipped before the page has had its say.
+    Ok((
+        route,
+        value.as_ref().filter(|_| !el.in_web()).and_then(Toggle::of),
+    ))
+}
+
+fn climb(
+    run: &mut ActionRun,
+    el: NodeRef,
+    element: &GuardedElement,
+    attribute: Option<&str>,
+) -> Result<(Route, Option<Value>)> {
+    // A page's field may wait for a click and not for the focus, and its menu acts on the item under the pointer.
+    let clicks_field = el.takes_text() && el.in_web() && run.is_in_front;
+    let is_page_item = el.is("AXMenuItem") && el.lineage().any(NodeRef::is_page_menu);
+    let stages: &[Stage] = match clicks_field || is_page_item {
+        true => &[Stage::FrameCenter, Stage::AxPress],
+        false => &[Stage::AxPress, Stage::Coordinate],
+    };
+    let after = Vec::from_iter(
+        attribute
+            .or(clicks_field.then_some("AXFocused"))
+            .map(press::get),
+    );
+    let mut tried = Vec::new();
+    let pressed = press::press(run.session, element, stages, &after, &mut tried);
+    let pressed = run.allowing_doubt(pressed)?.filter(|pressed| pressed.same);
+    let value = pressed.and_then(|mut pressed| pressed.after.take::<Value>().ok());
+    if clicks_field {
+        expect(run.session, |has_focus: &Value| *has_focus == true).seen_in(value.as_ref());
     }
-    let pressed = press::press(run.session, &element, &stages, &after, &mut tried);
-    if let Some(mut pressed) = run.allowing_doubt(pressed)? {
-        let has_flipped =
-            |now: &Value| state.is_some() && Toggle::of(now).is_some_and(|now| Some(now) != state);
-        let now = pressed.after.take().ok().filter(|_| pressed.same);
-        expect(run.session, has_flipped).seen_in(now.as_ref());
-    }
-    Ok(tried.last().map_or(Route::AxPress, |(_, route)| *route))
+    Ok((
+        tried.last().map_or(Route::AxPress, |(_, route)| *route),
+        value,
+    ))
 }
 
 /// Makes a real gesture on an element.

@@ -1,6 +1,7 @@
 //! Getting text into a field: by writing its value, by keys or by paste, and seeing that it arrived.
 
 use super::activate::Front;
+use super::arrival::Arrival;
 use super::effect::expect;
 use super::keys::Chord;
 use super::paste::Borrowed;
@@ -21,11 +22,12 @@ const LONGEST_TYPED: usize = 200;
 /// What one character is allowed to take, beside the pause after it.
 const MS_PER_CHARACTER: u64 = 8;
 /// How long a field gets to show what it was given.
-const ARRIVAL: Timing = Timing::new(1500, 60);
+pub const ARRIVAL: Timing = Timing::new(1500, 60);
 /// A paste gets longer, since one that lands after the wait takes the user's own clipboard.
 const PASTE_ARRIVAL: Timing = Timing::new(4000, 60);
 /// How long an app gets to read the clipboard when the field cannot tell us that it has.
 const BLIND_PASTE_MS: u64 = 700;
+pub const UNREADABLE: &str = "the field could not be read back";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +39,8 @@ pub enum Via {
 
 pub struct Entry<'a> {
     pub text: &'a str,
+    /// What the field held when it was found, if it was read.
+    pub before: Option<&'a str>,
     pub via: Via,
     /// Use keys where a written value is refused or, in a web page, would not count.
     pub may_use_keys: bool,
@@ -44,16 +48,6 @@ pub struct Entry<'a> {
     pub clear_first: bool,
     /// Looks at the element, in the call that writes its value.
     pub after: &'a [Op],
-}
-
-/// What the field held in the end.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Arrival {
-    Exact,
-    /// The text is there, reformatted or among other text.
-    Altered,
-    Different,
-    Unreadable,
 }
 
 pub struct Entered {
@@ -83,14 +77,17 @@ pub fn enter(session: &Session, element: &GuardedElement, entry: &Entry) -> Resu
     let read_back = Some(&entered.arrival).filter(|_| entered.same && !ignored_by_page);
     expect(session, |arrival: &Arrival| *arrival == Arrival::Exact).seen_in(read_back);
     match entered.arrival {
-        Arrival::Altered => session
+        Arrival::Reformatted => session
             .notes
             .add("the field holds the text in another form; read it to check"),
+        Arrival::Extended => session
+            .notes
+            .add("the field holds more than the text; read it to check"),
         Arrival::Unreadable if element.nature == ElementKind::SecureField => {
             session.notes.add("a secure field cannot be read back");
         }
-        Arrival::Unreadable => session.notes.add("the field could not be read back"),
-        Arrival::Exact | Arrival::Different => {}
+        Arrival::Unreadable if entered.same => session.notes.add(UNREADABLE),
+        Arrival::Exact | Arrival::Different | Arrival::Unreadable => {}
     }
     Ok(entered)
 }
@@ -102,6 +99,20 @@ pub fn did_not_arrive() -> Error {
         "the field does not hold the text that was sent",
     )
     .hint("Read the field before sending anything again.")
+}
+
+/// Fails unless the field was seen to hold the text. A secure field cannot show that.
+pub fn require_arrival(field: &GuardedElement, arrival: Arrival) -> Result<()> {
+    let problem = match arrival {
+        _ if arrival.is_the_text() || field.nature == ElementKind::SecureField => return Ok(()),
+        Arrival::Unreadable => UNREADABLE,
+        _ => "the field holds more than the text",
+    };
+    Err(Error::new(
+        Code::NotActionable,
+        format!("{problem}, so Return was not pressed"),
+    )
+    .hint("If it is as you want it, run `macos-agent press return`."))
 }
 
 /// Presses Return in the field. What that brings about is not known, so nothing stays verified.
@@ -185,7 +196,7 @@ impl Field<'_> {
             }
             answers => answers,
         }?;
-        self.await_arrival(Via::Value, entry.text, answers)
+        self.await_arrival(Via::Value, entry, answers)
     }
 
     fn select_old_text(&self, entry: &Entry) -> Vec<Op> {
@@ -238,7 +249,7 @@ impl Field<'_> {
         let mut answers =
             last.map_or_else(|| self.send(&self.select_old_text(entry), &looking), Ok)?;
         let apps = answers.take::<Apps>().unwrap_or_default();
-        let mut entered = self.await_arrival(Via::Keys, entry.text, answers)?;
+        let mut entered = self.await_arrival(Via::Keys, entry, answers)?;
         note_secure_input(self.session, &apps);
         entered.same &= !apps.secure_input;
         entered.after = None;
@@ -266,13 +277,12 @@ impl Field<'_> {
             return self.type_keys(entry);
         }
         let (apps, mut saved) = self.save_clipboard()?;
-        let already_there = compare(&saved.take()?, entry.text) != Arrival::Different;
+        let already_there = Arrival::of(&saved.take()?, entry.text, None) != Arrival::Different;
         let _clipboard = Borrowed::new(self.session, saved.take()?, entry.text)?;
         let mut keys = self.select_old_text(entry);
         keys.push(Chord::new(&[Modifier::Cmd], "v").press(self.receiver()));
         let pasted = self.send(&keys, &self.looking());
-        let entered =
-            pasted.and_then(|answers| self.await_arrival(Via::Paste, entry.text, answers));
+        let entered = pasted.and_then(|answers| self.await_arrival(Via::Paste, entry, answers));
         // An app that reads the clipboard late would paste what we put back.
         let landed = entered
             .as_ref()
@@ -289,12 +299,12 @@ impl Field<'_> {
     }
 
     /// Apps take their time to show a text, so one short read proves nothing.
-    fn await_arrival(&self, via: Via, text: &str, mut answers: Answers) -> Result<Entered> {
+    fn await_arrival(&self, via: Via, entry: &Entry, mut answers: Answers) -> Result<Entered> {
         let same = answers.take().unwrap_or(false);
         let first = answers.take::<Value>().unwrap_or_default();
         let mut entered = Entered {
             via,
-            arrival: compare(&first, text),
+            arrival: Arrival::of(&first, entry.text, entry.before),
             same,
             after: Some(answers),
         };
@@ -316,63 +326,25 @@ impl Field<'_> {
         };
         let waited = wait::poll(self.session, timing, || {
             entered.arrival = Arrival::Unreadable;
-            let mut answers = self.session.gate.call(&reading)?;
-            entered.arrival = compare(&answers.take()?, text);
+            let mut answers = match self.session.gate.call(&reading) {
+                // Typing has moved it, so only a new read can find it.
+                Err(error) if error.cause == Some(FailureKind::Stale) => {
+                    entered.same = false;
+                    return Ok(Some(()));
+                }
+                answers => answers?,
+            };
+            entered.arrival = Arrival::of(&answers.take()?, entry.text, entry.before);
             entered.same &= answers.take::<bool>()?;
-            altered_reads += u32::from(entered.arrival == Arrival::Altered);
+            altered_reads += u32::from(matches!(
+                entered.arrival,
+                Arrival::Reformatted | Arrival::Extended
+            ));
             Ok((entered.arrival == Arrival::Exact || altered_reads > 6).then_some(()))
         });
         match waited {
             Err(error) if error.code == Code::Interrupted => Err(error),
             _ => Ok(entered),
         }
-    }
-}
-
-fn compare(value: &Value, text: &str) -> Arrival {
-    let held = match value {
-        Value::Null if text.is_empty() => String::new(),
-        Value::Null => return Arrival::Unreadable,
-        Value::String(held) => held.clone(),
-        other => other.to_string(),
-    };
-    let lines = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
-    let letters = |text: &str| -> String {
-        let folded = crate::text::fold(text);
-        folded.chars().filter(|c| c.is_alphanumeric()).collect()
-    };
-    let wanted_letters = letters(text);
-    if lines(&held) == lines(text) {
-        Arrival::Exact
-    } else if (!text.is_empty() && held.contains(text))
-        || (!wanted_letters.is_empty() && letters(&held) == wanted_letters)
-    {
-        Arrival::Altered
-    } else {
-        Arrival::Different
-    }
-}
-
-/// Replaces a field's text, and fails unless the field is seen to take it or cannot be read.
-pub fn fill(
-    session: &Session,
-    field: &GuardedElement,
-    text: &str,
-    via: Option<Via>,
-) -> Result<Via> {
-    let entry = Entry {
-        text,
-        via: via.unwrap_or(Via::Value),
-        may_use_keys: via.is_none(),
-        clear_first: false,
-        after: &[],
-    };
-    let entered = enter(session, field, &entry)?;
-    match entered.arrival {
-        Arrival::Different if entered.via == Via::Value => {
-            Err(did_not_arrive().hint("If the app ignores written values, add --via keys."))
-        }
-        Arrival::Different => Err(did_not_arrive()),
-        _ => Ok(entered.via),
     }
 }

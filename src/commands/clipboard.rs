@@ -5,7 +5,7 @@ use super::run::{Act, Kind, Run};
 use crate::act::done;
 use crate::act::effect::expect;
 use crate::backends::contract::Op;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::{Outcome, Report};
 use crate::session::Session;
 use crate::text;
@@ -68,7 +68,14 @@ impl Act for Set {
             &[Op::ClipboardSet { text: text.clone() }],
             &[Op::ClipboardGet],
         )?;
-        expect(session, |held: &Value| *held == text).seen_in(answers.take().ok().as_ref());
+        let held = answers
+            .take::<Value>()
+            .ok()
+            .map(|held| held.as_str().unwrap_or_default().to_owned());
+        if !expect(session, |held: &String| *held == text).seen_in(held.as_ref()) && held.is_some()
+        {
+            return Err(Error::failed("the clipboard does not hold the text").hint("Another app may have replaced it; `macos-agent clipboard get` shows what it holds."));
+        }
         let text_length = text.chars().count();
         done::done(
             session,

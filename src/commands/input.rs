@@ -9,8 +9,9 @@ use crate::backends::contract::{Apps, Button, Gesture, Modifier, Op, Place, Poin
 use crate::backends::contract::{Receiver, Typing};
 use crate::error::{Code, Error, Result, Retry};
 use crate::output::{Outcome, Pairs, Report, word};
-use crate::read::apps;
+use crate::read::{apps, last_field};
 use crate::session::Session;
+use crate::session::gate::Aim;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -125,11 +126,21 @@ pub struct Type {
 
 #[derive(Serialize)]
 struct Typed {
+    /// The app that got the keys.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    app: Option<String>,
     text_length: usize,
     enter: bool,
     delay_ms: Option<u64>,
     #[serde(flatten)]
     action: ActionReport,
+}
+
+fn aim_at_front(session: &Session, apps: &Apps) {
+    if let Some(front) = apps.apps.iter().find(|app| app.active) {
+        session.gate.aim_at(Aim::app(front, None));
+        last_field::warn_unless_in(session, front);
+    }
 }
 
 fn not_empty(text: &str) -> Result<()> {
@@ -163,6 +174,7 @@ impl Type {
 
     fn report(&self, session: &Session, text: &str) -> Result<Outcome> {
         Typed {
+            app: session.gate.aim().map(|aim| aim.app.name),
             text_length: text.chars().count(),
             enter: self.submit,
             delay_ms: self.delay_ms,
@@ -182,6 +194,7 @@ impl Type {
             return Err(apps::locked());
         }
         typing::note_secure_input(session, &apps);
+        aim_at_front(session, &apps);
         let front = apps::front_pid(&apps);
         let receiver = Receiver {
             pid: front.filter(|_| session.gate.router.checks_receivers()),
@@ -212,7 +225,8 @@ impl Report for Typed {
             Pairs::new("input.type")
                 .add("action_id", &self.action.meta.action_id)
                 .add("text_length", self.text_length)
-                .add("enter", self.enter),
+                .add("enter", self.enter)
+                .optional("app", self.app.as_ref()),
         )
     }
 }
@@ -265,6 +279,9 @@ impl Act for Hotkey {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
+        if last_field::is_set(session) {
+            aim_at_front(session, &session.gate.ask(Op::Apps).unwrap_or_default());
+        }
         session
             .gate
             .call(&[self.chord()?.press(Receiver::default())])?;

@@ -4,15 +4,19 @@ use super::flags::values::TextFlags;
 use super::flags::verb::{VerbFlags, WhatFlags};
 use super::run::Act;
 use crate::act::activate::Front;
-use crate::act::done;
+use crate::act::arrival::Arrival;
 use crate::act::keys::Chord;
 use crate::act::typing::{self, Via};
+use crate::act::{done, fill};
 use crate::error::{Delivery, Result};
 use crate::output::Outcome;
 use crate::session::Session;
 use crate::tree::matching::Purpose;
 use clap::Args;
 use serde::Serialize;
+
+/// Suggestions and searches wait for a pause in the typing.
+const SUGGESTING_MS: u64 = 500;
 
 #[derive(Args)]
 pub struct Fill {
@@ -49,14 +53,32 @@ impl Act for Fill {
         let text = self.text.read(session)?;
         self.flags.run(session, self.what.reference(), |run| {
             let wanted = self.what.locator(session, Purpose::Fill)?;
-            let (field, via) = run.act_on(&wanted, |_, found| {
-                let field = found.element();
-                typing::fill(session, &field, &text, self.via).map(|via| (field, via))
+            let (via, text_verified) = run.act_on(&wanted, |run, found| {
+                let el = found.el();
+                let filled = fill::fill(run, el, &text, self.via)?;
+                let text_verified = session.gate.delivery() == Delivery::Verified;
+                if self.submit {
+                    run.allowing_doubt(fill::submit(run, el, &filled))?;
+                } else if text_verified {
+                    run.claim(
+                        Some("did not keep the text".into()),
+                        move |el| match Arrival::of(&el.value.clone().into(), &filled.text, None) {
+                            _ if el.value_cut => Some(true),
+                            Arrival::Exact => Some(true),
+                            Arrival::Reformatted if !el.takes_text() => Some(true),
+                            Arrival::Different | Arrival::Unreadable => Some(false),
+                            Arrival::Reformatted | Arrival::Extended => None,
+                        },
+                    );
+                }
+                if filled.via == Via::Value && !self.submit && el.takes_text() {
+                    session
+                        .notes
+                        .add("if the app does not store a written value, use --via keys");
+                }
+                Ok((filled.via, text_verified))
             })?;
-            let text_verified = session.gate.delivery() == Delivery::Verified;
-            if self.submit {
-                run.allowing_doubt(typing::submit(session, &field))?;
-            }
+            run.reaction_ms = SUGGESTING_MS;
             let how = match via {
                 Via::Value if self.submit => "and submitted it",
                 Via::Value => "by writing its value",
@@ -65,11 +87,7 @@ impl Act for Fill {
                 Via::Paste if self.submit => "by paste and submitted it",
                 Via::Paste => "by paste",
             };
-            if via == Via::Value && !self.submit {
-                session
-                    .notes
-                    .add("if the app does not store a written value, use --via keys");
-            }
+
             let filled = Filled {
                 via: Some(via),
                 text_length: text.chars().count(),
@@ -116,7 +134,11 @@ impl Act for Press {
                 front.raise(session)?;
             }
             typing::note_secure_input(session, &reading.apps);
-            run.allowing_doubt(front.press(session, &self.chords))?;
+            let named = reading
+                .window()
+                .filter(|_| run.reader.target.picks_windows());
+            let only_to = named.and_then(|window| window.window_id);
+            run.allowing_doubt(front.press(session, &self.chords, only_to))?;
             let chords: Vec<_> = self.chords.iter().map(ToString::to_string).collect();
             Ok((format!("pressed {}", chords.join(" ")), Pressed { chords }))
         })

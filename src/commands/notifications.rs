@@ -147,7 +147,7 @@ impl Dismiss {
         let asked = self.action.as_deref().map(text::name_key);
         let is_closing = |(name, _): &&(&str, &str)| match &asked {
             Some(asked) => text::name_key(name) == *asked,
-            None => CLOSING.contains(&&*text::name_key(name)) || custom.len() == 1,
+            None => CLOSING.contains(&&*text::name_key(name)),
         };
         custom
             .iter()

@@ -6,6 +6,7 @@ use super::run::Act;
 use crate::act::activate::Front;
 use crate::act::done;
 use crate::act::driver::ActionRun;
+use crate::act::effect::expect;
 use crate::act::keys::Modifiers;
 use crate::act::pointer::{self, pointable};
 use crate::act::press::{self, Route};
@@ -14,13 +15,14 @@ use crate::error::{Code, Error, Result};
 use crate::find::Found;
 use crate::find::element::ElementLocator;
 use crate::find::refs::{self, StoredRef};
-use crate::find::resolver::Locator;
+use crate::find::resolver::{self, Locator};
 use crate::output::Outcome;
 use crate::read::target::Target;
 use crate::session::Session;
 use crate::tree::NodeRef;
 use crate::tree::element::GuardedElement;
 use crate::tree::matching::{LabelOrRef, Purpose};
+use crate::tree::role::Toggle;
 use clap::Args;
 use serde::Serialize;
 
@@ -40,6 +42,33 @@ fn gesture(
     Ok(Via {
         via: Some("pointer".into()),
     })
+}
+
+/// A switch that is seen to flip is verified.
+fn press_once(run: &mut ActionRun, found: &Found) -> Result<Route> {
+    let el = found.el();
+    let Some(before) = el.switch_state() else {
+        let is_named_by_it = |switch: &NodeRef| {
+            switch.is_toggle()
+                && switch.has_inferred_label()
+                && (switch.caption() == Some(el) || switch.row() == Some(el))
+        };
+        let near = el.parent().into_iter().flat_map(|up| up.descendants());
+        if el.label().is_some()
+            && near
+                .filter(|other| other.at.abs_diff(el.at) <= 40)
+                .any(|other| is_named_by_it(&other))
+        {
+            run.session
+                .notes
+                .add("this left the switch beside it alone; use `check` or `uncheck` for that");
+        }
+        return pointer::press(run, el);
+    };
+    let (route, now) = pointer::flip(run, el, false)?;
+    expect(run.session, |now: &Toggle| *now != before).seen_in(now.as_ref());
+    run.claim(None, move |el| Some(el.switch_state()? != before));
+    Ok(route)
 }
 
 #[derive(Args)]
@@ -71,8 +100,8 @@ impl Act for Click {
                 &self.what.locator(session, Purpose::Press)?,
                 |run, found| {
                     if is_plain {
-                        let via = match pointer::press(run, found.el())? {
-                            Route::CoordinateFallback => "pointer".into(),
+                        let via = match press_once(run, found)? {
+                            Route::FrameCenter | Route::CoordinateFallback => "pointer".into(),
                             route => crate::output::word(&route),
                         };
                         return Ok(Via { via: Some(via) });
@@ -214,7 +243,7 @@ impl Drag {
                 let at = wanted.pick(&from.reading, &wanted.plan());
                 (
                     &from.reading,
-                    at.map_err(|miss| wanted.explain(&from.reading, miss))?,
+                    at.map_err(|miss| resolver::explain(&wanted, &from.reading, miss))?,
                 )
             }
         };

@@ -79,6 +79,7 @@ impl Run for Read {
                 ..whole
             };
             let reading = reader.read(&plan)?.with_window()?;
+            reading.require_one_window()?;
             return Text::new(None, &reading, &surface::main_roots(&reading)).outcome();
         };
         let timing = Options {
@@ -120,12 +121,18 @@ impl Text {
             }
             let value = match el.switch_state() {
                 Some(state) => Some(state.word().into()),
-                None => el.value_string().filter(|_| el.is_input() || el.is_text()),
+                None if el.shown_value().is_some() => el.shown_value().map(Into::into),
+                None => el.value_string().filter(|_| {
+                    el.is_input()
+                        || el.is_text()
+                        || (el.is_control() && el.value_text().is_some())
+                        || el.is_any(&["AXProgressIndicator", "AXLevelIndicator"])
+                }),
             };
             let is_asked_for = element.is_some() && roots.contains(&el);
             let has_text = |inner: NodeRef| inner.words().is_some();
             let name = el.own_name().filter(|_| match value {
-                Some(_) => !is_asked_for && !el.is_text(),
+                Some(_) => !el.is_text() && (!is_asked_for || !el.is_input()),
                 None => {
                     !(el.descendants().take(8).any(has_text) || (is_asked_for && el.takes_text()))
                 }
@@ -137,7 +144,10 @@ impl Text {
             let before = parts.len();
             parts.extend(said.filter(|text| !text::is_blank(text)));
             // What is inside a field or a text only says its words again.
-            if el.is_closed_menu() || (parts.len() > before && (el.takes_text() || el.is_text())) {
+            if el.is_closed_menu()
+                || el.is_repeat()
+                || (parts.len() > before && (el.takes_text() || el.is_text()))
+            {
                 skip_to = el.span().end;
             }
         }

@@ -14,7 +14,9 @@ use crate::read::last_observed;
 use crate::session::Session;
 use crate::session::wait::Timing;
 use crate::text;
-use crate::tree::matching::{LabelOrRef, Purpose};
+use crate::tree::coverage::Extent;
+use crate::tree::matching::{LabelOrRef, Purpose, is_container};
+use crate::tree::reading::Reading;
 use crate::tree::scroll_area::ScrollArea;
 use crate::tree::visibility::{self, Side, Visibility};
 use crate::tree::{NodeRef, surface};
@@ -22,8 +24,9 @@ use crate::view::NodeLine;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-/// How long content gets to move, or to load, before the end is believed.
+/// How long content gets to move, and to load more before its end is believed.
 const MOVING: Timing = Timing::new(600, 60);
+const LOADING: Timing = Timing::new(1200, 120);
 
 #[derive(Clone, Copy, Default, ValueEnum, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,6 +62,9 @@ struct Scrolled {
     /// That moved the content.
     pages: u32,
     at_end: bool,
+    /// The wheel was turned, and nothing showed whether that moved anything.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unseen: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     found: Option<NodeLine>,
 }
@@ -86,6 +92,12 @@ impl Act for Scroll {
                     .iter()
                     .map(|line| format!(", found {}", line.name())),
             );
+            if scrolled.unseen {
+                summary = format!(
+                    "turned the wheel {direction} over {}; no movement could be seen",
+                    run.subject()
+                );
+            }
             summary.extend(scrolled.at_end.then_some(", end reached"));
             if let (Some(until), None) = (&self.until, &scrolled.found) {
                 let message = format!("{} did not come into view: {summary}", text::quote(until));
@@ -121,7 +133,17 @@ impl Scroll {
         let visibilities = visibility::survey(&reading.tree);
         let mut areas = ScrollArea::all(&roots, &visibilities);
         areas.sort_by_key(|area| area.is_at_end(self.side(), &visibilities));
-        let around = inside.and_then(|el| el.lineage().find(|up| up.is("AXScrollArea")));
+        let around = inside.and_then(|el| {
+            // A box that scrolls inside a page is no scroll area, and the wheel must be over it.
+            let clips = |up: NodeRef| up.descendants().any(|inner| inner.pinned_side().is_some());
+            let is_box = |up: NodeRef| {
+                up.in_web()
+                    && !up.is("AXWebArea")
+                    && up.visible_frame().is_some()
+                    && ((up == el && (is_container(el) || el.is("AXTextArea"))) || clips(up))
+            };
+            el.lineage().find(|up| up.is("AXScrollArea") || is_box(*up))
+        });
         // Some apps scroll what they do not call a scroll area.
         let area = around
             .or(areas.first().map(|area| area.el))
@@ -168,13 +190,35 @@ impl Scroll {
             if scrolled.pages >= most
                 || (scrolled.pages > 0 && session.clock.elapsed_ms() > longest)
             {
-                scrolled.at_end = area.is_at_end(side, &visibilities) && has_edge(area, side);
+                // A list may load more once its last row shows.
+                let has_grown = |reading: &Reading| {
+                    let area = ScrollArea::new(reading.same_as(area.el)?)?;
+                    (!area.is_at_end(side, &visibility::survey(&reading.tree))).then_some(())
+                };
+                scrolled.at_end = area.is_at_end(side, &visibilities)
+                    && has_edge(area, side)
+                    && run.resolver().until(LOADING, has_grown)?.is_none();
+                return Ok(scrolled);
+            }
+            if !area.shows_movement() {
+                let pages = f64::from(self.pages.unwrap_or(1));
+                area.scroll(session, side, area.page(side) * pages, true)?;
+                scrolled.unseen = true;
                 return Ok(scrolled);
             }
             area.scroll(session, side, area.page(side), by_wheel)?;
             let was = area.position();
-            let moved = run.resolver().until(MOVING, |reading| {
-                let area = ScrollArea::new(reading.same_as(area.el)?)?;
+            let timing = if area.is_at_end(side, &visibilities) {
+                LOADING
+            } else {
+                MOVING
+            };
+            let moved = run.resolver().until(timing, |reading| {
+                // Where the wheel went on to the page, the box may have left the screen.
+                let area = reading.same_as(area.el)?.lineage().find_map(|up| {
+                    ScrollArea::new(up)
+                        .filter(|_| up.depth() == area.el.depth() || up.is("AXScrollArea"))
+                })?;
                 (area.position() != was).then_some(area.el.at)
             })?;
             match moved {
@@ -188,13 +232,18 @@ impl Scroll {
                 {
                     by_wheel = true
                 }
-                None if area.overflow(side) > area.page(side) / 4.0 => {
+                None if area.hides(side) => {
                     let message = "nothing moved, although there is content further on";
                     let hint = "Name another list with --in; a verb reaches an element by its label without scrolling.";
                     return Err(Error::new(Code::NotActionable, message).hint(hint));
                 }
                 None => {
-                    scrolled.at_end = true;
+                    let ends_short = area.reach(side) < -1.0
+                        && area.el.is("AXScrollArea")
+                        && !area.el.descendants().any(|el| el.is("AXWebArea"));
+                    scrolled.at_end = now.reading.covers(Extent::Walk)
+                        && (scrolled.pages > 0 || has_edge(area, side) || ends_short);
+                    scrolled.unseen = scrolled.pages == 0 && !scrolled.at_end;
                     return Ok(scrolled);
                 }
             }
@@ -204,7 +253,7 @@ impl Scroll {
 
 /// Without a bar, a list that shows only what is in view looks the same at its end as anywhere.
 fn has_edge(area: ScrollArea, side: Side) -> bool {
-    area.bar(side).is_some() || area.overflow(side.opposite()) > area.page(side) / 4.0
+    area.bar(side).is_some() || area.hides(side.opposite())
 }
 
 fn gone() -> Error {

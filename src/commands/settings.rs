@@ -4,7 +4,7 @@ use super::run::Act;
 use crate::act::done;
 use crate::act::effect::expect;
 use crate::backends::contract::Op;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::output::Outcome;
 use crate::session::Session;
 use crate::session::store::Stored;
@@ -79,7 +79,10 @@ impl Act for Animations {
                 value: current,
             };
             let now = session.gate.act(&[set], &[get])?.take().ok();
-            expect(session, |now: &Value| now.as_bool() == current).seen_in(now.as_ref());
+            if !expect(session, |now: &Value| now.as_bool() == current).seen_in(now.as_ref()) {
+                return Err(Error::failed("the setting was not seen to change")
+                    .hint("A configuration profile may be holding it."));
+            }
         }
         if self.state == Switch::On {
             session.state.write("animations", &Saved::default())?;

@@ -12,7 +12,7 @@ use crate::environment;
 use crate::error::{Category, Delivery, Error, Result};
 use crate::hint::{Advice, Hint};
 use crate::output::{Format, Outcome};
-use crate::read::freshness;
+use crate::read::{freshness, last_field};
 use crate::session::device::Selection;
 use crate::session::gate::SHORTEST_CALL;
 use crate::session::process::Process;
@@ -80,6 +80,9 @@ fn run_unless_repeated(session: &Session, invocation: &Invocation) -> Result<Out
         let ended = run_with_retries(session, invocation);
         if !session.gate.delivery().may_repeat() {
             freshness::note_action(session);
+            if invocation.runner().kind() == Kind::Action {
+                last_field::remember(session);
+            }
         }
         conclude(session, invocation, ended)
     };

@@ -10,11 +10,11 @@ use crate::read::plan::EVERYWHERE;
 use crate::read::target::Target;
 use crate::session::Session;
 use crate::text;
-use crate::tree::coverage::{Extent, Shortfall};
-use crate::tree::matching::{self, LabelOrRef, Purpose};
+use crate::tree::matching::{self, LabelOrRef, Purpose, Query};
 use crate::tree::reading::Reading;
 use crate::tree::role::RoleFilter;
 use crate::tree::visibility::{self, Visibility};
+use crate::tree::within::within;
 use crate::tree::{NodeRef, surface};
 
 enum Name {
@@ -74,80 +74,91 @@ impl<'a> ElementLocator<'a> {
 
     /// Where the element must be to be acted on.
     pub fn scope<'r>(&self, reading: &'r Reading) -> Vec<NodeRef<'r>> {
-        let blocking = surface::blocking(reading);
-        match blocking.is_empty() || !self.purpose.can_be_blocked() {
-            true => surface::everything_shown(reading),
-            // A pop-up button whose menu is open can still be chosen from.
-            false if self.purpose == Purpose::Choose => surface::in_front(reading),
-            false => blocking,
+        match self.purpose.can_be_blocked() {
+            true => surface::in_front(reading),
+            false => surface::everything_shown(reading),
         }
     }
 
-    fn matches<'r>(&self, reading: &'r Reading, roots: &[NodeRef<'r>]) -> Result<Vec<NodeRef<'r>>> {
+    /// The best matches below some roots, among the elements that `admits`.
+    fn matches<'r>(
+        &self,
+        reading: &'r Reading,
+        roots: &[NodeRef<'r>],
+        admits: impl Fn(NodeRef) -> bool,
+    ) -> Result<Vec<NodeRef<'r>>> {
         let visibilities = visibility::survey(&reading.tree);
         let all = || {
             let all = roots.iter().flat_map(|root| root.subtree());
-            all.filter(|el| visibilities[el.at] != Visibility::Closed)
+            all.filter(|el| visibilities[el.at] != Visibility::Closed && admits(*el))
         };
         let by_ref = |known: &StoredRef| -> Result<Vec<NodeRef>> {
             let el = known
                 .find_in(self.session, reading, false)?
                 .map(|at| reading.tree.at(at));
-            Ok(Vec::from_iter(
-                el.filter(|el| roots.iter().any(|root| root.holds(*el))),
-            ))
+            Ok(Vec::from_iter(el.filter(|el| {
+                admits(*el) && roots.iter().any(|root| root.holds(*el))
+            })))
         };
         let holders = self.within.as_ref().map(|(_, within)| match within {
             Name::Ref(known) => by_ref(known),
-            Name::Label(label) => {
-                // The row that is called so beats one that only says so in another column.
-                let mut named: Vec<NodeRef> = all().filter(matching::is_named(label)).collect();
-                if named.iter().any(|el| el.is_row()) {
-                    named.retain(|el| el.is_row() || el.row().is_none());
-                }
-                Ok(named)
-            }
+            Name::Label(label) => Ok(matching::holders(all(), label)),
         });
         let holders = holders.transpose()?;
+        let narrow = |found: Vec<NodeRef<'r>>| {
+            let mut found = match &holders {
+                Some(holders) => holders
+                    .iter()
+                    .flat_map(|holder| within(&found, *holder))
+                    .collect(),
+                None => found,
+            };
+            found.sort_by_key(|el| el.at);
+            found.dedup();
+            // Pages keep collapsed copies of their controls.
+            if found
+                .iter()
+                .any(|el| visibilities[el.at] != Visibility::Flat)
+            {
+                found.retain(|el| visibilities[el.at] != Visibility::Flat);
+            }
+            found
+        };
         let role = self.role.as_deref().map(RoleFilter::new);
-        let mut found = match &self.name {
-            Name::Ref(known) => by_ref(known)?
-                .into_iter()
-                .map(|el| self.part_of(el))
-                .collect(),
+        match &self.name {
+            Name::Ref(known) => {
+                let resolved =
+                    Vec::from_iter(by_ref(known)?.into_iter().map(|el| self.part_of(el)));
+                let fits = |el: &NodeRef| role.as_ref().is_none_or(|role| role.accepts(*el));
+                let found = narrow(resolved.iter().copied().filter(fits).collect());
+                if found.len() < resolved.len() {
+                    let message = format!("{} does not fit --role or --in", self.what);
+                    return Err(Error::new(Code::NotFound, message)
+                        .hint("A ref needs neither.")
+                        .retry(Retry::WholeCommand));
+                }
+                Ok(found)
+            }
             Name::Label(label) if self.purpose == Purpose::Pick => {
-                let options = holders.into_iter().flatten().flat_map(matching::options);
+                let options = holders
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .flat_map(matching::options);
                 let is_it = |option: &NodeRef| {
                     matching::option_name(*option).is_some_and(|el| matching::is_named(label)(&el))
                 };
-                return Ok(options.filter(is_it).collect());
+                Ok(options.filter(is_it).collect())
             }
-            Name::Label(label) => matching::candidates(all(), label, self.purpose, role.as_ref()),
-        };
-        let is_resolved_ref = self.is_ref() && !found.is_empty();
-        found.retain(|el| role.as_ref().is_none_or(|role| role.accepts(*el)));
-        if let Some(holders) = holders {
-            found = holders
-                .into_iter()
-                .flat_map(|holder| matching::within(&found, holder))
-                .collect();
-            found.sort_by_key(|el| el.at);
-            found.dedup();
+            Name::Label(label) => {
+                let query = Query {
+                    label,
+                    purpose: self.purpose,
+                    role: role.as_ref(),
+                };
+                Ok(query.best(narrow(query.candidates(all()))))
+            }
         }
-        if is_resolved_ref && found.is_empty() {
-            let message = format!("{} does not fit --role or --in", self.what);
-            return Err(Error::new(Code::NotFound, message)
-                .hint("A ref needs neither.")
-                .retry(Retry::WholeCommand));
-        }
-        // Pages keep collapsed copies of their controls.
-        if found
-            .iter()
-            .any(|el| visibilities[el.at] != Visibility::Flat)
-        {
-            found.retain(|el| visibilities[el.at] != Visibility::Flat);
-        }
-        Ok(found)
     }
 
     /// The ref of a row will do for the one switch or field in it.
@@ -167,15 +178,26 @@ impl Locator for ElementLocator<'_> {
     type Match = usize;
 
     fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<usize, Miss> {
-        let found = self.matches(reading, &self.scope(reading))?;
+        let blocker_of = surface::blockers(reading);
+        let is_free = |el: NodeRef| {
+            // A pop-up button whose menu is open can still be chosen from.
+            let is_opener =
+                |blocker: NodeRef| self.purpose == Purpose::Choose && blocker.parent() == Some(el);
+            !self.purpose.can_be_blocked() || blocker_of(el).is_none_or(is_opener)
+        };
+        if self.purpose.can_be_blocked() && reading.window().is_some() {
+            surface::require_blockers(reading)?;
+        }
+        let found = self.matches(reading, &surface::everything_shown(reading), is_free)?;
         let el = match found[..] {
             [el] => el,
             [] => {
-                let elsewhere = self.matches(reading, &Vec::from_iter(reading.roots()))?;
-                let is_blocked =
-                    self.purpose.can_be_blocked() && !surface::blocking(reading).is_empty();
+                let elsewhere =
+                    self.matches(reading, &Vec::from_iter(reading.roots()), |_| true)?;
                 return match elsewhere[..] {
-                    [_, ..] if is_blocked => Err(Miss::Blocked),
+                    [el, ..] if !is_free(el) => {
+                        Err(blocker_of(el).map_or(Miss::Absent, |over| Miss::Blocked(over.at)))
+                    }
                     // A menu-bar item counts only if nothing in the window has the name.
                     [el] => Ok(el.at),
                     _ => Err(Miss::Absent),
@@ -199,7 +221,17 @@ impl Locator for ElementLocator<'_> {
             Ok(at) => !self.is_ref() && may_have_twin(look.reading.tree.at(at)),
             Err(_) => look.is_absent(),
         };
+        // A look at the screen does not enter closed menus.
+        let is_menu_item =
+            matches!(&self.name, Name::Ref(known) if known.seen.identity.name.role == "menu-item");
         look.with_viewport(Some(EVERYWHERE))
+            .filter(|_| !is_menu_item)
+            .or_else(|| {
+                (is_menu_item && look.plan.viewport.is_some()).then(|| ReadPlan {
+                    viewport: None,
+                    ..look.plan.clone()
+                })
+            })
             .filter(|_| is_open && !look.reading.tree.ran_out_of_time())
     }
 
@@ -221,20 +253,7 @@ impl Locator for ElementLocator<'_> {
                     .hint("Do what enables it first, or raise --timeout.");
             }
             (Miss::NotYet(error) | Miss::Other(error), ..) => return error,
-            (Miss::Blocked, ..) => {
-                let (blocker, way) = match reading.has_open_menu() {
-                    false => (
-                        "a sheet",
-                        Hint::with("Answer the sheet first: {} shows it.", &[Advice::Snapshot]),
-                    ),
-                    true => (
-                        "an open menu",
-                        "Close the menu first: `macos-agent press escape`.".into(),
-                    ),
-                };
-                return Error::new(Code::NotActionable, format!("{what} is behind {blocker}"))
-                    .hint(way);
-            }
+            (Miss::Blocked(at), ..) => return behind(what, reading.tree.at(at)),
             (Miss::Absent, Name::Ref(known), _) => return known.lost(reading),
             (Miss::Absent, _, Some((_, Name::Ref(known))))
                 if matches!(known.find_in(session, reading, false), Ok(None)) =>
@@ -262,28 +281,32 @@ impl Locator for ElementLocator<'_> {
                 .iter()
                 .map(|(holder, _)| format!(" in {holder}")),
         );
-        let mut error = match reading.shortfall(Extent::Walk) {
-            Some(Shortfall { cause, .. }) => Error::new(
-                Code::Timeout,
-                format!("{message}, as far as it was read: {cause}"),
-            ),
-            None => Error::new(Code::NotFound, message),
-        };
+        let mut error = Error::new(Code::NotFound, message);
         let scope = self.scope(reading);
         let all = || scope.iter().flat_map(|root| root.subtree());
         let mut near = matching::near(all(), label);
+        let suits = |el: &NodeRef| {
+            self.purpose
+                .demands()
+                .map_or(el.is_control(), |(suits, _)| suits(*el))
+        };
         if near.is_empty() {
-            let suits = |el: &NodeRef| {
-                self.purpose
-                    .demands()
-                    .map_or(el.is_control(), |(suits, _)| suits(*el))
-            };
             near.extend(
                 all()
                     .filter(suits)
                     .filter(|el| el.label().is_some())
                     .take(5),
             );
+        }
+        // The text may be there, and name no input beyond doubt.
+        if self.purpose.demands().is_some() {
+            let text = near.first().map_or(0, |el| el.at);
+            let mut unnamed = Vec::from_iter(
+                all().filter(|el| suits(el) && el.declared_name().is_none() && !near.contains(el)),
+            );
+            unnamed.sort_by_key(|el| el.at.abs_diff(text));
+            near.truncate(4);
+            near.extend(unnamed.into_iter().take(4));
         }
         error = error.hints(offer(reading, &near));
         let others = reading
@@ -299,6 +322,28 @@ impl Locator for ElementLocator<'_> {
         }));
         error.hint(LOOK)
     }
+}
+
+fn behind(what: &LabelOrRef, blocker: NodeRef) -> Error {
+    let look = Hint::with("Answer it first: {} shows it.", &[Advice::Snapshot]);
+    let (name, way) = match blocker.role.as_str() {
+        "AXMenu" => (
+            "an open menu".into(),
+            "Close the menu first: `macos-agent press escape`.".into(),
+        ),
+        "AXSheet" => (
+            "a sheet".into(),
+            Hint::with("Answer the sheet first: {} shows it.", &[Advice::Snapshot]),
+        ),
+        _ => (
+            format!(
+                "the modal dialog {}",
+                text::brief(blocker.own_name().unwrap_or_default())
+            ),
+            look,
+        ),
+    };
+    Error::new(Code::NotActionable, format!("{what} is behind {name}")).hint(way)
 }
 
 /// A table with few hidden rows is read whole before one of its rows is acted on.

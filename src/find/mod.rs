@@ -22,6 +22,7 @@ pub fn aim(reading: &Reading, at: Option<usize>) -> Aim {
     let el = at.map(|at| reading.tree.at(at));
     let window = el.map(NodeRef::root).or(reading.window());
     Aim {
+        is_field: el.is_some_and(NodeRef::takes_text),
         element: el.map(|el| NodeLine::new(el, None, 0, false).name()),
         ..Aim::app(&reading.app, window.and_then(|window| window.window_id))
     }

@@ -63,12 +63,26 @@ pub fn offer(session: &Session, reading: &Reading, elements: &[NodeRef]) -> Resu
     let refs = assign(session, reading, &positions)?;
     let describe = |el: &NodeRef| {
         let line = NodeLine::new(*el, refs.get(&el.at).copied(), 0, false);
+        let place = if el.root().is_front_window() {
+            "front"
+        } else {
+            "back"
+        };
+        let window = el
+            .root()
+            .window_id
+            .filter(|_| elements.iter().any(|other| other.root() != el.root()));
+        let window = window.map_or(String::new(), |id| format!(" of the {place} window {id}"));
         let surroundings = el.surroundings();
         let relation = if surroundings.binding { "in" } else { "near" };
         let context = surroundings.texts.first().and_then(|text| text.says());
         match context.filter(|context| Some(*context) != line.label.as_deref()) {
-            Some(context) => format!("{} {relation} {}", line.text(), text::brief(context)),
-            None => line.text(),
+            Some(context) => format!(
+                "{} {relation} {}{window}",
+                line.text(),
+                text::brief(context)
+            ),
+            None => format!("{}{window}", line.text()),
         }
     };
     Ok(elements.iter().map(describe).collect())
@@ -93,7 +107,7 @@ impl StoredRef {
             ..Apps::default()
         };
         let query = &asked.app;
-        if asked.names_app() && query.matching(&alone, Fit::Words).is_empty() {
+        if asked.names_app() && query.running(session, &alone, Fit::Words).is_empty() {
             let name = text::quote(&app.name);
             return Err(
                 stale(format!("{reference} belongs to {name}, not to {query}")).retry(Retry::Never),
@@ -178,6 +192,7 @@ impl StoredRef {
     pub fn aim(&self) -> Aim {
         let name = &self.seen.identity.name;
         Aim {
+            is_field: self.seen.element.takes_text(),
             element: Some(format!("[{}] {}", name.role, text::quote(&name.label))),
             ..Aim::app(&self.app, self.seen.element.guard.window_id)
         }

@@ -9,7 +9,7 @@ use crate::read::plan::{self, NEAR_THE_SCREEN};
 use crate::read::reader::Reader;
 use crate::session::wait::{Timing, Wait};
 use crate::tree::NodeRef;
-use crate::tree::coverage::Extent;
+use crate::tree::coverage::{Extent, Shortfall};
 use crate::tree::reading::Reading;
 
 /// A locator may ask for a wider read this many times in one look.
@@ -22,8 +22,8 @@ const SCROLLING_MS: u64 = 40;
 pub enum Miss {
     Absent,
     Disabled(usize),
-    /// A sheet or menu lies over it.
-    Blocked,
+    /// This sheet, dialog or menu lies over it.
+    Blocked(usize),
     /// The wait goes on, and ends with this error.
     NotYet(Error),
     /// The wait goes on if this [may pass](Error::may_pass).
@@ -98,6 +98,7 @@ impl<Match, Pick: Fn(&Reading) -> Result<Match, Miss>> Locator for Picking<Pick>
 
     fn pick(&self, reading: &Reading, _: &ReadPlan) -> Result<Match, Miss> {
         reading.missing_window().map_or(Ok(()), Err)?;
+        reading.require_one_window()?;
         self.0(reading)
     }
 }
@@ -241,7 +242,7 @@ impl<'r> Resolver<'r> {
         let look = self.wait_for(locator, timing, None)?;
         match look.picked {
             Ok(found) => Ok((look.reading, found)),
-            Err(miss) => Err(locator.explain(&look.reading, miss)),
+            Err(miss) => Err(explain(locator, &look.reading, miss)),
         }
     }
 
@@ -273,7 +274,7 @@ impl<'r> Resolver<'r> {
             plan,
             ..
         } = self.wait_for(locator, timing, Some(&mut *scroller))?;
-        let at = picked.map_err(|miss| locator.explain(&reading, miss))?;
+        let at = picked.map_err(|miss| explain(locator, &reading, miss))?;
         let mut found = Found { reading, at };
         for attempt in 0..3 {
             if !scroller.reveal(found.el(), attempt)? {
@@ -287,7 +288,27 @@ impl<'r> Resolver<'r> {
                 .filter(|again| again.element().looks_like(&found.element()))
                 .ok_or_else(changed)?;
         }
+        found.reading.keep_window_of(found.at);
         Ok(found)
+    }
+}
+
+/// A read that was cut short proves no absence, and makes no ref stale.
+pub fn explain(locator: &impl Locator, reading: &Reading, miss: Miss) -> Error {
+    let error = locator.explain(reading, miss);
+    match reading
+        .shortfall(Extent::Walk)
+        .filter(|_| reading.elsewhere.is_none() || error.code == Code::StaleRef)
+    {
+        Some(Shortfall { cause, .. }) if error.code == Code::NotFound => Error {
+            code: Code::Timeout,
+            message: format!("{error}, as far as it was read: {cause}"),
+            ..error
+        },
+        Some(shortfall) if error.code == Code::StaleRef => {
+            Error::from(shortfall).hint("The element may still be there.")
+        }
+        _ => error,
     }
 }
 

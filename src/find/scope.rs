@@ -42,9 +42,10 @@ pub fn scopes<'t>(roots: &[NodeRef<'t>], label: &str) -> Result<Vec<NodeRef<'t>>
     let mut named: Vec<NodeRef> = all().filter(matching::is_named(label)).collect();
     if named.is_empty() {
         let part = text::name_key(label);
-        named.extend(
-            all().filter(|el| el.names().any(|name| text::name_key(&name).contains(&part))),
-        );
+        named.extend(all().filter(|el| {
+            el.names()
+                .any(|(name, _)| text::name_key(&name).contains(&part))
+        }));
     }
     if named.iter().any(|el| matching::is_container(*el)) {
         named.retain(|el| matching::is_container(*el));

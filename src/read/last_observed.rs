@@ -30,7 +30,14 @@ impl Stored for LastObserved {}
 pub fn texts(el: NodeRef<'_>) -> impl Iterator<Item = &str> {
     let node = el.node();
     let named = [node.title.as_deref(), node.description.as_deref()];
-    named.into_iter().chain([el.value_text()]).flatten()
+    named
+        .into_iter()
+        .chain([
+            el.value_text(),
+            node.value_tail.as_deref(),
+            el.shown_value(),
+        ])
+        .flatten()
 }
 
 /// Lines, not whole texts, so that an old line of a log is still old when the log has grown.

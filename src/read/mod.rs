@@ -3,6 +3,7 @@
 pub mod apps;
 pub mod capture;
 pub mod freshness;
+pub mod last_field;
 pub mod last_observed;
 pub mod named_targets;
 pub mod picking;

@@ -3,8 +3,10 @@
 use super::reader::Reader;
 use super::target::Target;
 use super::windows;
-use crate::backends::contract::{self, App, Op, ReadPlan, Roots};
+use crate::backends::contract::{self, App, Capability, Op, ReadPlan, Roots};
+use crate::backends::registry;
 use crate::error::{Code, Error};
+use crate::session::Session;
 use crate::text;
 use crate::tree::{NodeRef, Tree};
 
@@ -12,9 +14,7 @@ impl Reader<'_> {
     /// It only explains a missing window, so it is asked for once and may fail.
     pub(super) fn elsewhere(&self) -> &[contract::Window] {
         self.elsewhere.get_or_init(|| {
-            let everywhere = Op::Windows { pid: None };
-            let listed = self.session.gate.ask_aside::<contract::Windows>(everywhere);
-            let mut windows = listed.unwrap_or_default().windows;
+            let mut windows = every_window(self.session);
             windows.retain(|window| !window.on_screen);
             windows
         })
@@ -57,11 +57,35 @@ impl Reader<'_> {
         match plan.roots {
             Roots::Others => windows.clear(),
             Roots::Front => {
+                let title = self.target.title.as_deref();
+                let is_whole =
+                    |window: &NodeRef| window.own_name().map(text::fold) == title.map(text::fold);
+                if title.is_some() && windows.iter().any(is_whole) {
+                    windows.retain(is_whole);
+                }
                 windows.sort_by_key(|window| {
                     let invisible = window.frame.is_some_and(|frame| frame.is_empty());
-                    (!window.is_front_window(), invisible, window.title.is_none())
+                    let is_modal = window.modal && !window.is_off_screen();
+                    (
+                        window.is("AXPopover"),
+                        !is_modal,
+                        !window.is_front_window(),
+                        invisible,
+                        window.title.is_none(),
+                    )
                 });
-                windows.truncate(1);
+                // An action must not choose among windows that a title leaves open; its element may.
+                match title.filter(|_| windows.len() > 1) {
+                    Some(_) if self.acting => windows.sort_by_key(|window| window.at),
+                    Some(title) => {
+                        let (count, title) = (windows.len(), text::brief(title));
+                        self.session.notes.add(format!(
+                            "{count} windows have {title} in their title; this is the foremost"
+                        ));
+                        windows.truncate(1);
+                    }
+                    None => windows.truncate(1),
+                }
             }
             Roots::Windows | Roots::All => {}
         }
@@ -93,9 +117,13 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn on_another_space(&self, app: &App, tree: &Tree) -> Option<Error> {
+    pub(super) fn window_elsewhere(&self, tree: &Tree) -> Option<u32> {
         let is_away = |window: &&contract::Window| !window.on_screen && !window.frame.is_empty();
-        let id = self.server_windows(tree).find(is_away)?.id;
+        Some(self.server_windows(tree).find(is_away)?.id)
+    }
+
+    pub(super) fn on_another_space(&self, app: &App, tree: &Tree) -> Option<Error> {
+        let id = self.window_elsewhere(tree)?;
         let name = text::quote(&app.name);
         let message = format!(
             "window {id} of {name} is not on screen: accessibility cannot read one on another Space"
@@ -117,6 +145,24 @@ impl Reader<'_> {
         let message = format!("no window of {name} {wanted} (windows: {titles})");
         Error::new(Code::NotFound, message).hint("Run `macos-agent windows list`.")
     }
+}
+
+/// Those on other Spaces too. They only explain a missing window, so a failure gives none.
+pub fn every_window(session: &Session) -> Vec<contract::Window> {
+    let mut route = session.gate.router.route(Capability::Windows);
+    route.retain(|name| !registry::traits(name).one_space);
+    let ask = |name| {
+        session
+            .gate
+            .try_backend(name, &[Op::Windows { pid: None }])
+            .ok()?
+            .take()
+            .ok()
+    };
+    route
+        .into_iter()
+        .find_map(ask)
+        .map_or_else(Vec::new, |listed: contract::Windows| listed.windows)
 }
 
 /// A sheet has a window of its own on screen, but its controls are in the tree of the next window

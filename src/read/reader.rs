@@ -17,7 +17,7 @@ const WAKING: Timing = Timing::new(1200, 200);
 pub struct Reader<'a> {
     pub session: &'a Session,
     pub target: Target,
-    acting: bool,
+    pub(super) acting: bool,
     /// The app keeps its process for the whole command.
     pid: Cell<Option<i32>>,
     follows_front: bool,
@@ -166,12 +166,13 @@ impl<'a> Reader<'a> {
         }
         let roots = self.roots(&tree, &plan);
         let has_window = roots.iter().any(|at| tree.at(*at).is_window());
-        let mut no_window = None;
+        let (mut no_window, mut elsewhere) = (None, None);
         if !has_window && plan.roots != Roots::Others {
             if !answers.sees_other_spaces && !app.background {
                 let own = self.elsewhere().iter().filter(|w| w.pid == app.pid);
                 tree.read.server_windows.extend(own.cloned());
             }
+            elsewhere = self.window_elsewhere(&tree);
             if self.target.picks_windows() {
                 no_window = Some(self.no_window(&app, &tree));
             } else if let Some(away) = self.on_another_space(&app, &tree) {
@@ -186,6 +187,7 @@ impl<'a> Reader<'a> {
             tree,
             roots,
             no_window,
+            elsewhere,
         })
     }
 }

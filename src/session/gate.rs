@@ -31,6 +31,8 @@ pub struct Aim {
     pub window_id: Option<u32>,
     /// Its role and label, as a snapshot prints them.
     pub element: Option<String>,
+    #[serde(skip)]
+    pub is_field: bool,
 }
 
 impl Aim {
@@ -39,6 +41,7 @@ impl Aim {
             app: app.clone(),
             window_id,
             element: None,
+            is_field: false,
         }
     }
 }
@@ -206,7 +209,7 @@ impl Gate {
         answer
     }
 
-    /// One call to one backend, with no fallback, to try that backend out.
+    /// One call to one backend, with no fallback.
     pub fn try_backend(&self, name: &str, ops: &[Op]) -> Result<Answers> {
         self.admit_in_turn(ops)?;
         let cancel = self.clock.cancel();
@@ -258,6 +261,11 @@ impl Gate {
         if !self.is_staging.get() {
             self.delivery.set(Delivery::Verified);
         }
+    }
+
+    /// A later reading no longer shows the effect.
+    pub fn withdraw_verified(&self) {
+        self.delivery.set(self.delivery().unproven());
     }
 
     pub fn served_by(&self) -> Option<String> {

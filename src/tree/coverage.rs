@@ -6,6 +6,9 @@ use crate::backends::contract::{LARGE_TABLE, Stop};
 use crate::error::{Code, Error, Result};
 use std::fmt;
 
+pub const ON_ANOTHER_SPACE: &str =
+    "its window is on another Space, where accessibility cannot read it";
+
 /// How much must have been read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
@@ -107,7 +110,11 @@ impl Tree {
 
 impl Reading {
     pub fn shortfall(&self, extent: Extent) -> Option<Shortfall> {
-        self.tree.shortfall(self.elements(), extent)
+        let away = self.elsewhere.map(|_| Shortfall {
+            cause: ON_ANOTHER_SPACE,
+            unread: 0,
+        });
+        away.or_else(|| self.tree.shortfall(self.elements(), extent))
     }
 
     pub fn covers(&self, extent: Extent) -> bool {

@@ -7,6 +7,7 @@ use crate::backends::contract::{
 };
 use crate::text;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -28,6 +29,9 @@ pub struct GuardedElement {
     pub aim: (f64, f64),
     /// The guard's path must hold as well as its handle, since only its place tells it from a twin.
     pub by_place: bool,
+    /// The `AXValue` that it must still have, for an action whose effect depends on that.
+    #[serde(skip)]
+    pub while_value: Option<Value>,
 }
 
 impl GuardedElement {
@@ -45,6 +49,7 @@ impl GuardedElement {
             actions: el.tree.has(Field::Actions).then(|| el.actions.clone()),
             aim: aim(el).unwrap_or((0.5, 0.5)),
             by_place: false,
+            while_value: None,
         }
     }
 
@@ -74,6 +79,10 @@ impl GuardedElement {
             },
             needs: Needs::default(),
         });
+        let needs = Needs {
+            value: self.while_value.clone(),
+            ..needs
+        };
         let whole = Op::Locate { guard, needs };
         by_path.into_iter().chain([whole]).collect()
     }
@@ -107,7 +116,7 @@ impl GuardedElement {
         let lasting = |check: &Check| ["AXRole", "AXIdentifier"].contains(&&*check.attribute);
         element.guard.checks.retain(lasting);
         element.guard.witnesses.retain(|witness| !is_own(witness));
-        element.by_place = false;
+        (element.by_place, element.while_value) = (false, None);
         element
     }
 }
@@ -181,7 +190,9 @@ fn guard(el: NodeRef) -> Guard {
         (Field::Title, "AXTitle", &el.title),
     ];
     for (field, attribute, text) in texts {
-        if tree.has(field) && !el.bare {
+        let is_built = matches!(field, Field::Title | Field::Description)
+            && el.own_name() != el.lasting_name();
+        if tree.has(field) && !el.bare && !is_built {
             checks.push(check(attribute, text.as_deref()));
         }
     }
@@ -196,7 +207,7 @@ fn guard(el: NodeRef) -> Guard {
     let mut witnesses = surroundings.texts;
     witnesses.extend(el.caption().filter(|caption| !witnesses.contains(caption)));
     let names_it = |inner: &NodeRef| el.own_name().is_none() && inner.words().is_some();
-    if el.is_control() || el.offers("AXPress") {
+    if (el.is_control() || el.offers("AXPress")) && !el.is_fillable() {
         witnesses.extend(el.descendants().take(8).find(names_it));
     }
     // Without an id, only its title says that the window at this position is still the same.

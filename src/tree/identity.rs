@@ -3,8 +3,10 @@
 use super::coverage::Extent;
 use super::element::GuardedElement;
 use super::reading::Reading;
+use super::role::Toggle;
 use super::{NodeRef, Tree};
 use crate::backends::contract::{CHECK_LENGTH, Step};
+use crate::digest::digest;
 use crate::text;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
@@ -41,6 +43,9 @@ pub struct RefRecord {
     pub in_row: bool,
     /// A later read showed that it was no longer there.
     pub gone: bool,
+    /// Which switches of its row were on, and whether the row was open.
+    #[serde(default)]
+    pub row_state: Option<u64>,
 }
 
 fn short(text: &str) -> String {
@@ -63,6 +68,13 @@ fn name(el: NodeRef, window: &str) -> Name {
         // A window keeps its id when its title changes.
         label: match el.window_id {
             Some(_) => String::new(),
+            None if el.own_name() != el.lasting_name() => {
+                short(el.lead().and_then(NodeRef::says).unwrap_or_default())
+            }
+            // That name goes as soon as the field is filled.
+            None if el.drawn_placeholder().is_some() => {
+                short(el.caption().and_then(NodeRef::words).unwrap_or_default())
+            }
             None => short(&el.label().unwrap_or_default()),
         },
     }
@@ -76,6 +88,18 @@ fn identity(el: NodeRef, name: Name) -> Identity {
         context: texts.map(short).collect(),
         binding: surroundings.binding,
     }
+}
+
+fn row_state(el: NodeRef) -> Option<u64> {
+    let row = el.row().or_else(|| el.list_item())?;
+    let has_state =
+        |el: &NodeRef| el.is_toggle() || el.is("AXDisclosureTriangle") || el.expanded.is_some();
+    let states = row
+        .subtree()
+        .take(60)
+        .filter(has_state)
+        .map(|el| (el.value.as_ref().and_then(Toggle::of), el.expanded));
+    Some(digest(format!("{:?}", Vec::from_iter(states))))
 }
 
 fn unlabelled(name: &Name) -> Name {
@@ -162,10 +186,15 @@ impl<'r> IdentityIndex<'r> {
         &self.reading.tree
     }
 
-    /// `None` for an element that was not studied.
     pub fn record(&self, at: usize) -> Option<RefRecord> {
-        let (el, identity) = (self.tree().at(at), self.identities.get(&at)?);
-        let twins = count(self.by_identity.get(identity));
+        let el = self.tree().at(at);
+        // One that was followed through a change of name has not been studied.
+        let identity = &self
+            .identities
+            .get(&at)
+            .cloned()
+            .unwrap_or_else(|| identity(el, name(el, &window_key(el.root()))));
+        let twins = count(self.by_identity.get(identity)).max(1);
         Some(RefRecord {
             element: GuardedElement {
                 by_place: twins > 1,
@@ -178,6 +207,7 @@ impl<'r> IdentityIndex<'r> {
             being_edited: el.focused,
             in_row: el.row().is_some(),
             gone: false,
+            row_state: row_state(el),
             identity: identity.clone(),
         })
     }
@@ -290,7 +320,39 @@ impl<'r> IdentityIndex<'r> {
             let being_edited = old.being_edited || self.tree().at(*at).focused;
             old.element.is_named_by_value() && being_edited && fits(at, &same_field)
         });
-        among_new_texts.or(relabelled).or(edited)
+        among_new_texts
+            .or(relabelled)
+            .or(edited)
+            .or_else(|| self.toggled(old))
+    }
+
+    /// Ticking or opening a row often rewrites its other texts and the names of its switches. It is
+    /// still the same row if it has its place and its first text, and its state is what has changed.
+    fn toggled(&self, old: &RefRecord) -> Option<usize> {
+        let root = self.tree().at(*self.roots.get(&old.identity.name.window)?);
+        let path = old.element.guard.path.get(1..)?;
+        let el = root.below(&Vec::from_iter(path.iter().map(|step| step.index)))?;
+        let has_lost_none = el
+            .lineage()
+            .zip(path.iter().rev())
+            .all(|(now, then)| now.step().of >= then.of);
+        let (before, now) = (
+            &old.identity,
+            identity(el, name(el, &old.identity.name.window)),
+        );
+        let names_its_state = el.is_toggle() || el.is_row() || el.is("AXDisclosureTriangle");
+        let is_it = has_lost_none
+            && old.twins == 1
+            && before.binding
+            && now.binding
+            && now.context.first() == before.context.first()
+            && (now.name == before.name
+                || (names_its_state && unlabelled(&now.name) == unlabelled(&before.name)))
+            && old
+                .row_state
+                .is_some_and(|state| Some(state) != row_state(el))
+            && self.same_handle(old, el.at) != Some(false);
+        is_it.then_some(el.at)
     }
 }
 

@@ -10,6 +10,33 @@ use std::borrow::Cow;
 const NEARBY: usize = 40;
 const LONGEST_JOINED: usize = 300;
 
+#[rustfmt::skip]
+const WINDOW_BUTTONS: [&str; 4] = [
+    "AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton",
+];
+
+/// Where a name comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// A title, description, title element or placeholder, or the words of a text.
+    Declared,
+    /// The text inside it.
+    Content,
+    /// A text beside it or drawn over it.
+    Caption,
+    /// The row that it is in.
+    Row,
+    Subrole,
+    /// Its help, or all the words of a card.
+    Remark,
+}
+
+impl Source {
+    pub fn is_inferred(self) -> bool {
+        matches!(self, Self::Caption | Self::Row)
+    }
+}
+
 fn telling(text: &Option<String>) -> Option<&str> {
     text.as_deref().filter(|text| !text::is_blank(text))
 }
@@ -19,6 +46,20 @@ impl<'t> NodeRef<'t> {
     pub fn value_text(self) -> Option<&'t str> {
         let value = self.node().value.as_ref()?.as_str();
         value.filter(|text| !text::is_blank(text))
+    }
+
+    /// How the app shows a number, if that says more than the number.
+    pub fn shown_value(self) -> Option<&'t str> {
+        let is_plain = |shown: &&str| {
+            shown.trim().parse().ok()
+                == self
+                    .value
+                    .as_ref()
+                    .and_then(Value::as_f64)
+                    .or(Some(f64::NAN))
+                || self.value_text() == Some(shown)
+        };
+        telling(&self.node().value_description).filter(|shown| !is_plain(shown))
     }
 
     /// Any value, as text.
@@ -41,39 +82,97 @@ impl<'t> NodeRef<'t> {
         self.is_text().then(words).flatten()
     }
 
-    /// The first that exists of title, description, title element, placeholder, the text inside,
-    /// the text of its row, help and subrole.
-    pub fn label(self) -> Option<Cow<'t, str>> {
-        let node = self.node();
-        let own = self.own_name().or_else(|| self.words());
-        let own = own.or_else(|| telling(&node.title_element));
-        own.or_else(|| telling(&node.placeholder))
-            .map(Cow::from)
-            .or_else(|| self.text_inside())
-            .or_else(|| self.text_beside().map(Cow::from))
-            .or_else(|| telling(&node.help).map(Cow::from))
-            .or_else(|| self.name_from_subrole().map(Cow::from))
+    /// The name that the app gives it.
+    pub fn declared_name(self) -> Option<&'t str> {
+        self.own_name()
+            .or_else(|| telling(&self.node().title_element))
     }
 
-    /// Whether its label is only that of the row that it is in.
-    pub fn borrows_label(self) -> bool {
-        let node = self.node();
-        let own = [
-            &node.title,
-            &node.description,
-            &node.title_element,
-            &node.placeholder,
-        ];
-        let is_nameless = own.into_iter().all(|name| telling(name).is_none());
-        is_nameless && self.row().is_some() && self.text_inside().is_none()
+    pub fn label(self) -> Option<Cow<'t, str>> {
+        self.all_names().next().map(|(name, _)| name)
+    }
+
+    /// Whether its label comes from the layout, and not from the app.
+    pub fn has_inferred_label(self) -> bool {
+        self.all_names()
+            .next()
+            .is_some_and(|(_, source)| source.is_inferred())
     }
 
     /// Everything that it could be asked for by: its label first.
-    pub fn names(self) -> impl Iterator<Item = Cow<'t, str>> {
+    pub fn names(self) -> impl Iterator<Item = (Cow<'t, str>, Source)> {
+        let is_alias = |source: &Source| matches!(source, Source::Declared | Source::Caption);
+        let all = self.all_names().enumerate();
+        let names = all
+            .filter(move |(nth, (_, source))| *nth == 0 || is_alias(source))
+            .map(|(_, name)| name);
+        // A card answers to all its words, although it is not labelled with them.
+        let is_card =
+            self.is_listener() && self.own_name().is_none() && self.span().len() <= NEARBY;
+        names.chain(
+            is_card
+                .then(|| self.words_inside())
+                .flatten()
+                .map(|words| (words.into(), Source::Remark)),
+        )
+    }
+
+    fn all_names(self) -> impl Iterator<Item = (Cow<'t, str>, Source)> {
         let node = self.node();
-        let others = [&node.description, &node.title_element, &node.placeholder];
-        let others = others.into_iter().filter_map(telling).chain(self.words());
-        self.label().into_iter().chain(others.map(Cow::from))
+        let declared = [
+            telling(&node.title),
+            telling(&node.description),
+            self.words(),
+            telling(&node.title_element),
+            telling(&node.placeholder),
+        ];
+        let declared = declared
+            .into_iter()
+            .flatten()
+            .map(|name| (name.into(), Source::Declared));
+        let is_chrome = move || {
+            WINDOW_BUTTONS
+                .iter()
+                .any(|subrole| self.has_subrole(subrole))
+        };
+        let later = (0..7).filter_map(move |step| match step {
+            0 => Some((self.text_inside()?, Source::Content)),
+            1 => Some((self.drawn_placeholder()?.words()?.into(), Source::Caption)),
+            2 => Some((self.caption()?.words()?.into(), Source::Caption)),
+            3 => Some((self.name_of_row()?.into(), Source::Row)),
+            4 | 6 => Some((
+                self.name_from_subrole()
+                    .filter(|_| is_chrome() == (step == 4))?
+                    .into(),
+                Source::Subrole,
+            )),
+            _ => Some((telling(&node.help)?.into(), Source::Remark)),
+        });
+        declared.chain(later)
+    }
+
+    /// It takes a press without being a control, as a container with a click listener does.
+    pub fn is_listener(self) -> bool {
+        self.offers("AXPress")
+            && self.depth() > 0
+            && !self.is_control()
+            && !self.is_text()
+            && !self.is_row()
+    }
+
+    /// Whether a listener is one thing, as a button made of a box and a text is. Otherwise its texts
+    /// are things of their own, and it has no name.
+    pub fn is_one_thing(self) -> bool {
+        if !self.is_listener() || self.is_list() || self.span().len() > 12 {
+            return false;
+        }
+        let texts = Vec::from_iter(self.descendants().filter(|el| el.words().is_some()));
+        let is_flat = texts.iter().all(|text| text.parent() == Some(self));
+        !self
+            .descendants()
+            .any(|el| el.is_control() || el.is_listener())
+            && is_flat
+            && (texts.len() <= 1 || !self.in_web())
     }
 
     /// Wrappers have none, or every group would be named after whatever comes first in it.
@@ -81,12 +180,13 @@ impl<'t> NodeRef<'t> {
         if self.is_row() {
             return self.lead().and_then(Self::says).map(Cow::from);
         }
-        let is_small = self.span().len() <= NEARBY;
-        let is_pressable = is_small && self.offers("AXPress") && self.depth() > 0;
-        let holds_label = self.is("AXHeading") || self.is_control() || is_pressable;
-        if !holds_label || self.takes_text() {
-            return None;
-        }
+        let holds_label = self.is("AXHeading") || self.is_control() || self.is_one_thing();
+        (holds_label && !self.is_fillable())
+            .then(|| self.words_inside())?
+            .map(Cow::from)
+    }
+
+    fn words_inside(self) -> Option<String> {
         let mut joined = String::new();
         let mut skip_to = 0;
         for el in self.descendants().take(NEARBY) {
@@ -97,12 +197,38 @@ impl<'t> NodeRef<'t> {
             if let Some(words) = el.words().or_else(image_name) {
                 joined.push_str(if joined.is_empty() { "" } else { " " });
                 joined.push_str(words.trim());
-            } else if !el.is_any(&["AXMenu", "AXPopover"]) {
+            } else if !el.is_any(&["AXMenu", "AXPopover"]) && !el.is_list() {
                 continue;
             }
             skip_to = el.span().end;
         }
-        (!joined.is_empty()).then_some(joined.into())
+        (!joined.is_empty()).then_some(joined)
+    }
+
+    /// A row's own name, unless the app builds that from the row's content and states.
+    pub fn lasting_name(self) -> Option<&'t str> {
+        let is_built = |name: &&str| {
+            self.is_row()
+                && self
+                    .lead()
+                    .and_then(Self::says)
+                    .is_some_and(|lead| name.contains(lead.trim()))
+        };
+        self.own_name().filter(|name| !is_built(name))
+    }
+
+    fn name_of_row(self) -> Option<&'t str> {
+        let row = self.row().filter(|_| self.is_control())?;
+        // A field that names its row is not named by its own value.
+        let lead = || row.lead().filter(|lead| *lead != self)?.says();
+        row.lasting_name().or_else(lead)
+    }
+
+    /// `AXCloseButton` is `close`.
+    fn name_from_subrole(self) -> Option<String> {
+        let subrole = self.subrole.as_deref().filter(|_| self.is("AXButton"))?;
+        let name = kebab(subrole.strip_suffix("Button").unwrap_or(subrole));
+        (name != "unknown").then(|| name.replace('-', " "))
     }
 
     /// The element that names a row: its first text, or a field before that, as in Finder.
@@ -128,26 +254,6 @@ impl<'t> NodeRef<'t> {
         let within = |el: &Self| !el.is_any(&["AXMenu", "AXPopover", "AXWebArea"]);
         let mut near = self.lineage().take(6).take_while(within);
         near.find(|el| el.is_row())
-    }
-
-    /// For a control: the name of its row or, outside one, its caption.
-    fn text_beside(self) -> Option<&'t str> {
-        if !self.is_control() {
-            return None;
-        }
-        let Some(row) = self.row() else {
-            return self.caption()?.words();
-        };
-        // A field that names its row is not named by its own value.
-        let lead = || row.lead().filter(|lead| *lead != self)?.says();
-        row.own_name().or_else(lead)
-    }
-
-    /// `AXCloseButton` is `close`.
-    fn name_from_subrole(self) -> Option<String> {
-        let subrole = self.subrole.as_deref().filter(|_| self.is("AXButton"))?;
-        let name = kebab(subrole.strip_suffix("Button").unwrap_or(subrole));
-        (name != "unknown").then(|| name.replace('-', " "))
     }
 }
 

@@ -1,5 +1,6 @@
 //! WHAT, a ref or a label: which element it means to a verb.
 
+use super::label::Source;
 use super::reference::Ref;
 use super::role::RoleFilter;
 use super::{NodeRef, surface};
@@ -56,7 +57,13 @@ impl fmt::Display for LabelOrRef {
 /// A test for a whole label, with case, spacing and a final colon or ellipsis ignored.
 pub fn is_named(label: &str) -> impl Fn(&NodeRef) -> bool + use<> {
     let wanted = text::name_key(label);
-    move |el| el.names().any(|name| text::name_key(&name) == wanted)
+    move |el| source_of(*el, &wanted).is_some()
+}
+
+fn source_of(el: NodeRef, wanted: &str) -> Option<Source> {
+    el.names()
+        .find(|(name, _)| text::name_key(name) == wanted)
+        .map(|(_, source)| source)
 }
 
 /// Has more in it than its own words.
@@ -86,7 +93,7 @@ impl Purpose {
     /// Whether only some elements will do, and how to call those.
     pub fn demands(self) -> Option<(Suits, &'static str)> {
         match self {
-            Self::Fill => Some((|el| el.takes_text(), "a text field")),
+            Self::Fill => Some((|el| el.is_fillable(), "a text field")),
             Self::Toggle => Some((
                 |el| el.is_toggle() || el.is("AXDisclosureTriangle"),
                 "a switch or checkbox",
@@ -111,18 +118,27 @@ impl Purpose {
         self != Self::Read
     }
 
-    /// Least for the best fit. Elements that tie are equals.
-    fn rank(self, el: NodeRef) -> u8 {
-        // A nameless button or field in a row has only borrowed the row's name. It may be its bin.
-        let borrows = el.is_control() && el.borrows_label();
-        let stands_for_row = self == Self::Press && (el.is_toggle() || el.is_any(&OPENERS));
-        match self {
-            Self::Scroll => u8::from(!is_container(el)),
-            Self::Read if el.is_input() && !borrows => 0,
-            Self::Read => 1 + u8::from(el.is_text() || borrows),
-            _ if borrows && !stands_for_row => 2,
+    /// Least for the best fit. Elements that tie are equals. Without a source, it was reached through
+    /// its row or a text nearby.
+    fn rank(self, el: NodeRef, source: Option<Source>) -> u8 {
+        let is_inferred = source.is_none_or(Source::is_inferred);
+        match (self, source) {
+            (Self::Scroll, _) => u8::from(!is_container(el) && !el.is("AXTextArea")),
+            // A stepper often has the name of the field that it steps.
+            (Self::Fill | Self::Toggle | Self::Choose | Self::Pick, _) => {
+                2 * u8::from(is_inferred) + u8::from(el.is("AXIncrementor") || el.is("AXSlider"))
+            }
+            (_, Some(Source::Subrole)) => 6,
+            (_, Some(Source::Row)) => 5,
+            (Self::Read, _) if el.is_text() || el.is("AXHeading") => 3,
+            (Self::Read, Some(Source::Caption)) => 2,
+            (Self::Read, _) => u8::from(!el.is_input() && !el.is_list()),
+            // A click on a text never flips the switch beside it.
+            (_, Some(Source::Caption)) if el.is_toggle() => 5,
+            (_, Some(Source::Caption)) => 2,
+            (_, Some(Source::Remark)) if el.is_listener() && el.children > 0 => 4,
             _ if el.is_actionable() => u8::from(el.is_text()),
-            _ => 2,
+            _ => 3,
         }
     }
 }
@@ -130,68 +146,92 @@ impl Purpose {
 /// Controls that open a menu of options.
 pub const OPENERS: [&str; 3] = ["AXPopUpButton", "AXMenuButton", "AXComboBox"];
 
-/// The elements among `all` that a label means, all equally good.
-pub fn candidates<'t>(
-    all: impl Iterator<Item = NodeRef<'t>>,
-    label: &str,
-    purpose: Purpose,
-    role: Option<&RoleFilter>,
-) -> Vec<NodeRef<'t>> {
-    let named: Vec<NodeRef> = all
-        .filter(|el| !el.is_window())
-        .filter(is_named(label))
-        .collect();
-    let demand = purpose.demands();
-    let suits = |el: &NodeRef| {
-        demand.is_none_or(|(suits, _)| suits(*el)) && role.is_none_or(|role| role.accepts(*el))
-    };
-    let mut found: Vec<NodeRef> = named.iter().copied().filter(suits).collect();
-    if found.is_empty() {
-        found = named.iter().flat_map(|el| beside(*el, suits)).collect();
-    }
-    if demand.is_none() && role.is_none() {
-        if !matches!(purpose, Purpose::Read | Purpose::Scroll) {
+/// What a verb asks for by label.
+pub struct Query<'q> {
+    pub label: &'q str,
+    pub purpose: Purpose,
+    pub role: Option<&'q RoleFilter>,
+}
+
+impl Query<'_> {
+    /// Every element among `all` that the label could mean, in order.
+    pub fn candidates<'t>(&self, all: impl Iterator<Item = NodeRef<'t>>) -> Vec<NodeRef<'t>> {
+        let named: Vec<NodeRef> = all
+            .filter(|el| !el.is_window())
+            .filter(is_named(self.label))
+            .collect();
+        let demand = self.purpose.demands();
+        let suits = |el: &NodeRef| {
+            demand.is_none_or(|(suits, _)| suits(*el))
+                && self.role.is_none_or(|role| role.accepts(*el))
+        };
+        let mut found: Vec<NodeRef> = named.iter().copied().filter(suits).collect();
+        if found.is_empty() {
+            found = named.iter().flat_map(|el| beside(*el, suits)).collect();
+        }
+        if demand.is_none()
+            && self.role.is_none()
+            && !matches!(self.purpose, Purpose::Read | Purpose::Scroll)
+        {
             found.iter_mut().for_each(|el| *el = acted_on_through(*el));
             // One of the words of a button is not its label; any text of a row stands for the row.
-            found.retain(|el| el.is_row() || is_named(label)(el));
+            found.retain(|el| el.is_row() || is_named(self.label)(el));
         }
-        let best = found.iter().map(|el| purpose.rank(*el)).min();
-        found.retain(|el| Some(purpose.rank(*el)) == best);
+        found.sort_by_key(|el| el.at);
+        found.dedup();
+        found
     }
-    found.sort_by_key(|el| el.at);
-    found.dedup();
-    // A row or wrapper gives way to what is inside it, unless the row itself is wanted.
-    let wants_outer = matches!(purpose, Purpose::Point | Purpose::Read);
-    match wants_outer {
-        true => surface::outermost(found.into_iter()),
-        false => {
-            let holds_next =
-                |at: usize| found.get(at + 1).is_some_and(|next| found[at].holds(*next));
-            (0..found.len())
-                .filter(|at| !holds_next(*at))
-                .map(|at| found[at])
-                .collect()
+
+    /// Those of the candidates that fit best, all equally well.
+    pub fn best<'t>(&self, mut found: Vec<NodeRef<'t>>) -> Vec<NodeRef<'t>> {
+        let wanted = text::name_key(self.label);
+        let rank = |el: &NodeRef| self.purpose.rank(*el, source_of(*el, &wanted));
+        let best = found.iter().map(rank).min();
+        found.retain(|el| Some(rank(el)) == best);
+        // A row or wrapper gives way to what is inside it, unless the row itself is wanted.
+        if matches!(self.purpose, Purpose::Point | Purpose::Read) {
+            return surface::outermost(found.into_iter());
         }
+        let holds_next = |at: usize| found.get(at + 1).is_some_and(|next| found[at].holds(*next));
+        (0..found.len())
+            .filter(|at| !holds_next(*at))
+            .map(|at| found[at])
+            .collect()
     }
 }
 
-/// A plain text or a cell is pressed by pressing the link, button or row that it is in.
+/// A plain text or a cell is pressed by pressing the link, button or row that it is in. A container
+/// that merely listens for clicks would not know which of its texts was meant.
 fn acted_on_through(el: NodeRef<'_>) -> NodeRef<'_> {
-    let takes_press = |el: &NodeRef| {
-        el.is_control() || el.offers("AXPress") || (el.is_row() && el.is_actionable())
+    let is_sole_text = |up: &NodeRef| {
+        up.descendants()
+            .all(|other| other == el || other.words().is_none())
+    };
+    // In a page, each cell of a row is a place of its own.
+    let is_its_row = |up: &NodeRef| {
+        up.is_row()
+            && up.is_actionable()
+            && (!up.in_web() || up.lead().is_some_and(|lead| el.holds(lead)))
+    };
+    let takes_press = |up: &NodeRef| {
+        up.is_control()
+            || is_its_row(up)
+            || (*up == el && el.offers("AXPress"))
+            || (up.is_one_thing() && is_sole_text(up))
     };
     let is_part = el.children == 0 || el.is_any(&["AXCell", "AXStaticText"]);
     let mut near = el
         .lineage()
         .take(5)
-        .take_while(|up| is_part && up.span().len() <= 40);
+        .take_while(|up| is_part && up.span().len() <= 40 && !up.is_list());
     near.find(|up| takes_press(up) && up.depth() > 0)
         .unwrap_or(el)
 }
 
 /// The suitable elements without a name of their own that a text, a row or a small group names.
 fn beside<'t>(name: NodeRef<'t>, suits: impl Fn(&NodeRef) -> bool) -> Vec<NodeRef<'t>> {
-    let unnamed = |el: &NodeRef| suits(el) && el.own_name().is_none();
+    let unnamed =
+        |el: &NodeRef| suits(el) && el.declared_name().is_none() && el.caption().is_none();
     if name.is_control() {
         return Vec::new();
     }
@@ -202,50 +242,6 @@ fn beside<'t>(name: NodeRef<'t>, suits: impl Fn(&NodeRef) -> bool) -> Vec<NodeRe
     let next = name.next().filter(|next| !next.is_text());
     let group = next.and_then(|next| next.subtree().take(3).find(unnamed));
     Vec::from_iter(group.filter(|el| !el.is_input()))
-}
-
-/// Of `found`, those in the row or group that `holder` is, or that holds it.
-pub fn within<'t>(found: &[NodeRef<'t>], holder: NodeRef<'t>) -> Vec<NodeRef<'t>> {
-    let those = |test: &dyn Fn(NodeRef) -> bool| {
-        Vec::from_iter(found.iter().copied().filter(|el| test(*el)))
-    };
-    if let Some(group) = Some(holder).filter(|el| is_container(*el)).or(holder.row()) {
-        return those(&|el| group.holds(el));
-    }
-    let named = those(&|el| el.surroundings().texts.contains(&holder));
-    if !named.is_empty() {
-        return named;
-    }
-    // Its group is the first around it that has anything to act on.
-    let has_many_things =
-        |up: &NodeRef| up.depth() == 0 || up.is_list() || up.is_any(&["AXScrollArea", "AXWebArea"]);
-    let mut groups = holder
-        .lineage()
-        .skip(1)
-        .take(3)
-        .take_while(|up| !has_many_things(up));
-    let is_other_control =
-        |el: NodeRef| el.is_actionable() && !el.holds(holder) && !holder.holds(el);
-    let Some(group) = groups.find(|group| group.descendants().any(is_other_control)) else {
-        return Vec::new();
-    };
-    // What has a text just like the holder around it belongs to that text.
-    let is_rival =
-        |el: NodeRef| el != holder && el.role == holder.role && el.depth() == holder.depth();
-    let has_own_name = |el: NodeRef| {
-        let branch = el.lineage().take_while(|up| !up.holds(holder)).last();
-        branch.is_some_and(|branch| {
-            branch
-                .descendants()
-                .any(|inner| is_rival(inner) && !el.holds(inner))
-        }) || (holder.is_text()
-            && el
-                .surroundings()
-                .texts
-                .iter()
-                .any(|text| text.parent() == holder.parent()))
-    };
-    those(&|el| group.holds(el) && !has_own_name(el))
 }
 
 /// The rows or items of a list, or the tabs of a group, but nothing on a tab's page.
@@ -278,6 +274,19 @@ pub fn near<'t>(all: impl Iterator<Item = NodeRef<'t>>, label: &str) -> Vec<Node
     near
 }
 
+/// What `--in LABEL` can mean. The row that is called so beats one that says so in another column.
+pub fn holders<'t>(all: impl Iterator<Item = NodeRef<'t>>, label: &str) -> Vec<NodeRef<'t>> {
+    let wanted = text::name_key(label);
+    let is_own = |source| !Source::is_inferred(source) && source != Source::Remark;
+    let mut named: Vec<NodeRef> = all
+        .filter(|el| source_of(*el, &wanted).is_some_and(is_own))
+        .collect();
+    if named.iter().any(|el| el.is_row()) {
+        named.retain(|el| el.is_row() || el.row().is_none());
+    }
+    named
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -295,10 +304,15 @@ mod tests {
             {"role": "AXLink", "in": [text("Help")]},
         ]}));
         let roles = |label: &str, purpose: Purpose| -> Vec<String> {
-            let found = candidates(tree.all(), label, purpose, None);
+            let query = Query {
+                label,
+                purpose,
+                role: None,
+            };
+            let found = query.best(query.candidates(tree.all()));
             found.iter().map(|el| el.role_name()).collect()
         };
-        assert_eq!(roles("zoom:", Purpose::Press), ["checkbox"]);
+        assert_eq!(roles("zoom:", Purpose::Press), ["row"]);
         assert_eq!(roles("Zoom", Purpose::Toggle), ["checkbox"]);
         assert_eq!(roles("Zoom", Purpose::Point), ["row"]);
         assert_eq!(roles("a.txt", Purpose::Press), ["row"]);

@@ -7,6 +7,12 @@ use crate::error::{Code, Error, Result};
 use crate::text;
 use std::fmt;
 
+#[rustfmt::skip]
+const CHANGING: [&str; 20] = [
+    "undo", "redo", "show", "hide", "enter", "exit", "start", "stop", "turn", "enable", "disable", "play",
+    "pause", "resume", "mute", "unmute", "lock", "unlock", "mark", "unmark",
+];
+
 /// Labels from the outermost menu inwards.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct MenuPath(pub Vec<String>);
@@ -53,20 +59,28 @@ pub fn submenu(el: NodeRef<'_>) -> Option<NodeRef<'_>> {
 
 /// Of a menu or a menu bar, without separators.
 pub fn items(menu: NodeRef<'_>) -> Vec<NodeRef<'_>> {
-    let is_item = |el: &NodeRef| el.is_any(&["AXMenuItem", "AXMenuBarItem"]);
+    let is_item = |el: &NodeRef| {
+        el.is_any(&["AXMenuItem", "AXMenuBarItem"])
+            || el.has_subrole("AXMenuExtra")
+            || (menu.is("AXMenuBar") && el.is_control())
+    };
     let all = surface::outermost(menu.descendants().filter(is_item));
     all.into_iter()
         .filter(|item| item.label().is_some())
         .collect()
 }
 
-/// The one item with a label. An exact spelling tells "Save" from "Save…".
-pub fn item<'t>(items: &[NodeRef<'t>], label: &str, place: &str) -> Result<NodeRef<'t>> {
-    let mut found: Vec<NodeRef> = items
-        .iter()
-        .copied()
-        .filter(matching::is_named(label))
-        .collect();
+/// The items with a label. An exact spelling tells "Save" from "Save…".
+pub fn named<'t>(items: &[NodeRef<'t>], label: &str) -> Vec<NodeRef<'t>> {
+    // A path does not keep the spaces around a label's own `>`.
+    let key = |name: &str| text::name_key(name).replace(" >", ">").replace("> ", ">");
+    let wanted = key(label);
+    let mut found = Vec::from_iter(
+        items
+            .iter()
+            .copied()
+            .filter(|el| el.names().any(|(name, _)| key(&name) == wanted)),
+    );
     let exact = |el: &NodeRef| {
         el.label()
             .is_some_and(|own| text::fold(own.trim()) == text::fold(label))
@@ -74,18 +88,43 @@ pub fn item<'t>(items: &[NodeRef<'t>], label: &str, place: &str) -> Result<NodeR
     if found.iter().any(exact) {
         found.retain(exact);
     }
-    let quoted = text::quote(label);
-    let (code, problem) = match found[..] {
-        [item] => return Ok(item),
-        [] => (Code::NotFound, format!("{place} has no item {quoted}")),
-        _ => (
-            Code::Ambiguous,
-            format!("{place} has {} items {quoted}", found.len()),
-        ),
+    found
+}
+
+/// The items that some labels begin with, and how many labels that takes: one may hold a `>`.
+pub fn step<'t>(items: &[NodeRef<'t>], labels: &[String]) -> (Vec<NodeRef<'t>>, usize) {
+    let tries = (1..=labels.len()).map(|count| (named(items, &labels[..count].join(">")), count));
+    let tries = Vec::from_iter(tries.filter(|(found, _)| !found.is_empty()));
+    let leads_on = |(found, count): &&(Vec<NodeRef>, usize)| {
+        *count == labels.len() || found.iter().any(|el| submenu(*el).is_some())
     };
+    tries
+        .iter()
+        .find(leads_on)
+        .or(tries.first())
+        .cloned()
+        .unwrap_or_default()
+}
+
+pub fn no_item(items: &[NodeRef], label: &str, place: &str) -> Error {
     let labels = text::list(items.iter().filter_map(|item| item.label()), 30);
-    Err(Error::new(code, format!("{problem}; it has {labels}"))
-        .hint("Give one of those labels, whole."))
+    Error::new(
+        Code::NotFound,
+        format!(
+            "{place} has no item {}; it has {labels}",
+            text::quote(label)
+        ),
+    )
+    .hint("Give one of those labels, whole.")
+}
+
+/// Whether a title is of the kind that an app rewrites just before its menu opens.
+pub fn may_be_outdated(item: NodeRef) -> bool {
+    let title = text::fold(item.own_name().unwrap_or_default());
+    title
+        .split(' ')
+        .next()
+        .is_some_and(|first| CHANGING.contains(&first))
 }
 
 /// The items that a path can start with: those of an open menu, else of the menu bars.
@@ -93,7 +132,16 @@ pub fn first_items<'r>(
     reading: &'r Reading,
     label: Option<&str>,
 ) -> (Vec<NodeRef<'r>>, &'static str) {
-    let open = surface::open_menus(reading).into_iter().flat_map(items);
+    // A menu that is part of the page counts for a label that it has.
+    let is_shown = |el: &NodeRef| {
+        el.is_open_menu()
+            || (el.is_page_menu()
+                && !el.is_closed_menu()
+                && label.is_some_and(|label| !named(&items(*el), label).is_empty()))
+    };
+    let open = surface::outermost(reading.elements().filter(is_shown))
+        .into_iter()
+        .flat_map(items);
     let bars = Surface::Menubar.roots(reading).into_iter().flat_map(items);
     let (open, bars): (Vec<NodeRef>, Vec<NodeRef>) = (open.collect(), bars.collect());
     let names =
@@ -102,21 +150,6 @@ pub fn first_items<'r>(
         true => (open, "the open menu"),
         false => (bars, "the menu bar"),
     }
-}
-
-/// Follows the rest of a path from its first item, as far as the tree has menus, and says how many
-/// labels that used.
-pub fn follow<'t>(first: NodeRef<'t>, path: &MenuPath) -> Result<(NodeRef<'t>, usize)> {
-    let (mut reached, mut used) = (first, 1);
-    for label in path.0.iter().skip(1) {
-        let items = submenu(reached).map(items).unwrap_or_default();
-        if items.is_empty() || !reached.is_enabled() {
-            break;
-        }
-        let place = text::quote(&MenuPath(path.0[..used].into()).to_string());
-        (reached, used) = (item(&items, label, &place)?, used + 1);
-    }
-    Ok((reached, used))
 }
 
 #[cfg(test)]

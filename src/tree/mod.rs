@@ -3,8 +3,10 @@
 mod caption;
 pub mod coverage;
 pub mod element;
+pub mod file_panel;
 pub mod identity;
 pub mod label;
+pub mod layout;
 pub mod matching;
 pub mod menus;
 pub mod reading;
@@ -16,10 +18,12 @@ pub mod selector;
 pub mod surface;
 pub mod surroundings;
 pub mod visibility;
+pub mod within;
 
 use crate::backends::contract::{self, Field, Node, Step, Stop};
 use crate::error::{Error, Result};
 use std::ops::{Deref, Range};
+use std::sync::OnceLock;
 
 /// How many levels are read unless more are asked for.
 pub const MAX_DEPTH: u32 = 256;
@@ -30,6 +34,8 @@ pub struct Tree {
     /// What was read of each described node. Only these can be checked later.
     pub fields: Vec<Field>,
     places: Vec<Place>,
+    /// Worked out when the first is asked for.
+    captions: OnceLock<caption::Captions>,
 }
 
 /// Where a node stands. Positions count in depth-first order, so a subtree is a range.
@@ -87,6 +93,7 @@ impl Tree {
             read,
             fields,
             places,
+            captions: OnceLock::new(),
         })
     }
 

@@ -2,7 +2,8 @@
 
 use super::{NodeRef, Tree};
 use crate::backends::contract::{App, Apps};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
+use crate::text;
 
 pub struct Reading {
     pub app: App,
@@ -12,6 +13,8 @@ pub struct Reading {
     pub roots: Vec<usize>,
     /// Why a window that was asked for is not among them.
     pub no_window: Option<Error>,
+    /// Its window is on another Space, where accessibility cannot read it.
+    pub elsewhere: Option<u32>,
 }
 
 impl Reading {
@@ -41,6 +44,32 @@ impl Reading {
     /// Fails if the target names a window that is not there.
     pub fn with_window(mut self) -> Result<Self> {
         self.no_window.take().map_or(Ok(self), Err)
+    }
+
+    /// Fails if a title has left several windows to choose from.
+    pub fn require_one_window(&self) -> Result<()> {
+        let windows = Vec::from_iter(self.roots().filter(|root| root.is_window()));
+        if windows.len() < 2 {
+            return Ok(());
+        }
+        let describe = |window: &NodeRef| {
+            format!(
+                "{} {}",
+                window.window_id.unwrap_or_default(),
+                text::brief(window.own_name().unwrap_or_default())
+            )
+        };
+        let listed = Vec::from_iter(windows.iter().take(10).map(describe)).join(", ");
+        Err(Error::new(Code::Ambiguous, format!("several windows have that in their title: {listed}"))
+.hint("Give more of the title; or run `macos-agent window activate --window-id ID`, and drop the title."))
+    }
+
+    /// Leaves out the windows but that of one element.
+    pub fn keep_window_of(&mut self, at: usize) {
+        let own = self.tree.at(at).root();
+        let is_kept =
+            |root: &usize| *root == own.at || !own.is_window() || !self.tree.at(*root).is_window();
+        self.roots = self.roots.iter().copied().filter(is_kept).collect();
     }
 
     pub fn missing_window(&self) -> Option<Error> {

@@ -125,8 +125,39 @@ impl NodeRef<'_> {
         self.is("AXStaticText")
     }
 
+    /// A row, or the small group that stands for one in a native list, as in a column of Finder.
     pub fn is_row(self) -> bool {
+        let is_item = || {
+            self.parent().is_some_and(|up| up.is("AXList"))
+                && self.span().len() <= 8
+                && self.own_name().is_none()
+                && !self.offers("AXPress")
+                && !self.in_web()
+        };
         self.is("AXRow")
+            || (self.is("AXGroup")
+                && is_item()
+                && self
+                    .descendants()
+                    .any(|el| el.says().is_some() && !el.offers("AXPress")))
+    }
+
+    /// `fill` can give it a value.
+    pub fn is_fillable(self) -> bool {
+        self.takes_text()
+            || self.is_any(&["AXIncrementor", "AXSlider", "AXDateField", "AXTimeField"])
+    }
+
+    /// It lists again what the rows of its table hold, as a browser's columns and headers do.
+    pub fn is_repeat(self) -> bool {
+        let is_headers = || {
+            self.is("AXGroup")
+                && self.children > 0
+                && self.children().all(|el| el.is("AXCell"))
+                && self.in_web()
+        };
+        let has_rows = |table: Self| table.is_list() && table.children().any(|el| el.is("AXRow"));
+        (self.is("AXColumn") || is_headers()) && self.parent().is_some_and(has_rows)
     }
 
     pub fn is_list(self) -> bool {
@@ -178,19 +209,49 @@ impl NodeRef<'_> {
         !is_separator && (self.is_control() || selectable || self.actions.iter().any(telling))
     }
 
-    /// Holds a question to the user, and blocks what lies behind it.
+    /// Holds a question to the user.
     pub fn is_dialog(self) -> bool {
         let subroles = ["AXDialog", "AXSystemDialog", "AXApplicationDialog"];
-        self.is("AXSheet") || subroles.iter().any(|subrole| self.has_subrole(subrole))
+        self.is("AXSheet") || self.modal || subroles.iter().any(|subrole| self.has_subrole(subrole))
+    }
+
+    /// A menu that is part of a page may be there all the time, and blocks nothing.
+    pub fn is_page_menu(self) -> bool {
+        self.is("AXMenu")
+            && self.in_web()
+            && !self.parent().is_some_and(|up| up.is("AXPopUpButton"))
+    }
+
+    /// A page's menu counts only while it has the focus, or a button of that page says that it is open.
+    pub fn is_open_menu(self) -> bool {
+        let is_opened = || {
+            let page = self.lineage().find(|up| up.is("AXWebArea")).unwrap_or(self);
+            let opens = |el: Self| {
+                el.expanded == Some(true) && el.is_any(&["AXPopUpButton", "AXMenuButton"])
+            };
+            self.offers("AXCancel")
+                || self.subtree().any(|el| el.focused)
+                || page.descendants().any(opens)
+        };
+        self.is("AXMenu") && !self.is_closed_menu() && (!self.is_page_menu() || is_opened())
     }
 
     /// A closed menu stays in the tree, with a frame that has no area.
-    pub fn is_open_menu(self) -> bool {
-        self.is("AXMenu") && self.area().is_some()
+    pub fn is_closed_menu(self) -> bool {
+        self.is("AXMenu") && self.area().is_none()
     }
 
-    pub fn is_closed_menu(self) -> bool {
-        self.is("AXMenu") && !self.is_open_menu()
+    /// The tick or dash of a menu item.
+    pub fn tick(self) -> Option<Toggle> {
+        let mark = self
+            .mark
+            .as_deref()
+            .filter(|mark| !mark.trim().is_empty())?;
+        Some(if ["-", "–", "−"].contains(&mark) {
+            Toggle::Mixed
+        } else {
+            Toggle::On
+        })
     }
 }
 

@@ -70,10 +70,23 @@ impl<'t> ScrollArea<'t> {
 
     /// The same, negative where the content ends short of the edge.
     pub fn reach(self, side: Side) -> f64 {
-        let frames = self.content().filter_map(NodeRef::area);
+        let frames = self.content().filter_map(NodeRef::spot);
         frames
             .map(|frame| beyond(&frame, &self.view, side))
             .fold(f64::MIN, f64::max)
+    }
+
+    /// Whether content was seen to lie out of sight on one side.
+    pub fn hides(self, side: Side) -> bool {
+        self.overflow(side) > self.page(side) / 4.0
+            || self.content().any(|el| el.pinned_side() == Some(side))
+    }
+
+    /// Whether it has anything by which a movement could be seen.
+    pub fn shows_movement(self) -> bool {
+        self.content()
+            .any(|el| el.spot().is_some() && !el.is("AXWebArea"))
+            || self.bar(Side::Below).or(self.bar(Side::Right)).is_some()
     }
 
     pub fn was_read_whole(self) -> bool {
@@ -87,11 +100,13 @@ impl<'t> ScrollArea<'t> {
             el.frame
                 .is_some_and(|frame| frame.intersect(&self.view).is_some())
         };
+        let bars = [Side::Below, Side::Right].map(|side| self.bar(side).map(|(_, at)| at));
         digest(
             self.content()
                 .filter(in_view)
                 .map(describe)
-                .collect::<String>(),
+                .collect::<String>()
+                + &format!("{bars:?}"),
         )
     }
 
@@ -117,6 +132,7 @@ impl<'t> ScrollArea<'t> {
         let has_unread = |el: NodeRef| el.unread_by_side(visibilities).contains(&(side, 0));
         let shown = |el: &NodeRef| visibilities[el.at] == Visibility::Visible && el.unread() > 0;
         self.overflow(side) < 1.0
+            && !self.hides(side)
             && self
                 .bar(side)
                 .is_none_or(|(_, at)| (at - end).abs() < 0.001)

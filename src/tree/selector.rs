@@ -182,7 +182,14 @@ impl Matcher {
 
     /// The matches in order, and what each filter left.
     pub fn run<'t>(&self, reading: &'t Reading) -> (Vec<NodeRef<'t>>, Vec<StageResult>) {
-        let mut matches: Vec<NodeRef> = reading.elements().filter(|el| !el.loops).collect();
+        let mut repeated = 0..0;
+        let is_once = |el: &NodeRef| {
+            if el.is_repeat() {
+                repeated = el.at + 1..el.span().end;
+            }
+            !el.loops && !repeated.contains(&el.at)
+        };
+        let mut matches: Vec<NodeRef> = reading.elements().filter(is_once).collect();
         let stages = self.tests.iter().map(|test| {
             let before_count = matches.len();
             matches = test.keep(&matches);

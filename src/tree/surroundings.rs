@@ -1,6 +1,7 @@
 //! The texts around an element that say which one it is: whose "Delete" button, say.
 
 use super::NodeRef;
+use super::layout::share_a_line;
 
 const MOST_TEXTS: usize = 4;
 /// A group of at most this many nodes is about one thing.
@@ -21,6 +22,13 @@ impl<'t> NodeRef<'t> {
             (row.naming_texts(self), true)
         } else if let Some(item) = self.list_item() {
             (item.naming_texts(self), true)
+        } else if let Some(menu) = self.parent().filter(|up| up.is("AXMenu") && !up.in_web()) {
+            (
+                Vec::from_iter(menu.parent().filter(|owner| {
+                    owner.is_any(&["AXMenuItem", "AXMenuBarItem"]) && owner.own_name().is_some()
+                })),
+                true,
+            )
         } else if let Some(question) = self.question() {
             (vec![question], true)
         } else {
@@ -33,10 +41,19 @@ impl<'t> NodeRef<'t> {
 
     /// The name of a row or a group, and the texts in it.
     fn naming_texts(self, of: Self) -> Vec<Self> {
-        let own = (self != of && self.own_name().is_some()).then_some(self);
+        let own = (self != of && self.lasting_name().is_some()).then_some(self);
         let lead = self.is_row().then(|| self.lead()).flatten();
+        // What is typed into an editor changes, and a row within a row has its own texts.
+        let is_own = |text: Self| {
+            !text
+                .lineage()
+                .take_while(|up| *up != self)
+                .any(|up| up.takes_text() || (self.is_row() && up.is_row()))
+                && !self.takes_text()
+        };
         let near = self.descendants().take(2 * SMALL_GROUP);
-        let texts = near.filter(|el| Some(*el) == lead || (el.words().is_some() && *el != of));
+        let texts = near
+            .filter(|el| Some(*el) == lead || (el.words().is_some() && *el != of && is_own(*el)));
         let texts: Vec<_> = own.into_iter().chain(texts).take(MOST_TEXTS).collect();
         if !texts.is_empty() {
             return texts;
@@ -48,7 +65,7 @@ impl<'t> NodeRef<'t> {
     }
 
     /// The small group around it that is a row in all but its role.
-    fn list_item(self) -> Option<Self> {
+    pub fn list_item(self) -> Option<Self> {
         let small = |el: &Self| el.span().len() <= SMALL_GROUP && !el.is_list();
         let mut groups = self.lineage().skip(1).take(4).take_while(small);
         groups.find(|group| group.parent().is_some_and(Self::is_list))
@@ -66,12 +83,29 @@ impl<'t> NodeRef<'t> {
         inside.find(|el| el.words().is_some())
     }
 
-    /// The nearest group's name or texts; in a flat layout, the nearest text before it.
+    /// The nearest text on its line among its siblings, or else the nearest before it.
+    fn text_alongside(self) -> Option<Self> {
+        let before = std::iter::successors(self.previous(), |el| el.previous()).take(4);
+        let after = std::iter::successors(self.next(), |el| el.next()).take(4);
+        let on_its_line = |text: &Self| {
+            self.spot()
+                .zip(text.spot())
+                .is_some_and(|(own, other)| share_a_line(&own, &other))
+        };
+        let mut texts = before
+            .clone()
+            .chain(after)
+            .filter(|el| el.words().is_some());
+        texts
+            .find(|text| on_its_line(text) && Some(*text) != self.drawn_placeholder())
+            .or_else(|| before.clone().find(|el| el.words().is_some()))
+    }
+
+    /// The nearest group's name or texts; in a flat layout, the text alongside it.
     fn texts_nearby(self) -> Vec<Self> {
         for branch in self.lineage().take(4) {
             let Some(group) = branch.parent() else { break };
-            let mut before = std::iter::successors(branch.previous(), |el| el.previous()).take(4);
-            let text = before.find(|el| el.words().is_some());
+            let text = branch.text_alongside();
             let is_small = group.span().len() <= SMALL_GROUP && group.depth() > 0;
             let twice = |el: &Self| el.role == self.role && el.own_name() == self.own_name();
             let is_flat = is_small && group.descendants().filter(twice).count() > 1;

@@ -38,5 +38,6 @@ pub fn reading(root: &Value) -> Reading {
         tree: window(root),
         roots: vec![0],
         no_window: None,
+        elsewhere: None,
     }
 }

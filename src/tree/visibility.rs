@@ -38,7 +38,7 @@ pub enum Visibility {
     },
     /// Has no area. Its children may have one.
     Flat,
-    /// In a closed menu.
+    /// In a closed menu, or listed a second time.
     Closed,
 }
 
@@ -59,7 +59,7 @@ fn side_of(frame: &Frame, clip: &Frame) -> Side {
     }
 }
 
-/// The sight of every node, by position.
+/// The visibility of every node, by position.
 pub fn survey(tree: &Tree) -> Vec<Visibility> {
     let mut visibilities: Vec<Visibility> = Vec::with_capacity(tree.len());
     let mut clips: Vec<Option<Clip>> = Vec::new();
@@ -69,18 +69,37 @@ pub fn survey(tree: &Tree) -> Vec<Visibility> {
         let above = el
             .parent()
             .map_or(Visibility::Visible, |up| visibilities[up.at]);
-        visibilities.push(match (above, el.frame, clip) {
+        let outside = |side| Visibility::Outside {
+            owner: clip.map_or(el.root().at, |clip| clip.owner),
+            side,
+        };
+        // A child can be drawn outside its parent, but not outside a scroll area or its row.
+        let holds_it = |up: NodeRef| {
+            (up.is("AXScrollArea") || up.is_row())
+                && matches!(visibilities[up.at], Visibility::Outside { .. })
+        };
+        let is_inside = |frame: Frame| {
+            !frame.is_empty() && clip.is_some_and(|clip| !clip.hides(&el.role, &frame))
+        };
+        let own = match (above, el.frame, el.pinned_side()) {
             (Visibility::Closed, ..) => Visibility::Closed,
-            _ if el.is_closed_menu() => Visibility::Closed,
+            _ if el.is_closed_menu() || el.is_repeat() => Visibility::Closed,
+            (Visibility::Outside { .. }, _, Some(_)) => above,
+            (.., Some(side)) => outside(side),
             _ if floats(&el.role) || el.parent().is_none() => Visibility::Visible,
+            (Visibility::Outside { .. }, Some(frame), _)
+                if is_inside(frame) && !el.lineage().skip(1).any(holds_it) =>
+            {
+                Visibility::Visible
+            }
             (Visibility::Outside { .. }, ..) | (_, None, _) => above,
             (_, Some(frame), _) if frame.is_empty() => Visibility::Flat,
-            (_, Some(frame), Some(clip)) if clip.hides(&el.role, &frame) => Visibility::Outside {
-                owner: clip.owner,
-                side: side_of(&frame, &clip.frame),
+            (_, Some(frame), _) => match clip.filter(|clip| clip.hides(&el.role, &frame)) {
+                Some(clip) => outside(side_of(&frame, &clip.frame)),
+                None => Visibility::Visible,
             },
-            _ => Visibility::Visible,
-        });
+        };
+        visibilities.push(own);
         clips.push(narrow(el, clip));
     }
     visibilities
@@ -92,6 +111,56 @@ impl NodeRef<'_> {
         self.frame.filter(|frame| !frame.is_empty())
     }
 
+    /// Chrome pins what is scrolled out of a box to that box's edge, one point thick. It leaves
+    /// rows uncut, so a row is judged by its text.
+    pub fn pinned_side(self) -> Option<Side> {
+        if self.is("AXRow") {
+            return self.lead()?.pinned_side();
+        }
+        let frame = self.area()?;
+        let (is_flat, is_thin) = (frame.height <= 1.0, frame.width <= 1.0);
+        if !(is_flat || is_thin) || self.is("AXSplitter") || !self.in_web() {
+            return None;
+        }
+        let is_at = |a: f64, b: f64| (a - b).abs() <= 1.0;
+        let boxes = self
+            .lineage()
+            .skip(1)
+            .filter_map(|up| up.frame.filter(|f| f.height > 1.0 && f.width > 1.0));
+        let by_edge = boxes.clone().find_map(|around| match () {
+            () if is_flat && is_at(frame.bottom(), around.bottom()) => Some(Side::Below),
+            () if is_flat && is_at(frame.y, around.y) => Some(Side::Above),
+            () if !is_flat && is_at(frame.right(), around.right()) => Some(Side::Right),
+            () if !is_flat && is_at(frame.x, around.x) => Some(Side::Left),
+            () => None,
+        });
+        // A single point is a control that the page draws in some other way. The box itself may be missing from the tree.
+        let is_strip = is_flat != is_thin;
+        let later = || {
+            std::iter::successors(self.next(), |el| el.next())
+                .take(60)
+                .filter_map(Self::area)
+        };
+        by_edge.filter(|_| is_strip).or_else(|| {
+            match (
+                is_strip,
+                is_flat,
+                later().any(|f| {
+                    f.height > 1.0
+                        && f.width > 1.0
+                        && f.y <= frame.bottom() + 1.0
+                        && f.bottom() > frame.y
+                }),
+            ) {
+                (false, ..) => None,
+                (_, true, true) => Some(Side::Above),
+                (_, true, false) => Some(Side::Below),
+                (_, false, true) => Some(Side::Left),
+                (_, false, false) => Some(Side::Right),
+            }
+        })
+    }
+
     /// Whether it is a window that the window server does not show.
     pub fn is_off_screen(self) -> bool {
         let mut known = self.tree.read.server_windows.iter();
@@ -100,7 +169,7 @@ impl NodeRef<'_> {
 
     /// The part of its frame that nothing clips away.
     pub fn visible_frame(self) -> Option<Frame> {
-        let frame = self.area()?;
+        let frame = self.spot()?;
         let ancestors: Vec<_> = self.lineage().skip(1).collect();
         let clip = ancestors.iter().rfold(None, |clip, el| narrow(*el, clip));
         match clip.filter(|_| !floats(&self.role)) {

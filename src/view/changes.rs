@@ -176,7 +176,8 @@ impl Changes {
             self.omitted
         );
         let remarks = [
-            (!self.changed, "no changes"),
+            (!self.changed && self.complete, "no changes"),
+            (!self.changed && !self.complete, "no change was seen"),
             (self.omitted > 0, &omitted),
             (
                 !self.settled,

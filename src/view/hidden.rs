@@ -73,6 +73,11 @@ pub fn summarise(root: NodeRef, visibilities: &[Visibility]) -> Summaries {
     let mut current: (Option<usize>, usize) = (None, 0);
     for el in root.subtree() {
         match visibilities[el.at] {
+            // A wrapper can lie elsewhere than what it holds.
+            Visibility::Outside { .. }
+                if el
+                    .children()
+                    .any(|child| visibilities[child.at] == Visibility::Visible) => {}
             Visibility::Outside { owner, side } => {
                 if el.at >= current.1 {
                     current = (shown_owner(root, el, owner, visibilities), el.span().end);

@@ -24,6 +24,9 @@ pub struct NodeLine {
     pub role: String,
     pub label: Option<String>,
     pub value: Option<Value>,
+    /// The value as the app shows it, such as "-6.0 dB".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value_description: Option<String>,
     pub frame: Option<Frame>,
     pub depth: u32,
     pub states: Vec<&'static str>,
@@ -47,7 +50,7 @@ impl NodeLine {
         let whole_value = el.value.as_ref().filter(|_| !is_label && !is_blank);
         let value = match (switch, whole_value) {
             (Some(switch), _) => Some(switch.word().into()),
-            (_, Some(Value::String(value))) if !uncut => Some(shorten(value, el.value_cut).into()),
+            (_, Some(Value::String(value))) if !uncut => Some(shorten(value, el).into()),
             (_, value) => value.cloned(),
         };
         let limit = if uncut { usize::MAX } else { LONGEST_LABEL };
@@ -62,15 +65,23 @@ impl NodeLine {
             (el.selected && switch.is_none(), "selected"),
             (el.expanded == Some(true), "expanded"),
             (
-                el.expanded == Some(false) && el.is_actionable(),
+                el.expanded == Some(false) && el.is_actionable() && !is_leaf_row(el),
                 "collapsed",
             ),
             (!el.is_enabled() && el.is_actionable(), "disabled"),
+            (el.tick() == Some(Toggle::On), "checked"),
+            (el.tick() == Some(Toggle::Mixed), "mixed"),
+            (el.has_inferred_label(), "inferred"),
         ];
         let whole = || {
             [
                 whole_label.unwrap_or_default(),
                 el.value_string().unwrap_or_default(),
+                el.value_tail.as_deref().unwrap_or_default().into(),
+                el.value_length
+                    .map(|length| length.to_string())
+                    .unwrap_or_default()
+                    .into(),
             ]
             .concat()
         };
@@ -79,6 +90,9 @@ impl NodeLine {
             role: el.role_name(),
             label,
             value,
+            value_description: el
+                .shown_value()
+                .map(|shown| text::cut(shown, LONGEST_LABEL)),
             frame: el.frame,
             depth,
             states: states.iter().filter(|s| s.0).map(|s| s.1).collect(),
@@ -100,7 +114,8 @@ impl NodeLine {
 
     pub fn text(&self) -> String {
         let mut line = self.name();
-        let _ = match &self.value {
+        let shown = self.value_description.clone().map(Value::from);
+        let _ = match shown.as_ref().or(self.value.as_ref()) {
             Some(Value::String(word)) if self.is_switch => write!(line, " = {word}"),
             Some(Value::String(value)) => write!(line, " = {}", text::quote(value)),
             Some(value) => write!(line, " = {value}"),
@@ -113,13 +128,26 @@ impl NodeLine {
     }
 }
 
-fn shorten(value: &str, end_is_unknown: bool) -> String {
-    let length = value.chars().count();
-    if end_is_unknown || length <= VALUE_HEAD + VALUE_TAIL {
+/// Every row of a native outline says that it is closed, even one with nothing to open.
+fn is_leaf_row(el: NodeRef) -> bool {
+    el.level.is_some()
+        && !el.in_web()
+        && !el
+            .descendants()
+            .any(|inner| inner.is("AXDisclosureTriangle"))
+}
+
+fn shorten(value: &str, el: NodeRef) -> String {
+    let end = if el.value_cut {
+        el.value_tail.as_deref()
+    } else {
+        Some(value)
+    };
+    let Some(end) = end.filter(|_| value.chars().count() > VALUE_HEAD + VALUE_TAIL) else {
         return text::cut(value, VALUE_HEAD + VALUE_TAIL);
-    }
-    let tail = &value[text::prefix(value, length - VALUE_TAIL).len()..];
-    format!("{}{tail}", text::cut(value, VALUE_HEAD))
+    };
+    let start = text::prefix(end, end.chars().count().saturating_sub(VALUE_TAIL));
+    format!("{}{}", text::cut(value, VALUE_HEAD), &end[start.len()..])
 }
 
 #[derive(Debug, Clone)]

@@ -95,8 +95,8 @@ impl<'r> Outline<'r> {
             let owns_marker = [Side::Above, Side::Left, Side::Right, Side::Below]
                 .iter()
                 .any(|side| summaries.contains_key(&(Some(el.at), *side)));
-            let above = open.last().map_or("", |(_, label)| label);
-            if owns_marker || self.keeps(el, above) {
+
+            if owns_marker || self.keeps(el, open.last()) {
                 let depth = open.len() as u32;
                 if self.filter.levels.is_none_or(|levels| depth < levels) {
                     self.items.push(Item::Node { at: el.at, depth });
@@ -139,8 +139,8 @@ impl<'r> Outline<'r> {
         }
     }
 
-    /// `above` is the label of the nearest printed ancestor.
-    fn keeps(&self, el: NodeRef, above: &str) -> bool {
+    /// `above` is the nearest printed ancestor, with its label.
+    fn keeps(&self, el: NodeRef, above: Option<&(NodeRef, String)>) -> bool {
         if self.filter.raw {
             return !self.filter.interactive || el.is_actionable();
         }
@@ -148,9 +148,23 @@ impl<'r> Outline<'r> {
             return false;
         }
         if el.is_actionable() || self.filter.interactive {
-            return el.is_actionable();
+            // The texts of a list that listens for clicks are what there is to click.
+            let is_target = |(up, label): &(NodeRef, String)| {
+                up.is_listener() && (up.is_list() || (label.is_empty() && up.span().len() <= 12))
+            };
+            return el.is_actionable() || (el.is_loose_text() && above.is_some_and(is_target));
         }
-        let repeats = |name: &str| text::has_words(above.trim(), name.trim());
+        // Only a label that is made of an element's content says that content again.
+        let repeats = |name: &str| {
+            above.is_some_and(|(up, label)| {
+                let is_built = up.is_control()
+                    || up.is_one_thing()
+                    || up.is_any(&["AXHeading", "AXCell"])
+                    || up.own_name() != up.lasting_name();
+                (label.trim() == name.trim() && !up.is("AXWebArea"))
+                    || (is_built && text::has_words(label.trim(), name.trim()))
+            })
+        };
         if el.is_text() || el.is_any(&["AXImage", "AXCell"]) {
             let mut says = el.words().into_iter().chain(el.own_name());
             return says.any(|name| !repeats(name));

@@ -2,9 +2,10 @@
 
 use super::gates::{GateCheck, GateFlags, Passed};
 use super::postconditions::{Postcondition, PostconditionFlags};
+use crate::act::arrival::Arrival;
 use crate::act::driver;
 use crate::act::report::ActionReport;
-use crate::act::typing::{self, Arrival, Entered, Entry, Via};
+use crate::act::typing::{self, Entered, Entry, Via};
 use crate::backends::contract::FailureKind;
 use crate::commands::flags::selector::SelectorFlags;
 use crate::commands::flags::target::TargetFlags;
@@ -15,7 +16,7 @@ use crate::find::selector::{Explain, Selected, SelectorLocator};
 use crate::output::{Fallback, Outcome, Pairs, Report};
 use crate::read::reader::Reader;
 use crate::session::Session;
-use crate::tree::element::GuardedElement;
+use crate::tree::element::{ElementKind, GuardedElement};
 use clap::Args;
 use serde::Serialize;
 
@@ -89,10 +90,13 @@ impl Act for Type {
             .selector
             .locator(session, &self.target, Reader::acting)?;
         let (look, gates) = self.gates.pass(session, &search)?;
-        let (chosen, entered) = driver::act_on_selected(session, &search, look, false, |field| {
-            self.enter(session, field, &text)
-        })?;
+        let (chosen, mut entered) =
+            driver::act_on_selected(session, &search, look, false, |field| {
+                self.enter(session, field, &text)
+            })?;
         if self.submit {
+            entered.arrival = arrival_anew(&search, &chosen.element, &text, &entered)?;
+            typing::require_arrival(&chosen.element, entered.arrival)?;
             submit(session, &search, &chosen.element)?;
         }
         let first = entered.after.filter(|_| !self.submit);
@@ -139,6 +143,7 @@ impl Type {
     fn enter(&self, session: &Session, field: &GuardedElement, text: &str) -> Result<Entered> {
         let entry = Entry {
             text,
+            before: None,
             via: if self.paste { Via::Paste } else { Via::Value },
             may_use_keys: self.allow_keyboard_fallback,
             clear_first: self.clear_first,
@@ -166,11 +171,32 @@ impl Type {
             ),
             _ => {}
         }
+        if entered.arrival == Arrival::Unreadable && field.nature != ElementKind::SecureField {
+            session.notes.add(typing::UNREADABLE);
+        }
         if entered.arrival == Arrival::Different {
             return Err(typing::did_not_arrive());
         }
         Ok(entered)
     }
+}
+
+/// A field that moved while it was typed into is judged where it is now.
+fn arrival_anew(
+    search: &SelectorLocator,
+    field: &GuardedElement,
+    text: &str,
+    entered: &Entered,
+) -> Result<Arrival> {
+    if entered.same || entered.arrival != Arrival::Unreadable {
+        return Ok(entered.arrival);
+    }
+    let node = search.find_again(field)?.and_then(|moved| moved.node);
+    Ok(Arrival::of(
+        &node.and_then(|node| node.value).into(),
+        text,
+        None,
+    ))
 }
 
 /// A list of suggestions that opens beside the field moves it, so it may have to be found again.

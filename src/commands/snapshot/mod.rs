@@ -210,7 +210,7 @@ impl View {
                 let reading = self.read(session, target)?;
                 let at = known
                     .find_in(session, &reading, false)?
-                    .ok_or(known.stale())?;
+                    .ok_or_else(|| reading.require(Extent::Walk).err().unwrap_or(known.stale()))?;
                 (reading, Some(at))
             }
             None => (self.read(session, target)?, None),
@@ -288,6 +288,12 @@ impl View {
         {
             warnings.push(OFF_SCREEN.into());
         }
+        if let Some(modal) = surface::modal_window(&reading) {
+            warnings.push(format!(
+                "this window is behind the modal dialog {}",
+                text::brief(modal.own_name().unwrap_or_default())
+            ));
+        }
         warnings.extend(session.notes.all());
         let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
         Ok(Shot {
@@ -320,6 +326,7 @@ impl View {
         };
         let code = reading
             .shortfall(Extent::Walk)
+            .filter(|_| reading.elsewhere.is_none())
             .map_or(Code::NotFound, |_| Code::Timeout);
         Error::new(code, message).hint(hint)
     }

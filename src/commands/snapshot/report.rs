@@ -1,5 +1,6 @@
 //! A snapshot and a diff, as text and as JSON.
 
+use crate::error::Result;
 use crate::output::{self, Report};
 use crate::text;
 use crate::tree::reading::Reading;
@@ -43,7 +44,8 @@ impl Head {
             .map(|el| match el.is("AXMenu") {
                 true => "menu".into(),
                 false => format!(
-                    "sheet {}",
+                    "{} {}",
+                    if el.is("AXSheet") { "sheet" } else { "dialog" },
                     text::brief(surface::question(*el).unwrap_or_default())
                 ),
             });

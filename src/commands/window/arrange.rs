@@ -17,7 +17,6 @@ use crate::read::windows::Listing;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::text;
-use crate::tree::element::GuardedElement;
 use crate::tree::surface;
 use clap::Args;
 use serde::Serialize;
@@ -89,12 +88,8 @@ impl Which {
 }
 
 /// Writes an attribute and waits for the window to show it. Gives the window's frame.
-fn set(
-    session: &Session,
-    window: &GuardedElement,
-    attribute: &str,
-    value: &Value,
-) -> Result<Option<Frame>> {
+fn set(session: &Session, found: &Found, attribute: &str, value: &Value) -> Result<Option<Frame>> {
+    let window = &found.element();
     session
         .gate
         .call(&press::set(window, attribute, value.clone()))?;
@@ -115,6 +110,15 @@ fn set(
         frame = answers.take::<Located>()?.frame;
         answers.take()
     })?;
+    if waited.value.is_none()
+        && (frame == found.el().frame || !value.is_object() || frame.is_none())
+    {
+        return Err(
+            Error::new(Code::NotActionable, "the window was not seen to change").hint(
+                "Windows have limits of their own: `macos-agent windows list` shows how it is.",
+            ),
+        );
+    }
     if waited.value.is_none() {
         session
             .notes
@@ -143,7 +147,7 @@ impl Act for Move {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let to = json!({"x": self.x, "y": self.y});
         self.which.run(session, "moved", |_, window| {
-            set(session, &window.element(), "AXPosition", &to)
+            set(session, window, "AXPosition", &to)
         })
     }
 }
@@ -168,7 +172,7 @@ impl Act for Resize {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let to = json!({"width": self.width, "height": self.height});
         self.which.run(session, "resized", |_, window| {
-            set(session, &window.element(), "AXSize", &to)
+            set(session, window, "AXSize", &to)
         })
     }
 }
@@ -186,7 +190,7 @@ impl Act for Minimize {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         self.which.run(session, "minimised", |_, window| {
-            set(session, &window.element(), "AXMinimized", &true.into()).map(|_| None)
+            set(session, window, "AXMinimized", &true.into()).map(|_| None)
         })
     }
 }

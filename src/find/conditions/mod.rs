@@ -37,6 +37,8 @@ pub struct ConditionWatcher<'a> {
     still: Option<(u64, u64)>,
     old_notifications: Option<Vec<u64>>,
     notifications_at_ms: Option<u64>,
+    /// The windows in which a text that must go was seen.
+    shown_in: Vec<u32>,
 }
 
 impl<'a> ConditionWatcher<'a> {
@@ -62,6 +64,7 @@ impl<'a> ConditionWatcher<'a> {
             still: None,
             old_notifications,
             notifications_at_ms: None,
+            shown_in: Vec::new(),
         })
     }
 
@@ -117,6 +120,8 @@ impl<'a> ConditionWatcher<'a> {
             Field::Description,
             Field::Value,
             Field::Frame,
+            Field::Focused,
+            Field::Expanded,
         ];
         ReadPlan {
             roots: if has_text { Roots::All } else { Roots::Front },

@@ -6,11 +6,12 @@ use crate::digest::digest;
 use crate::error::{Code, Result};
 use crate::find::refs::{self, StoredRef};
 use crate::read::last_observed;
+use crate::read::picking::every_window;
 use crate::read::plan::{self, NEAR_THE_SCREEN};
 use crate::read::reader::Reader;
 use crate::read::target::Target;
 use crate::text;
-use crate::tree::coverage::Extent;
+use crate::tree::coverage::{Extent, ON_ANOTHER_SPACE, Shortfall};
 use crate::tree::reading::Reading;
 use crate::tree::reference::Ref;
 use crate::tree::{NodeRef, surface};
@@ -71,10 +72,33 @@ impl ConditionWatcher<'_> {
             ..ConditionMatch::default()
         };
         if self.wanted.gone {
-            return matches
-                .is_empty()
-                .then(|| reading.require(Extent::All).map(|()| sign))
-                .transpose();
+            if !matches.is_empty() {
+                self.shown_in = matches
+                    .iter()
+                    .filter_map(|(el, _)| el.root().window_id)
+                    .collect();
+                return Ok(None);
+            }
+            reading.require(Extent::All)?;
+            let is_unread = |id: u32| {
+                self.shown_in.contains(&id)
+                    && reading
+                        .tree
+                        .windows()
+                        .all(|window| window.window_id != Some(id))
+            };
+            if self.shown_in.iter().any(|id| is_unread(*id))
+                && every_window(self.session)
+                    .iter()
+                    .any(|window| is_unread(window.id) && !window.on_screen)
+            {
+                return Err(Shortfall {
+                    cause: ON_ANOTHER_SPACE,
+                    unread: 0,
+                }
+                .into());
+            }
+            return Ok(Some(sign));
         }
         let lines = matches.iter().flat_map(|(el, text)| {
             let holding = text

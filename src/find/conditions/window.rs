@@ -2,10 +2,11 @@
 
 use super::ConditionWatcher;
 use super::condition::{ConditionMatch, Window};
-use crate::backends::contract::{Field, ReadPlan};
+use crate::backends::contract::{self, Field, ReadPlan};
 use crate::error::{Code, Error, Result};
 use crate::read::apps::AppQuery;
 use crate::read::last_observed::{self, LastObserved};
+use crate::read::picking::every_window;
 use crate::read::plan;
 use crate::read::windows::{self, Listing, WindowQuery};
 use crate::tree::NodeRef;
@@ -25,7 +26,19 @@ impl ConditionWatcher<'_> {
             if listing.apps.locked || listing.titles_withheld() {
                 return Err(Error::new(Code::Timeout, listing.warnings.join("; ")));
             }
-            return Ok(found.is_empty().then(ConditionMatch::default));
+            let is_it = |window: &contract::Window| {
+                windows::is_titled(window, title)
+                    && query.app.as_ref().is_none_or(|app| {
+                        listing
+                            .owners(app)
+                            .iter()
+                            .any(|owner| owner.pid == window.pid)
+                    })
+            };
+            // The backend that listed them may see only this Space.
+            let is_gone = found.is_empty()
+                && (listing.warnings.is_empty() || !every_window(self.session).iter().any(is_it));
+            return Ok(is_gone.then(ConditionMatch::default));
         }
         for window in found {
             if !was_seen(self.seen(window.owner_pid)?, window) {
