@@ -52,6 +52,17 @@ function stringStart(string, limit) {
 }
 
 /**
+ * The end of an NSString.
+ * @param {Bridged} string
+ * @param {number} count In characters, each of at most two units.
+ * @returns {string}
+ */
+function stringEnd(string, count) {
+  const ending = string.substringFromIndex(Math.max(Number(string.length) - 2 * count, 0)).js;
+  return firstCharacters(Array.from(ending).slice(-count).join(""), count);
+}
+
+/**
  * @param {Bridged} string An NSString or nil.
  * @param {number} [limit]
  * @returns {string | undefined}

@@ -112,6 +112,17 @@ function prove({ element, checks }) {
 
 /**
  * @param {AxElement} element
+ * @param {Json} expected
+ * @returns {void}
+ */
+function requireValue(element, expected) {
+  const read = readForGuard(element, ["AXValue"], SECRECY_ATTRIBUTES);
+  const now = read.scalar("AXValue", String(expected).length + 1) ?? "";
+  if (now !== expected) throw staleElement("AXValue differs");
+}
+
+/**
+ * @param {AxElement} element
  * @param {Needs} needs
  * @returns {Refusal | undefined} What it lacks.
  */
@@ -145,6 +156,7 @@ function locateElement(guard, needs) {
   const own = { element, checks: guard.checks };
   const proofs = [...findWitnesses(chain, early), own, ...findWitnesses(chain, late)];
   for (const proof of proofs) prove(proof);
+  if (needs.value !== undefined && needs.value !== null) requireValue(element, needs.value);
   // What another element lacks is beside the point, so staleness is reported first.
   if (unmet) throw unmet;
   const ancestors = chain.slice(0, -1).map((relative) => relative.element);
@@ -162,9 +174,11 @@ function located(position = call.located.length - 1) {
   return found;
 }
 
-/** @returns {boolean} */
-function guardStillHolds() {
-  const { proofs } = located();
+/**
+ * @param {Proof[]} proofs
+ * @returns {boolean}
+ */
+function stillHold(proofs) {
   try {
     for (const proof of proofs) prove(proof);
     return true;

@@ -17,8 +17,11 @@ const SESSION_STATE = 0;
  * @param {Receiver} receiver
  * @returns {void}
  */
-function requireReceiver({ pid, focused }) {
+function requireReceiver({ pid, focused, window_id: windowId }) {
   const unfocused = focused && !elementHasFocus();
+  if (windowId !== undefined && focusesAnotherWindow(pid ?? frontPid(), windowId)) {
+    throw new Refusal("not_in_front", "another window of the app has the keyboard focus");
+  }
   // Keys go to whichever app is in front, so this is the last look before an event.
   if (pid !== null && !(findApp(pid) && isInFront(pid))) {
     throw new Refusal("not_in_front", "another app is in front");

@@ -23,7 +23,7 @@ function serve(op, namedKeys) {
     case "locate":
       return { located: locateElement(op.guard, op.needs) };
     case "recheck":
-      return { flag: guardStillHolds() };
+      return { flag: stillHold(located().proofs) };
     case "get":
       return { value: getAttribute(op.attribute, op.limit) };
     case "set":

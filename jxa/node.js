@@ -3,20 +3,23 @@
 /** @type {TextField[]} */
 const TEXT_FIELDS = ["subrole", "title", "description", "identifier", "placeholder", "help"];
 
-/** @type {Record<Field, string[]>} */
+/**
+ * Those that few roles have ride in the same round trip, and cross the bridge only for those roles.
+ * @type {Record<Field, string[]>}
+ */
 const FIELD_ATTRIBUTES = {
-  subrole: ["AXSubrole"],
+  subrole: ["AXSubrole", "AXModal"],
   title: ["AXTitle"],
   description: ["AXDescription"],
   identifier: ["AXIdentifier"],
-  value: ["AXValue", ...SECRECY_ATTRIBUTES],
+  value: ["AXValue", "AXValueDescription", "AXMenuItemMarkChar", ...SECRECY_ATTRIBUTES],
   placeholder: ["AXPlaceholderValue"],
   help: ["AXHelp"],
   title_element: ["AXTitleUIElement"],
   enabled: ["AXEnabled"],
   focused: ["AXFocused"],
   selected: ["AXSelected"],
-  expanded: ["AXExpanded"],
+  expanded: ["AXExpanded", "AXDisclosing", "AXDisclosureLevel"],
   frame: FRAME_ATTRIBUTES,
   actions: [],
 };
@@ -30,9 +33,10 @@ class NodeReader {
     this.plan = plan;
     this.fields = new Set([...plan.fields, ...also]);
     this.role = plan.role === null ? undefined : asciiLower(plan.role);
-    const context = plan.context ? FIELD_ATTRIBUTES.value : [];
+    const context = plan.context ? ["AXValue", ...SECRECY_ATTRIBUTES] : [];
+    const modality = plan.roots === "front" ? ["AXModal"] : [];
     const described = [...this.fields].flatMap((field) => FIELD_ATTRIBUTES[field] || []);
-    this.query = new Query(["AXRole", "AXChildren", ...described, ...context]);
+    this.query = new Query(["AXRole", "AXChildren", ...described, ...context, ...modality]);
   }
 
   /**
@@ -89,6 +93,14 @@ class NodeReader {
     }
     node.enabled = read.flag("AXEnabled");
     node.expanded = read.flag("AXExpanded");
+    if (node.role === "AXRow") {
+      node.expanded = node.expanded ?? read.flag("AXDisclosing");
+      const level = read.scalar("AXDisclosureLevel", 1);
+      if (typeof level === "number" && level === level >>> 0) node.level = level;
+    }
+    const canBeModal =
+      node.role === "AXWindow" || shared.dialog_subroles[node.subrole ?? ""] === true;
+    if (canBeModal && read.flag("AXModal")) node.modal = true;
     if (read.flag("AXFocused")) node.focused = true;
     if (read.flag("AXSelected")) node.selected = true;
     const label = read.element("AXTitleUIElement");
@@ -109,7 +121,17 @@ class NodeReader {
       node.value = value;
     } else if (value !== "") {
       node.value = firstCharacters(value, limit);
-      if (node.value !== value) node.value_cut = true;
+      const whole = node.value !== value && stringIn(read.raw("AXValue"));
+      if (whole) {
+        node.value_cut = true;
+        node.value_tail = stringEnd(whole, shared.tail_length);
+        node.value_length = Number(whole.length);
+      }
+    }
+    if (shared.range_roles[node.role] === true && !read.maybeSecure()) {
+      node.value_description = read.text("AXValueDescription");
+    } else if (node.role === "AXMenuItem" && !read.maybeSecure()) {
+      node.mark = read.text("AXMenuItemMarkChar");
     }
   }
 }

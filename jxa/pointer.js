@@ -27,12 +27,26 @@ function resolvePlace(place) {
   if (!frame || !hasArea(frame)) throw new Refusal("covered", "the element has no place on screen");
   const x = Math.floor(frame.x + frame.width * place.x);
   const y = Math.floor(frame.y + frame.height * place.y);
+  if (!isOnADisplay({ x, y })) throw new Refusal("covered", "the element is on no display");
   const { hit, answered } = hitTest({ x, y });
   const tolerated = place.lenient && (hit ? among(found.ancestors)(hit) : !answered);
   if (!tolerated && !liesWithin(hit, found)) {
     throw new Refusal("covered", "something else lies at the element's place on screen");
   }
   return { x, y };
+}
+
+/**
+ * @param {Point} point
+ * @returns {boolean}
+ */
+function isOnADisplay({ x, y }) {
+  const frames = members($.NSScreen.screens).map((screen) => screen.frame);
+  return frames.some(({ origin, size }) => {
+    // AppKit counts upwards from the bottom of the first screen.
+    const top = frames[0].size.height - (origin.y + size.height);
+    return x >= origin.x && x < origin.x + size.width && y >= top && y < top + size.height;
+  });
 }
 
 /**
@@ -73,23 +87,17 @@ function postMouse(type, at, flags, button = 0, clickState = 0) {
 }
 
 /**
- * Presses a button at the first point, drags through the others, and lets go however that ends.
  * @param {Button} name
- * @param {Point[]} points
+ * @param {Point} at
  * @param {number} clickState
  * @param {number} flags
  * @returns {void}
  */
-function pressAlong(name, [start, ...rest], clickState, flags) {
+function click(name, at, clickState, flags) {
   const { number, down, up } = BUTTONS[name];
-  let at = start;
   pause(MOUSE_GAP_MS);
   postMouse(down, at, flags, number, clickState);
   try {
-    for (at of rest) {
-      pause(MOUSE_GAP_MS);
-      postMouse(LEFT_DRAGGED, at, flags, number, clickState);
-    }
     pause(MOUSE_GAP_MS);
   } finally {
     postMouse(up, at, flags, number, clickState);
@@ -97,35 +105,83 @@ function pressAlong(name, [start, ...rest], clickState, flags) {
 }
 
 /**
+ * Apps begin a drag only after several moves.
  * @param {Point} from
  * @param {Point} to
- * @returns {Point[]} Apps begin a drag only after several moves.
+ * @param {number} flags
+ * @returns {void}
  */
-function dragPath(from, to) {
-  return Array.from({ length: DRAG_STEPS + 1 }, (_, step) => ({
-    x: Math.round(from.x + ((to.x - from.x) * step) / DRAG_STEPS),
-    y: Math.round(from.y + ((to.y - from.y) * step) / DRAG_STEPS),
-  }));
+function travel(from, to, flags) {
+  for (let step = 1; step <= DRAG_STEPS; step++) {
+    const x = Math.round(from.x + ((to.x - from.x) * step) / DRAG_STEPS);
+    const y = Math.round(from.y + ((to.y - from.y) * step) / DRAG_STEPS);
+    pause(MOUSE_GAP_MS);
+    postMouse(LEFT_DRAGGED, { x, y }, flags, BUTTONS.left.number, 1);
+  }
+  pause(MOUSE_GAP_MS);
+}
+
+/**
+ * @param {Place} place
+ * @returns {Proof[]}
+ */
+function proofsAt(place) {
+  return place.kind === "element" ? located(place.located).proofs : [];
+}
+
+/**
+ * A list can give its rows other content at any time, so the guards are checked at each end.
+ * @param {Pointer} pointer
+ * @param {Place} to
+ * @param {Point} start
+ * @returns {void}
+ */
+function drag({ at: from, modifiers, receiver }, to, start) {
+  const { number, down, up } = BUTTONS.left;
+  const goal = resolvePlace(to);
+  requireReceiver(receiver);
+  postMouse(MOUSE_MOVED, start, 0);
+  // A move only prepares the drag, so it may be tried again.
+  call.dispatched = false;
+  pause(MOUSE_GAP_MS);
+  for (const proof of [...proofsAt(to), ...proofsAt(from)]) prove(proof);
+  requireReceiver(receiver);
+  holding(modifiers, (flags) => {
+    let end = start;
+    postMouse(down, start, flags, number, 1);
+    try {
+      travel(start, goal, flags);
+      if (!stillHold(proofsAt(to))) {
+        travel(goal, start, flags);
+        const message = "the destination changed during the drag, which ended back at its start";
+        throw new Refusal("stale", message);
+      }
+      end = goal;
+    } finally {
+      postMouse(up, end, flags, number, 1);
+    }
+  });
 }
 
 /**
  * @param {Pointer} pointer
  * @returns {Point} Where the gesture began.
  */
-function usePointer({ gesture, at: place, modifiers, receiver }) {
+function usePointer(pointer) {
+  const { gesture, at: place, modifiers, receiver } = pointer;
   requireAccess();
   // An element of an app that is behind is covered too, but that is the lesser news.
   if (place.kind === "element") requireReceiver({ ...receiver, focused: false });
   const at = resolvePlace(place);
-  const to = gesture.kind === "drag" ? resolvePlace(gesture.to) : at;
+  if (gesture.kind === "drag") {
+    drag(pointer, gesture.to, at);
+    return at;
+  }
   requireReceiver(receiver);
   holding(modifiers, (flags) => {
     postMouse(MOUSE_MOVED, at, flags);
     if (gesture.kind === "click") {
-      for (let state = 1; state <= gesture.count; state++)
-        pressAlong(gesture.button, [at], state, flags);
-    } else if (gesture.kind === "drag") {
-      pressAlong("left", dragPath(at, to), 1, flags);
+      for (let state = 1; state <= gesture.count; state++) click(gesture.button, at, state, flags);
     } else if (gesture.kind === "scroll") {
       pause(MOUSE_GAP_MS);
       // The wheel counts towards the top left.

@@ -39,7 +39,17 @@ interface Shared {
   text_limit: number;
   /** A table or outline with more children has its hidden rows put off. */
   large_table: number;
+  /** How many characters of a value that was cut are given from its end. */
+  tail_length: number;
+  /** How many of a large family are read first. */
+  last_children: number;
+  /** While more elements wait their turn, a walk goes depth first. */
+  most_waiting: number;
+  /** Ends the climb from a focused sheet to its window. */
+  most_sheets: number;
   floating_roles: Record<string, boolean>;
+  dialog_subroles: Record<string, boolean>;
+  range_roles: Record<string, boolean>;
 }
 
 type Op =
@@ -93,6 +103,12 @@ interface TreeNode extends Partial<Record<TextField, string> & Record<FlagField,
   broken?: boolean;
   value?: Scalar;
   value_cut?: boolean;
+  value_tail?: string;
+  value_length?: number;
+  value_description?: string;
+  mark?: string;
+  modal?: boolean;
+  level?: number;
   title_element?: string;
   frame?: Frame;
   actions?: string[];
@@ -112,7 +128,13 @@ interface WindowRow {
 type Step = { index: number; of: number | null };
 type Check = { attribute: string; text: string };
 type Witness = { up: number; down: number[]; check: Check; last?: boolean };
-type Needs = { enabled: boolean; action: string | null; settable: string | null; frame: boolean };
+type Needs = {
+  enabled: boolean;
+  action: string | null;
+  settable: string | null;
+  frame: boolean;
+  value?: Json;
+};
 
 interface Guard {
   pid: number;
@@ -122,7 +144,7 @@ interface Guard {
   witnesses: Witness[];
 }
 
-type Receiver = { pid: number | null; focused: boolean };
+type Receiver = { pid: number | null; focused: boolean; window_id?: number };
 type Place =
   | ({ kind: "point" } & Point)
   | { kind: "element"; located: number; x: number; y: number; lenient: boolean };
@@ -159,13 +181,21 @@ interface Visit {
   children: Elements;
   frame: Frame | undefined;
   hash: string | undefined;
+  /** The least is read first. */
+  rank: number;
   /** What its children must overlap to be on screen. */
   isWindow?: boolean;
   clip?: Frame;
 }
 
 /** How far the walk has come through a node's children. */
-type Cursor = { parent: Visit; positions: number[] | undefined; next: number };
+type Cursor = {
+  parent: Visit;
+  positions: number[] | undefined;
+  next: number;
+  end: number;
+  rank: number;
+};
 
 /** A large table's children by position. Those shown include the visible ones. */
 type HiddenRows = { table: Visit; visible: number[]; shown: number[]; hidden: number[] };

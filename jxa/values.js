@@ -55,14 +55,23 @@ function isElement(value) {
 
 /**
  * @param {Bridged} value
+ * @returns {Bridged | undefined} The NSString of a string, of styled text or of a URL.
+ */
+function stringIn(value) {
+  if (value.isKindOfClass(NSString)) return value;
+  if (value.isKindOfClass(NSAttributedString)) return value.string;
+  const address = value.isKindOfClass(NSURL) ? value.absoluteString : undefined;
+  return address && !address.isNil() ? address : undefined;
+}
+
+/**
+ * @param {Bridged} value
  * @param {number} limit
- * @returns {string | undefined} The start of a string, of styled text or of a URL.
+ * @returns {string | undefined} The start of its text.
  */
 function textIn(value, limit) {
-  if (value.isKindOfClass(NSString)) return stringStart(value, limit);
-  if (value.isKindOfClass(NSAttributedString)) return stringStart(value.string, limit);
-  if (value.isKindOfClass(NSURL)) return optionalString(value.absoluteString, limit);
-  return undefined;
+  const string = stringIn(value);
+  return string && stringStart(string, limit);
 }
 
 /**
@@ -162,10 +171,15 @@ class Attributes {
   disclosed(name) {
     const value = this.raw(name);
     if (!value || (name !== "AXValue" && name !== "AXSelectedText")) return value;
+    return this.maybeSecure() ? undefined : value;
+  }
+
+  /** @returns {boolean} */
+  maybeSecure() {
     const secure = SECRECY_ATTRIBUTES.some((kind) => this.text(kind) === "AXSecureTextField");
     const unsure =
       this.error("AXRole") || (this.error("AXSubrole") && this.text("AXRole") === "AXTextField");
-    return secure || unsure ? undefined : value;
+    return secure || Boolean(unsure);
   }
 
   /**

@@ -1,4 +1,4 @@
-// The `read` primitive: a depth-first walk on a stack of its own, which no depth can overflow.
+// The `read` primitive: a walk with an agenda of its own, which no depth can overflow.
 
 /** Ends a walk that has read as much as its plan allows. */
 class WalkEnd extends Error {
@@ -26,6 +26,9 @@ class Walk {
     /** @type {TreeNode[]} */
     this.nodes = [];
     this.matches = 0;
+    this.agenda = new Agenda(plan.stop_after !== null);
+    /** A sample puts nothing off. */
+    this.sampling = false;
     /** @type {HiddenRows[]} */
     this.tables = [];
     /** @type {{ visit: Visit, gap: number }[]} */
@@ -38,7 +41,7 @@ class Walk {
       this.readRoots();
       if (this.plan.viewport) this.sample(this.plan.viewport);
       // Hidden rows can hold tables of their own, which join the list.
-      else for (const { table, hidden } of this.tables) this.descend(cursorOver(table, hidden));
+      else for (const { table, hidden } of this.tables) this.readInOrder(table, hidden);
       return undefined;
     } catch (error) {
       if (error instanceof WalkEnd) return error.reason;
@@ -65,8 +68,10 @@ class Walk {
       only === undefined ? this.windowsToEnter(windows) : windows.slice(only, only + 1);
     for (const root of [...entered, ...others]) {
       this.count(root);
-      this.descend(this.open(root, true));
+      this.open(root);
+      if (plan.stop_after !== null) this.descend();
     }
+    this.descend();
   }
 
   /**
@@ -74,6 +79,17 @@ class Walk {
    * @returns {Visit[]}
    */
   windowsToEnter(windows) {
+    const chosen = new Set(this.chosenWindows(windows));
+    const comesAlong = (/** @type {TreeNode} */ { modal, role }) =>
+      this.plan.roots === "front" && (modal || role === "AXPopover");
+    return windows.filter((window) => chosen.has(window) || comesAlong(window.node));
+  }
+
+  /**
+   * @param {Visit[]} windows
+   * @returns {Visit[]}
+   */
+  chosenWindows(windows) {
     const { window_ids: ids, roots, title_hint: hint } = this.plan;
     if (ids.length > 0) return windows.filter(({ node }) => ids.includes(node.window_id ?? -1));
     if (roots === "others") return [];
@@ -102,9 +118,10 @@ class Walk {
    * @param {AxElement} element
    * @param {number} index
    * @param {Visit | undefined} parent
+   * @param {number} [rank]
    * @returns {Visit}
    */
-  visit(element, index, parent) {
+  visit(element, index, parent, rank = 0) {
     if (this.nodes.length >= this.plan.max_nodes) throw new WalkEnd("nodes");
     /** @type {TreeNode} */
     const node = { parent: parent?.position, index, role: "" };
@@ -113,7 +130,7 @@ class Walk {
     const depth = parent ? parent.depth + 1 : 0;
     // Only what has children can be an ancestor.
     const hash = children.count > 0 ? elementHash(element) : undefined;
-    const visit = { element, node, position, parent, depth, children, frame, hash };
+    const visit = { element, node, position, parent, depth, children, frame, hash, rank };
     if (hash !== undefined && this.loops(visit)) node.loops = true;
     return visit;
   }
@@ -140,54 +157,58 @@ class Walk {
   }
 
   /**
-   * Decides which of a node's children to read now.
+   * Lines a node's children up, or puts them off.
    * @param {Visit} visit
-   * @param {boolean} mayPutOff
-   * @returns {Cursor | undefined}
+   * @returns {void}
    */
-  open(visit, mayPutOff) {
-    const { plan } = this;
+  open(visit) {
+    const { plan, agenda } = this;
     const { node, depth, children } = visit;
-    if (children.count === 0 || node.loops || depth >= plan.max_depth) return undefined;
+    if (children.count === 0 || node.loops || depth >= plan.max_depth) return;
     if (plan.viewport) visit.clip = clipBelow(visit);
     if (depth + 1 < plan.only.length) {
       const next = plan.only[depth + 1];
-      return cursorOver(visit, next < children.count ? [next] : []);
+      return agenda.add(visit, next < children.count ? [next] : []);
     }
-    if (plan.viewport && isClosedMenu(visit)) return undefined;
-    if (!mayPutOff || plan.stop_after !== null) return cursorOver(visit);
+    if (plan.viewport && isClosedMenu(visit)) return;
+    if (this.sampling || plan.stop_after !== null) return agenda.add(visit);
     const gap = plan.viewport ? gapToClip(visit) : undefined;
     if (gap !== undefined) {
       this.outside.push({ visit, gap });
-      return undefined;
+      return;
     }
     const isTable = node.role === "AXTable" || node.role === "AXOutline";
     const rows = isTable && children.count > shared.large_table ? splitRows(visit) : undefined;
     if (rows) this.tables.push(rows);
-    return cursorOver(visit, rows?.shown);
+    agenda.add(visit, rows?.shown);
   }
 
   /**
-   * @param {Cursor | undefined} start
-   * @param {number} [sampleSize] Makes it a plain walk of at most this many nodes.
+   * Works the agenda off.
+   * @param {number} [most] How many nodes to read.
    * @returns {void}
    */
-  descend(start, sampleSize = Infinity) {
-    const stack = start ? [start] : [];
-    const end = this.nodes.length + sampleSize;
-    while (stack.length > 0 && this.nodes.length < end) {
-      const cursor = stack[stack.length - 1];
-      const { parent, positions } = cursor;
-      if (cursor.next >= (positions ? positions.length : parent.children.count)) {
-        stack.pop();
-        continue;
-      }
-      const index = positions ? positions[cursor.next++] : cursor.next++;
-      const child = this.visit(parent.children.at(index), index, parent);
+  descend(most = Infinity) {
+    for (let count = 0; count < most; count++) {
+      const next = this.agenda.take();
+      if (!next) return;
+      const { parent, index, rank } = next;
+      const child = this.visit(parent.children.at(index), index, parent, rank);
       this.count(child);
-      const below = this.open(child, sampleSize === Infinity);
-      if (below) stack.push(below);
+      this.open(child);
     }
+  }
+
+  /**
+   * @param {Visit} parent
+   * @param {number[] | undefined} positions Of the children to read; all of them if absent.
+   * @param {number} [most] How many nodes to read.
+   * @returns {void}
+   */
+  readInOrder(parent, positions, most) {
+    this.agenda = new Agenda(true);
+    this.agenda.add(parent, positions);
+    this.descend(most);
   }
 
   /**
@@ -195,26 +216,30 @@ class Walk {
    * @returns {void}
    */
   sample({ rows, each, total }) {
-    const hiddenRows = this.tables.flatMap((split) =>
-      nearestRows(split, rows).map((index) => cursorOver(split.table, [index])),
-    );
-    const nearestFirst = this.outside.sort(
-      (one, other) => one.gap - other.gap || one.visit.position - other.visit.position,
-    );
+    this.sampling = true;
     const end = this.nodes.length + total;
-    for (const cursor of [...hiddenRows, ...nearestFirst.map(({ visit }) => cursorOver(visit))]) {
-      this.descend(cursor, Math.min(each, end - this.nodes.length));
+    const most = () => Math.min(each, end - this.nodes.length);
+    this.tables.sort((one, other) => treeOrder(one.table, other.table));
+    for (const split of this.tables) {
+      for (const index of nearestRows(split, rows)) this.readInOrder(split.table, [index], most());
     }
+    this.outside.sort((one, other) => one.gap - other.gap || treeOrder(one.visit, other.visit));
+    for (const { visit } of this.outside) this.readInOrder(visit, undefined, most());
   }
 }
 
 /**
- * @param {Visit} parent
- * @param {number[]} [positions] Of the children to read; all of them if absent.
- * @returns {Cursor}
+ * @param {Visit} one
+ * @param {Visit} other
+ * @returns {number} Below 0 if the first comes first in the tree.
  */
-function cursorOver(parent, positions) {
-  return { parent, positions, next: 0 };
+function treeOrder(one, other) {
+  let [a, b] = [one, other];
+  while (a.parent !== b.parent) {
+    if (a.depth >= b.depth) a = a.parent ?? a;
+    else b = b.parent ?? b;
+  }
+  return a.node.index - b.node.index || one.depth - other.depth;
 }
 
 /**

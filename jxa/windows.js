@@ -156,3 +156,25 @@ function insistOnFront(pid) {
 function isInFront(pid) {
   return isOn(appElement(pid), "AXFrontmost");
 }
+
+/**
+ * @param {number | undefined} pid
+ * @param {number} id
+ * @returns {boolean} Whether the app's keys are known to go to a window other than this one or a
+ *   sheet on it.
+ */
+function focusesAnotherWindow(pid, id) {
+  if (pid === undefined || !findApp(pid)) return false;
+  const app = ifReadable(() => readAttributes(appElement(pid), "AXFocusedWindow"));
+  let next = app?.element("AXFocusedWindow");
+  for (let climbed = 0; next && climbed < shared.most_sheets; climbed++) {
+    const window = next;
+    const own = windowIdOf(window);
+    if (own === id) return false;
+    const read = ifReadable(() => readAttributes(window, "AXRole", "AXParent"));
+    const role = read?.text("AXRole");
+    if (role !== "AXSheet") return role === "AXWindow" && own !== undefined;
+    next = read?.element("AXParent");
+  }
+  return false;
+}

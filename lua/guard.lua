@@ -145,8 +145,20 @@ local function verify(subject)
   end
 end
 
+---@param element Element
+---@param expected any
+local function require_value(element, expected)
+  local attributes, now = Attributes.of(element), nil
+  if not attributes:is_secure(attributes:label("AXRole")) then
+    now = values.scalar(proven(attributes:get("AXValue")), type(expected) == "string" and #expected + 1 or 1)
+  end
+  if (now == nil and "" or now) ~= expected then
+    stale("AXValue differs")
+  end
+end
+
 ---@param found Found
-local function verify_all(found)
+function guard.verify(found)
   for _, subject in ipairs(found.subjects) do
     verify(subject)
   end
@@ -183,7 +195,10 @@ function guard.locate(op)
   subjects[#subjects + 1] = { element = element, checks = wanted.checks }
   table.move(last, 1, #last, #subjects + 1, subjects)
   local found = { element = element, subjects = subjects }
-  verify_all(found)
+  guard.verify(found)
+  if op.needs.value ~= nil then
+    require_value(element, op.needs.value)
+  end
   -- What the wrong element lacks says nothing about the right one, so this comes last.
   if lack and message then
     call.fail(lack, message)
@@ -194,7 +209,7 @@ end
 
 ---@return Output
 function guard.recheck()
-  return { flag = call.attempt(verify_all, guard.found()) == nil }
+  return { flag = call.attempt(guard.verify, guard.found()) == nil }
 end
 
 return guard

@@ -5,6 +5,7 @@ local ax = require("ax")
 local call = require("call")
 local element = require("element")
 local event = require("hs.eventtap").event
+local roots = require("roots")
 local system = require("system")
 local values = require("values")
 
@@ -16,14 +17,18 @@ local MODIFIER_CODES = { cmd = 55, ctrl = 59, alt = 58, shift = 56, fn = 63 }
 ---@type Modifier[]
 input.MODIFIERS = { "cmd", "ctrl", "alt", "shift", "fn" }
 
----A check that an app is in front. It asks the app, because Hammerspoon's own idea of the front
----app stands still while a request runs.
----@param pid integer?
+---A check that the receiver's app and window are in front. It asks the app, because Hammerspoon's own
+---idea of the front app stands still while a request runs.
+---@param receiver Receiver
 ---@return fun()
-function input.front_check(pid)
-  local app = pid and apps.with_pid(pid)
+function input.front_check(receiver)
+  local pid, window_id = receiver.pid, receiver.window_id
+  local app = pid and apps.with_pid(pid) or not pid and window_id and apps.guess("front")
   local app_element = app and apps.element(app)
   return function()
+    if window_id and app_element and roots.focuses_another_window(app_element, window_id) then
+      call.fail("not_in_front", "another window of the app has the keyboard focus")
+    end
     if pid and not (app_element and values.flag((ax.read(app_element, "AXFrontmost")))) then
       call.fail("not_in_front", "another app is in front")
     end
@@ -61,6 +66,13 @@ end
 ---@param gap number? Seconds between two.
 function input.post(events, gap)
   call.dispatch()
+  input.post_regardless(events, gap)
+end
+
+---Posts even after the deadline, to finish what has begun.
+---@param events hs.eventtap.event[]
+---@param gap number?
+function input.post_regardless(events, gap)
   for index, each in ipairs(events) do
     if gap and index > 1 then
       call.pause(gap)

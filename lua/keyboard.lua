@@ -28,7 +28,7 @@ function keyboard.key(op)
   end
   ---@cast code integer
   local events = stroke(code, table.move(needed, 1, #needed, #op.modifiers + 1, op.modifiers))
-  input.check_receiver(op.receiver, input.front_check(op.receiver.pid))
+  input.check_receiver(op.receiver, input.front_check(op.receiver))
   input.post(events)
 end
 
@@ -51,7 +51,7 @@ function keyboard.text(op)
   if layout.is_input_method() then
     call.fail("input_method", "an input method is selected, and would swallow typed text")
   end
-  local require_front = input.front_check(op.receiver.pid)
+  local require_front = input.front_check(op.receiver)
   for character in op.text:gmatch(utf8.charpattern) do
     if call.dispatched then
       call.pause(op.delay_ms / 1000)

@@ -2,6 +2,7 @@
 
 local Attributes = require("attributes")
 local ax = require("ax")
+local shared = require("shared")
 local text = require("text")
 local values = require("values")
 
@@ -11,8 +12,7 @@ local values = require("values")
 ---@field wants table<string, boolean> The plan's fields.
 ---@field wanted table<string, boolean> Whether each role met so far is the plan's.
 ---@field many boolean Whether a described node needs more attributes than two calls would fetch.
----@field previous string The role of the node read last.
----@field followers table<string, string?> The role that came next, by parent's role and previous role.
+---@field followers table<string, string?> The role that came next, by the roles of parent and previous sibling.
 local NodeReader = {}
 NodeReader.__index = NodeReader
 
@@ -39,7 +39,6 @@ function NodeReader.new(plan)
     wants = wants,
     wanted = {},
     many = count > 0,
-    previous = "",
     followers = {},
   }, NodeReader)
 end
@@ -71,11 +70,12 @@ end
 ---Trees repeat themselves, so that call is saved where the same surroundings last led to a small
 ---element, except in scroll areas, where the large ones live.
 ---@param attributes Attributes
----@param parent_role string?
+---@param parent Visit?
 ---@return string role
 ---@return string? problem
-function NodeReader:read_role(attributes, parent_role)
-  local is_root, surroundings = not parent_role, (parent_role or "") .. " " .. self.previous
+function NodeReader:read_role(attributes, parent)
+  local is_root, parent_role = not parent, parent and parent.role
+  local surroundings = parent and parent.role .. " " .. (parent.latest_role or "") or ""
   if parent_role ~= "AXScrollArea" and self:is_worth_fetching_all(self.followers[surroundings], is_root) then
     attributes:fetch_all()
   end
@@ -84,19 +84,32 @@ function NodeReader:read_role(attributes, parent_role)
   if self:is_worth_fetching_all(role, is_root) then
     attributes:fetch_all()
   end
-  self.followers[surroundings], self.previous = role, role or ""
-  return self.previous, problem
+  self.followers[surroundings] = role
+  if parent then
+    parent.latest_role = role
+  end
+  return role or "", problem
 end
 
 ---@param node Node
 ---@param attributes Attributes
 function NodeReader:add_value(node, attributes)
-  if not attributes:is_secure(node.role) then
-    local value, cut = values.scalar(attributes:get("AXValue"), self.plan.value_limit)
-    if value ~= "" then
-      node.value = value
-    end
-    node.value_cut = cut or nil
+  if attributes:is_secure(node.role) then
+    return
+  end
+  local raw = attributes:get("AXValue")
+  local value, cut = values.scalar(raw, self.plan.value_limit)
+  if value ~= "" then
+    node.value = value
+  end
+  local whole = cut and values.string(raw)
+  if whole then
+    node.value_cut, node.value_tail, node.value_length = true, text.tail(whole, shared.tail_length), #whole
+  end
+  if shared.range_roles[node.role] then
+    node.value_description = attributes:label("AXValueDescription")
+  elseif node.role == "AXMenuItem" then
+    node.mark = attributes:label("AXMenuItemMarkChar")
   end
 end
 
@@ -129,6 +142,14 @@ function NodeReader:describe(node, attributes)
   if wants.expanded then
     node.expanded = attributes:flag("AXExpanded")
   end
+  if wants.expanded and node.role == "AXRow" then
+    if node.expanded == nil then
+      node.expanded = attributes:flag("AXDisclosing")
+    end
+    node.level = values.count((attributes:get("AXDisclosureLevel")))
+  end
+  local is_window = node.role == "AXWindow" and (wants.subrole or self.plan.roots == "front")
+  node.modal = (is_window or shared.dialog_subroles[node.subrole]) and attributes:flag("AXModal") or nil
   node.focused = wants.focused and attributes:flag("AXFocused") or nil
   node.selected = wants.selected and attributes:flag("AXSelected") or nil
   node.title_element = wants.title_element and title_of((attributes:get("AXTitleUIElement"))) or nil
@@ -145,7 +166,7 @@ end
 ---@return Attributes
 function NodeReader:read(visit)
   local attributes, parent = Attributes.of(visit.element), visit.parent
-  local role, role_problem = self:read_role(attributes, parent and parent.role)
+  local role, role_problem = self:read_role(attributes, parent)
   local children, children_problem = attributes:get("AXChildren")
   -- Healthy elements often fail on a lesser attribute, so only these two count.
   local problem = role_problem or children_problem
@@ -161,6 +182,7 @@ function NodeReader:read(visit)
   if described then
     node.frame = visit.frame
     self:describe(node, attributes)
+    visit.modal = node.modal
   elseif self.plan.context and role == "AXStaticText" then
     self:add_value(node, attributes)
   end

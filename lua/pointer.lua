@@ -53,6 +53,18 @@ local function is_exposed(target, point, lenient)
   return is_within(hit, target) or lenient == true and is_within(target, hit)
 end
 
+---@param point Point
+---@return boolean
+local function is_on_a_display(point)
+  for _, screen in ipairs(require("hs.screen").allScreens()) do
+    local frame = screen:fullFrame()
+    if point.x >= frame.x and point.x < frame.x + frame.w and point.y >= frame.y and point.y < frame.y + frame.h then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param place Place
 ---@return Point
 local function resolve(place)
@@ -68,8 +80,8 @@ local function resolve(place)
   end
   ---@cast frame Frame
   local point = { x = math.floor(frame.x + frame.width * place.x), y = math.floor(frame.y + frame.height * place.y) }
-  if math.max(math.abs(point.x), math.abs(point.y)) >= 2 ^ 31 then
-    call.fail("covered", "the element is not on screen")
+  if not is_on_a_display(point) then
+    call.fail("covered", "the element is on no display")
   elseif not is_exposed(attributes.element, point, place.lenient) then
     call.fail("covered", "something else lies at the element's place on screen")
   end
@@ -77,32 +89,26 @@ local function resolve(place)
 end
 
 ---@param op Pointer
+---@param name string
+---@param at Point
+---@param click_state integer
+---@return hs.eventtap.event
+local function button_event(op, name, at, click_state)
+  local made = event.newMouseEvent(event.types[name], at, op.modifiers)
+  return made:setProperty(event.properties.mouseEventClickState, click_state)
+end
+
+---Of any gesture but a drag.
+---@param op Pointer
 ---@param start Point
 ---@return hs.eventtap.event[]
 local function events_of(op, start)
   local gesture, events = op.gesture, { event.newMouseEvent(event.types.mouseMoved, start, op.modifiers) }
-
-  ---@param name string
-  ---@param at Point
-  ---@param click_state integer
-  local function add(name, at, click_state)
-    local made = event.newMouseEvent(event.types[name], at, op.modifiers)
-    events[#events + 1] = made:setProperty(event.properties.mouseEventClickState, click_state)
-  end
-
   if gesture.kind == "click" then
     for state = 1, gesture.count do
-      add(BUTTONS[gesture.button] .. "MouseDown", start, state)
-      add(BUTTONS[gesture.button] .. "MouseUp", start, state)
+      events[#events + 1] = button_event(op, BUTTONS[gesture.button] .. "MouseDown", start, state)
+      events[#events + 1] = button_event(op, BUTTONS[gesture.button] .. "MouseUp", start, state)
     end
-  elseif gesture.kind == "drag" then
-    local goal = resolve(gesture.to)
-    add("leftMouseDown", start, 1)
-    for step = 1, DRAG_STEPS do
-      local x, y = start.x + (goal.x - start.x) * step // DRAG_STEPS, start.y + (goal.y - start.y) * step // DRAG_STEPS
-      add("leftMouseDragged", { x = x, y = y }, 1)
-    end
-    add("leftMouseUp", goal, 1)
   elseif gesture.kind == "scroll" then
     -- The wheel counts up and left as positive. The event is made before the pointer has moved.
     events[#events + 1] = event.newScrollEvent({ -gesture.dx, -gesture.dy }, op.modifiers, "pixel"):location(start)
@@ -112,18 +118,77 @@ local function events_of(op, start)
 end
 
 ---@param op Pointer
+---@param from Point
+---@param to Point
+---@return hs.eventtap.event[]
+local function travel(op, from, to)
+  local events = {}
+  for step = 1, DRAG_STEPS do
+    local x, y = from.x + (to.x - from.x) * step // DRAG_STEPS, from.y + (to.y - from.y) * step // DRAG_STEPS
+    events[step] = button_event(op, "leftMouseDragged", { x = x, y = y }, 1)
+  end
+  return events
+end
+
+---@param op Pointer
+---@param events hs.eventtap.event[]
+---@param at Point
+---@return hs.eventtap.event[] events With those added that end a drag.
+local function then_let_go(op, events, at)
+  events[#events + 1] = button_event(op, "leftMouseUp", at, 1)
+  input.add_releases(events, op.modifiers)
+  return events
+end
+
+---@param place Place
+local function verify_at(place)
+  if place.kind == "element" then
+    guard.verify(guard.found(place.located))
+  end
+end
+
+---A list can give its rows other content at any time, so the guards are checked at each end.
+---@param op Pointer
+---@param start Point
+---@param require_front fun()
+local function drag(op, start, require_front)
+  local goal = resolve(op.gesture.to)
+  local carry = travel(op, start, goal)
+  table.insert(carry, 1, button_event(op, "leftMouseDown", start, 1))
+  local drop, retreat = then_let_go(op, {}, goal), then_let_go(op, travel(op, goal, start), start)
+  input.check_receiver(op.receiver, require_front)
+  -- A move only prepares the drag, so it does not count as dispatched.
+  event.newMouseEvent(event.types.mouseMoved, start, {}):post()
+  call.pause(GAP_SECONDS)
+  verify_at(op.gesture.to)
+  verify_at(op.at)
+  input.check_receiver(op.receiver, require_front)
+  input.post(carry, GAP_SECONDS)
+  call.pause(GAP_SECONDS)
+  local holds = pcall(verify_at, op.gesture.to)
+  input.post_regardless(holds and drop or retreat, GAP_SECONDS)
+  if not holds then
+    call.fail("stale", "the destination changed during the drag, which ended back at its start")
+  end
+end
+
+---@param op Pointer
 ---@return Output
 function pointer.pointer(op)
   system.require_access()
-  local require_front = input.front_check(op.receiver.pid)
+  local require_front = input.front_check(op.receiver)
   if op.at.kind == "element" then
     -- An app that is behind another would otherwise fail as covered.
     require_front()
   end
   local start = resolve(op.at)
-  local events = events_of(op, start)
-  input.check_receiver(op.receiver, require_front)
-  input.post(events, GAP_SECONDS)
+  if op.gesture.kind == "drag" then
+    drag(op, start, require_front)
+  else
+    local events = events_of(op, start)
+    input.check_receiver(op.receiver, require_front)
+    input.post(events, GAP_SECONDS)
+  end
   return { point = start }
 end
 

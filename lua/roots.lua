@@ -1,6 +1,7 @@
 -- An app's root list, and which of its roots a plan enters.
 
 local ax = require("ax")
+local shared = require("shared")
 local text = require("text")
 local values = require("values")
 
@@ -65,6 +66,26 @@ function roots.with_id(windows, id)
   end
 end
 
+---Whether the app's keys are known to go to a window other than this one or a sheet on it.
+---@param app Element
+---@param id integer
+---@return boolean
+function roots.focuses_another_window(app, id)
+  local window = ax.read(app, "AXFocusedWindow")
+  for _ = 1, shared.most_sheets do
+    if not values.is_element(window) then
+      break
+    end
+    -- Only a window proper has an id here.
+    local own = ax.window_id(window)
+    if own or ax.read(window, "AXRole") ~= "AXSheet" then
+      return own ~= nil and own ~= id
+    end
+    window = ax.read(window, "AXParent")
+  end
+  return false
+end
+
 ---Whether a plan describes any root that is no window.
 ---@param plan ReadPlan
 ---@param window_count integer
@@ -96,7 +117,7 @@ function roots.to_enter(plan, described, front)
     local enters
     if plan.only[1] then
       enters = root.index == plan.only[1]
-    elseif not root.is_window then
+    elseif not root.is_window or plan.roots == "front" and (root.modal or root.role == "AXPopover") then
       enters = true
     elseif plan.window_ids[1] then
       enters = position(plan.window_ids, root.window_id) ~= nil

@@ -68,6 +68,15 @@ function text.cut(bytes, limit)
   return start, false
 end
 
+---The last characters, repaired.
+---@param bytes string
+---@param count integer
+---@return string
+function text.tail(bytes, count)
+  local ending = text.repair(bytes:sub(-(count + 1) * LONGEST_CHARACTER))
+  return ending:sub(utf8.offset(ending, -count) or 1)
+end
+
 ---Lowers ASCII letters alone; `string.lower` would follow the user's locale.
 ---@param name string
 ---@return string

@@ -33,12 +33,10 @@ function values.elements(value)
   return elements
 end
 
----The start of a string, a URL or styled text.
+---The bytes of a string, a URL or styled text.
 ---@param value any
----@param limit integer
----@return string? start
----@return boolean? cut
-function values.text(value, limit)
+---@return string?
+function values.string(value)
   if type(value) == "table" then
     value = value.__luaSkinType == "NSURL" and value.url
   elseif is_a(value, "hs.styledtext") then
@@ -48,7 +46,19 @@ function values.text(value, limit)
   if type(value) ~= "string" or value:find("^unrecognized type: %d+$") or value:find("^unrecognized value type %(") then
     return nil
   end
-  return text.cut(value, limit)
+  return value
+end
+
+---The start of a string, a URL or styled text.
+---@param value any
+---@param limit integer
+---@return string? start
+---@return boolean? cut
+function values.text(value, limit)
+  local whole = values.string(value)
+  if whole then
+    return text.cut(whole, limit)
+  end
 end
 
 ---@param value any
@@ -73,6 +83,12 @@ function values.scalar(value, limit)
     return value
   end
   return values.text(value, limit)
+end
+
+---@param value any
+---@return integer? count Nil unless it is a whole number that the contract can hold.
+function values.count(value)
+  return type(value) == "number" and value >= 0 and value < 1 << 32 and math.tointeger(value) or nil
 end
 
 ---@param value any

@@ -1,5 +1,6 @@
 -- The `read` primitive: walks an app's tree without recursion, in the order that the plan describes.
 
+local Agenda = require("agenda")
 local NodeReader = require("node")
 local apps = require("apps")
 local ax = require("ax")
@@ -9,6 +10,7 @@ local handles = require("handles")
 local json = require("json")
 local roots = require("roots")
 local rows = require("rows")
+local shared = require("shared")
 local system = require("system")
 local viewport = require("viewport")
 local windows = require("windows")
@@ -17,6 +19,8 @@ local windows = require("windows")
 local FROZEN_SECONDS = 1
 ---Keeps a reply well under what the core accepts.
 local MOST_BYTES = 48 << 20
+---Hidden rows are sampled before whatever lies outside a clip.
+local ROW_GAP = -1
 
 ---@class Visit An element on the walk.
 ---@field element Element
@@ -31,17 +35,18 @@ local MOST_BYTES = 48 << 20
 ---@field position integer? In the reply, from 0.
 ---@field loops boolean?
 ---@field record Record?
+---@field rank integer?
+---@field modal boolean?
+---@field latest_role string? Of its children.
 
 ---@class Root: Visit
 ---@field window_id integer?
 ---@field title string?
 
----@class Run Children of one node that are still to be read.
----@field parent Visit
----@field clip Frame?
----@field picks integer[]? Their positions from 1, unless it is all of them.
----@field taken integer
----@field gap number? How far outside its clip the parent lies.
+---@class Sample
+---@field run Run
+---@field gap number How far outside its clip the run's parent lies, or `ROW_GAP`.
+---@field number integer Of the samples so far.
 
 ---@class Walk
 ---@field plan ReadPlan
@@ -51,9 +56,9 @@ local MOST_BYTES = 48 << 20
 ---@field nodes string[] Encoded at once, so that the reply takes no time after the deadline for work.
 ---@field bytes integer
 ---@field matches integer
----@field stack Run[]
----@field hidden_rows Run[]
----@field outside Run[]
+---@field agenda Agenda
+---@field hidden_rows Run[] Without a viewport, all of them are read in the end.
+---@field samples Sample[] With one.
 ---@field sampling boolean A sample puts nothing off.
 ---@field stopped string?
 local Walk = {}
@@ -107,7 +112,32 @@ end
 ---@param picks integer[]?
 ---@return Run
 local function run_of(visit, picks)
-  return { parent = visit, clip = viewport.clip_within(visit), picks = picks, taken = 0 }
+  local count = #(picks or visit.children)
+  return { parent = visit, clip = viewport.clip_within(visit), picks = picks, taken = 0, count = count }
+end
+
+---@param visit Visit
+---@return boolean
+local function blocks(visit)
+  local is_shown = visit.role ~= "AXMenu" or visit.frame ~= nil and not viewport.is_empty(visit.frame)
+  return visit.modal or shared.floating_roles[visit.role] == true and is_shown
+end
+
+---@param a Visit
+---@param b Visit Another.
+---@return boolean
+local function precedes_in_tree(a, b)
+  local is_higher = a.depth < b.depth
+  while a.parent ~= b.parent do
+    a, b = a.depth >= b.depth and a.parent or a, b.depth >= a.depth and b.parent or b
+  end
+  return a.index < b.index or a == b and is_higher
+end
+
+---@param run Run
+---@param gap number
+function Walk:keep_sample(run, gap)
+  table.insert(self.samples, { run = run, gap = gap, number = #self.samples })
 end
 
 ---@param visit Visit
@@ -116,7 +146,7 @@ function Walk:put_off_hidden_rows(visit)
   local split = rows.split(visit)
   if split and self.plan.viewport then
     for _, index in ipairs(rows.nearest(split, self.plan.viewport.rows)) do
-      table.insert(self.hidden_rows, run_of(visit, { index }))
+      self:keep_sample(run_of(visit, { index }), ROW_GAP)
     end
   elseif split then
     table.insert(self.hidden_rows, run_of(visit, split.hidden))
@@ -135,55 +165,66 @@ function Walk:enter(visit)
   if not visit.children[1] or visit.loops or visit.depth >= plan.max_depth then
     return
   end
-  local run, next_on_path = run_of(visit), plan.only[visit.depth + 2]
+  local next_on_path, picks = plan.only[visit.depth + 2], nil
   if next_on_path then
-    run.picks = { next_on_path + 1 }
+    picks = { visit.children[next_on_path + 1] and next_on_path + 1 }
   elseif plan.viewport and viewport.is_closed_menu(visit) then
     return
   elseif not plan.stop_after and not self.sampling then
-    run.gap = plan.viewport and viewport.gap(visit)
-    if not run.gap and rows.is_large_table(visit) then
-      run.picks = self:put_off_hidden_rows(visit)
+    local gap = plan.viewport and viewport.gap(visit)
+    if gap then
+      self:keep_sample(run_of(visit), gap)
+      return
+    elseif rows.is_large_table(visit) then
+      picks = self:put_off_hidden_rows(visit)
     end
   end
-  table.insert(run.gap and self.outside or self.stack, run)
+  self.agenda:add(run_of(visit, picks), blocks(visit))
 end
 
----Works the stack off.
+---Works the agenda off.
 ---@param most number
 ---@return integer count How many nodes it read.
 function Walk:descend(most)
-  local stack, count = self.stack, 0
-  while stack[1] and count < most do
-    local run = stack[#stack]
-    run.taken = run.taken + 1
-    local index = not run.picks and run.taken or run.picks[run.taken]
-    local parent = run.parent
-    local element = parent.children[index]
-    if element then
-      local visit = { element = element, parent = parent, index = index - 1, depth = parent.depth + 1, clip = run.clip }
-      self:add(visit, (self:read(visit)))
-      self:enter(visit)
-      count = count + 1
-    else
-      stack[#stack] = nil
+  local count = 0
+  while count < most do
+    local run, index = self.agenda:take()
+    if not run then
+      break
     end
+    local parent = run.parent
+    local visit = { element = parent.children[index], parent = parent, index = index - 1, depth = parent.depth + 1 }
+    visit.clip, visit.rank = run.clip, run.rank
+    self:add(visit, (self:read(visit)))
+    self:enter(visit)
+    count = count + 1
   end
   return count
+end
+
+---@param run Run
+---@param most number
+---@return integer count How many nodes it read.
+function Walk:read_in_order(run, most)
+  self.agenda = Agenda.new(true)
+  self.agenda:add(run)
+  return self:descend(most)
 end
 
 ---@param limits Viewport
 function Walk:sample(limits)
   self.sampling = true
-  table.sort(self.outside, function(a, b)
-    return a.gap < b.gap or (a.gap == b.gap and a.parent.position < b.parent.position)
+  table.sort(self.samples, function(a, b)
+    if a.gap ~= b.gap then
+      return a.gap < b.gap
+    elseif a.run.parent ~= b.run.parent then
+      return precedes_in_tree(a.run.parent, b.run.parent)
+    end
+    return a.number < b.number
   end)
   local left = limits.total
-  for _, runs in ipairs({ self.hidden_rows, self.outside }) do
-    for _, run in ipairs(runs) do
-      self.stack = { run }
-      left = left - self:descend(math.min(limits.each, left))
-    end
+  for _, sample in ipairs(self.samples) do
+    left = left - self:read_in_order(sample.run, math.min(limits.each, left))
   end
 end
 
@@ -221,16 +262,18 @@ function Walk:run(list, tree)
   end
   for _, root in ipairs(roots.to_enter(self.plan, described, tree.front and tree.front + 1)) do
     self:enter(root)
-    self:descend(math.huge)
+    if self.plan.stop_after then
+      self:descend(math.huge)
+    end
   end
+  self:descend(math.huge)
   if self.plan.viewport then
     self:sample(self.plan.viewport)
     return
   end
   -- The list grows meanwhile if a hidden row holds another table.
   for _, run in ipairs(self.hidden_rows) do
-    self.stack = { run }
-    self:descend(math.huge)
+    self:read_in_order(run, math.huge)
   end
 end
 
@@ -262,9 +305,9 @@ local function read(plan)
     nodes = {},
     bytes = 0,
     matches = 0,
-    stack = {},
+    agenda = Agenda.new(plan.stop_after ~= nil),
     hidden_rows = {},
-    outside = {},
+    samples = {},
     sampling = false,
   }, Walk)
   if plan.handles then

@@ -70,7 +70,8 @@ pub struct Needs {
     pub settable: Option<String>,
     /// Report its frame.
     pub frame: bool,
-    /// Fail with `stale` unless `AXValue` is still this. It is read after the guard's checks.
+    /// Fail with `stale` unless `AXValue` is still this. It is read after the guard's checks,
+    /// and not by `recheck`. A text is compared whole; no value, or a secure one, is the empty text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<serde_json::Value>,
 }

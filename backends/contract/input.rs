@@ -2,6 +2,9 @@
 
 use super::*;
 
+/// Ends the climb from a focused sheet to its window, should the parents form a loop.
+pub const MOST_SHEETS: usize = 16;
+
 /// Who must get the events. Checked live before the first, and for text before each character.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -11,6 +14,7 @@ pub struct Receiver {
     /// Fail with `not_focused` unless the located element has the keyboard focus.
     pub focused: bool,
     /// Fail with `not_in_front` unless this window, or a sheet on it, is its app's focused one.
+    /// It passes if the app names no focused window, or one whose id cannot be had.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window_id: Option<u32>,
 }
@@ -32,7 +36,9 @@ pub enum Gesture {
         button: Button,
         count: u8,
     },
-    /// With the left button.
+    /// With the left button. The guards of both ends are checked again before it goes down, when the
+    /// pointer has only moved, which does not count as dispatched. That of `to` is checked once more
+    /// before it comes up; if it fails, the drag ends back at its start, `stale` and dispatched.
     Drag {
         to: Place,
     },
@@ -48,7 +54,8 @@ pub enum Gesture {
 pub enum Place {
     Point(Point),
     /// A point in the live frame of an element, rounded down to whole points. It fails with
-    /// `covered` unless a system-wide hit test there finds the element or a descendant.
+    /// `covered` unless it is on a display, and a system-wide hit test there finds the element or a
+    /// descendant.
     Element {
         /// Which `locate` of this request found it, from 0.
         located: u32,

@@ -76,12 +76,18 @@ pub struct Reply {
 
 /// The constants that the scripts get as data, so that each is written once.
 pub fn shared_constants() -> serde_json::Value {
-    let floating_roles = serde_json::Value::from_iter(FLOATING_ROLES.map(|role| (role, true)));
+    let set = |names: &[&str]| serde_json::Value::from_iter(names.iter().map(|name| (*name, true)));
     serde_json::json!({
         "check_length": CHECK_LENGTH,
         "text_limit": TEXT_LIMIT,
         "large_table": LARGE_TABLE,
-        "floating_roles": floating_roles,
+        "tail_length": TAIL_LENGTH,
+        "last_children": LAST_CHILDREN,
+        "most_waiting": MOST_WAITING,
+        "most_sheets": MOST_SHEETS,
+        "floating_roles": set(&FLOATING_ROLES),
+        "dialog_subroles": set(&DIALOG_SUBROLES),
+        "range_roles": set(&RANGE_ROLES),
     })
 }
 

@@ -5,10 +5,40 @@ use serde_json::Value;
 
 /// Texts other than the value are cut to this many characters.
 pub const TEXT_LIMIT: usize = 1000;
-/// A table or outline with more children than this has its hidden rows put off.
+/// How many characters of a value that was cut are given from its end.
+pub const TAIL_LENGTH: usize = 200;
+/// A table or outline with more children than this has its hidden rows put off, and any such node has
+/// its last children read first.
 pub const LARGE_TABLE: usize = 50;
+/// How many those last children are.
+pub const LAST_CHILDREN: usize = 8;
+/// While more elements than this wait their turn, a walk goes depth first, which bounds its memory.
+pub const MOST_WAITING: usize = 100_000;
 
-/// What to read. The walk is depth first and in order, except for what it puts off:
+/// An element of such a subrole can be modal, as a window can.
+#[rustfmt::skip]
+pub const DIALOG_SUBROLES: [&str; 4] = [
+    "AXDialog", "AXSystemDialog", "AXApplicationDialog", "AXApplicationAlertDialog",
+];
+/// The roles that have a `value_description`.
+#[rustfmt::skip]
+pub const RANGE_ROLES: [&str; 7] = [
+    "AXSlider", "AXIncrementor", "AXStepper", "AXLevelIndicator", "AXProgressIndicator",
+    "AXRelevanceIndicator", "AXValueIndicator",
+];
+
+/// What to read. With `stop_after` the walk is depth first and in order. Otherwise it reads first what
+/// must not be missing if it ends early:
+///
+/// 1. The roots, then the children of those that it enters.
+/// 2. What lies in a *blocker*, the innermost first: a sheet, a popover, a menu whose frame has an
+///    area, or a node that is `modal`.
+/// 3. The rest. Here and within a blocker, small families go before large ones: a node's children rank
+///    behind it by the base-2 logarithm of their number, rounded down, and equal ranks take turns. So a
+///    button in a few groups comes before the cells of a grid.
+///
+/// Of more than 50 children the last 8, where apps add their dialogs, are a family of their own; of a
+/// root's, only those count under 1. Two things are put off until after all that:
 ///
 /// - In an `AXTable` or `AXOutline` of more than 50 children that has `AXVisibleRows`, the children
 ///   that are not among its visible rows, its selected rows or its header are not touched until all
@@ -65,6 +95,7 @@ pub enum Roots {
     /// The windows. The other roots are left out, unless there is no window.
     Windows,
     /// The focused window (else the main one, else the first), and the roots that are no windows.
+    /// Whatever `title_hint` and `window_ids` say, also each window that is modal or a popover.
     Front,
     /// Only the roots that are no windows.
     Others,
@@ -102,7 +133,7 @@ pub enum Field {
 ///
 /// What was put off is then sampled: first the `rows` hidden rows nearest to the visible ones on each
 /// side of each table, then the outside nodes, nearest to their clip first (the horizontal plus the
-/// vertical gap; ties in walk order). A sample is a plain depth-first walk.
+/// vertical gap; ties in tree order). A sample is a plain depth-first walk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Viewport {
     pub rows: u32,

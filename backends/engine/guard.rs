@@ -48,6 +48,9 @@ pub fn locate(
         checks,
     };
     found.verify(source)?;
+    if let Some(expected) = needs.value.as_ref().filter(|value| !value.is_null()) {
+        require_value(source, element, expected)?;
+    }
     // What the wrong element lacks says nothing about the right one, so this comes last.
     lack.map_or(Ok(found), Err)
 }
@@ -79,6 +82,26 @@ impl Found {
         }
         let value = source.optional(self.element, name)?.unwrap_or(Value::Null);
         present(source, &value, limit as usize)
+    }
+}
+
+fn require_value(
+    source: &mut impl Source,
+    element: Element,
+    expected: &Json,
+) -> Result<(), Failure> {
+    let names = ["AXValue", "AXRole", "AXSubrole"];
+    let batch = source.batch(element, &names).map_err(unproven)?;
+    if let Some(fault) = batch.fault("AXValue") {
+        return Err(unproven(fault));
+    }
+    let now = batch.get("AXValue").filter(|_| !batch.is_secure());
+    let now = now.and_then(|now| now.scalar(usize::MAX));
+    let now = now.map_or(json!(""), |(now, _)| now);
+    // JSON tells 1 from 1.0.
+    match now == *expected || (now.is_number() && now.as_f64() == expected.as_f64()) {
+        true => Ok(()),
+        false => Err(stale("AXValue differs")),
     }
 }
 

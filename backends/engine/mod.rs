@@ -4,6 +4,7 @@
 //! `locate` with [`locate`], and `recheck` and `get` with the [`Found`] that this gives. Acting is its
 //! own business. The scripts in `lua/` and `jxa/` do the same, since they must run inside their tools.
 
+mod agenda;
 mod guard;
 mod node;
 mod query;

@@ -1,7 +1,7 @@
 //! The usual questions about an element, in terms of what any source answers.
 
 use super::{Element, Fault, Source, Value};
-use crate::backends::contract::Frame;
+use crate::backends::contract::{Frame, MOST_SHEETS};
 
 const SECURE: &str = "AXSecureTextField";
 pub const FRAME: [&str; 2] = ["AXPosition", "AXSize"];
@@ -55,6 +55,25 @@ pub trait Query: Source {
             }
         }
         Ok(None)
+    }
+
+    /// Whether the app's keys are known to go to a window other than this one or a sheet on it.
+    fn focuses_another_window(&mut self, app: Element, id: u32) -> Result<bool, Fault> {
+        let focused = or_nothing(self.optional(app, "AXFocusedWindow"))?;
+        let mut next = focused.and_then(|focused| focused.as_element());
+        for _ in 0..MOST_SHEETS {
+            let Some(window) = next else { break };
+            let own = self.id_of_window(window)?;
+            if own == Some(id) {
+                break;
+            }
+            let role = or_nothing(self.optional(window, "AXRole"))?;
+            match role.and_then(|role| role.short_text()).as_deref() {
+                Some("AXSheet") => next = or_nothing(self.parent(window))?,
+                role => return Ok(role == Some("AXWindow") && own.is_some()),
+            }
+        }
+        Ok(false)
     }
 }
 

@@ -75,6 +75,7 @@ impl RootList {
             }
             match plan.roots {
                 _ if index >= self.window_count => true,
+                Roots::Front if root.modal || root.role == "AXPopover" => true,
                 _ if !plan.window_ids.is_empty() => root
                     .window_id
                     .is_some_and(|id| plan.window_ids.contains(&id)),

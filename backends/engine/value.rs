@@ -30,6 +30,15 @@ impl Value {
         }
     }
 
+    /// A whole number that is not negative.
+    pub fn as_count(&self) -> Option<u32> {
+        match *self {
+            Self::Int(whole) => whole.try_into().ok(),
+            Self::Float(real) => Some(real as u32).filter(|count| f64::from(*count) == real),
+            _ => None,
+        }
+    }
+
     /// The elements in a list; none for any other value.
     pub fn elements(&self) -> Vec<Element> {
         match self {

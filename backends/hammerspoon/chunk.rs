@@ -15,6 +15,7 @@ macro_rules! modules {
 }
 
 const MODULES: &[(&str, &str)] = modules![
+    "agenda",
     "apps",
     "attributes",
     "ax",

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 /// A file's top-level code may use only what the files before it declare.
-const FILES: [&str; 17] = [
+const FILES: [&str; 18] = [
     include_str!("../../jxa/call.js"),
     include_str!("../../jxa/bridge.js"),
     include_str!("../../jxa/ax.js"),
@@ -12,6 +12,7 @@ const FILES: [&str; 17] = [
     include_str!("../../jxa/windows.js"),
     include_str!("../../jxa/node.js"),
     include_str!("../../jxa/viewport.js"),
+    include_str!("../../jxa/agenda.js"),
     include_str!("../../jxa/walk.js"),
     include_str!("../../jxa/guard.js"),
     include_str!("../../jxa/element.js"),

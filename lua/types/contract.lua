@@ -104,6 +104,12 @@
 ---@field identifier string?
 ---@field value string|number|boolean|nil
 ---@field value_cut boolean?
+---@field value_tail string?
+---@field value_length integer?
+---@field value_description string?
+---@field mark string?
+---@field modal boolean?
+---@field level integer?
 ---@field placeholder string?
 ---@field help string?
 ---@field title_element string?
@@ -120,7 +126,7 @@
 ---@alias Handle { epoch: string, id: integer }
 ---@alias Check { attribute: string, text: string }
 ---@alias Witness { up: integer, down: integer[], check: Check, last: boolean? }
----@alias Needs { enabled: boolean, action: string?, settable: string?, frame: boolean }
+---@alias Needs { enabled: boolean, action: string?, settable: string?, frame: boolean, value: any }
 
 ---@class Guard
 ---@field pid integer
@@ -131,7 +137,7 @@
 ---@field witnesses Witness[]
 
 ---@alias Modifier "cmd"|"ctrl"|"alt"|"shift"|"fn"
----@alias Receiver { pid: integer?, focused: boolean }
+---@alias Receiver { pid: integer?, focused: boolean, window_id: integer? }
 
 ---Which fields it has depends on its kind.
 ---@class Place

@@ -90,6 +90,12 @@ impl<'r> Recording<'r> {
         };
         let frame = el.frame;
         let frame = frame.map(|f| json!({"x": f.x, "y": f.y, "w": f.width, "h": f.height}));
+        let described = el.value_description.as_deref();
+        let described = described.map(|text| if self.redact { mask(text) } else { text.into() });
+        let expansion = match el.level {
+            Some(_) => "AXDisclosing",
+            None => "AXExpanded",
+        };
         let if_set = |flag: bool| flag.then_some(json!(true));
 
         let attributes = [
@@ -102,7 +108,11 @@ impl<'r> Recording<'r> {
             ("AXHelp", text(&el.help)),
             ("AXValue", value),
             ("AXEnabled", el.enabled.map(Value::from)),
-            ("AXExpanded", el.expanded.map(Value::from)),
+            ("AXValueDescription", described.map(Value::from)),
+            ("AXMenuItemMarkChar", el.mark.as_deref().map(Value::from)),
+            (expansion, el.expanded.map(Value::from)),
+            ("AXDisclosureLevel", el.level.map(Value::from)),
+            ("AXModal", if_set(el.modal)),
             ("AXFocused", if_set(el.focused)),
             ("AXSelected", if_set(el.selected)),
             ("AXMain", if_set(el.is_front_window())),

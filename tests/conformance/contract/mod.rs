@@ -1,10 +1,13 @@
 //! Each primitive of the backend contract, sent straight to one backend.
 
 mod apps;
+mod details;
 mod element;
 mod guard;
 mod hazards;
 mod input;
+mod last_moment;
+mod priority;
 mod read;
 mod recordings;
 mod requests;

@@ -123,7 +123,13 @@ on_routes! {
     }
 
     fn a_table_of_fifty_rows_is_read_in_order(route) {
-        let tree = Mac::new(route, table(50)).read(json!({"max_nodes": 5}));
-        assert_eq!(titles(&tree), "W r0 r1");
+        let tree = Mac::new(route, table(50)).read(json!({"max_nodes": 6}));
+        assert_eq!(titles(&tree), "W r0 r1 After");
+    }
+
+    fn what_is_equally_far_outside_is_sampled_in_tree_order(route) {
+        let far = |name| pair("AXGroup", name, [110, 900, 80, 20]);
+        let mac = Mac::new(route, showing([node("AXGroup", "").children([far("deep")]), far("high")]));
+        assert_eq!(titles(&mac.read(viewport(0, 9, 2))), "W deep deep1 deep2 high");
     }
 }

@@ -48,6 +48,7 @@ export const NSString = defineClass({
     isEqualToString: (self, other) => self.value === textOf(other),
     dataUsingEncoding: (self, encoding) => data(encode(self.value, numberOf(encoding))),
     lengthOfBytesUsingEncoding: (self, encoding) => int64(encode(self.value, numberOf(encoding))?.length ?? 0),
+    substringFromIndex: (self, start) => string(self.value.slice(checkedIndex(start, self.value.length + 1))),
     substringToIndex: (self, end) => string(self.value.slice(0, checkedIndex(end, self.value.length + 1))),
     lastPathComponent: (self) => string(lastComponent(self.value)),
     stringByDeletingPathExtension: (self) => string(self.value.replace(/(?<=[^/])\.[^./]*\/?$/, '')),
