@@ -7,6 +7,7 @@ mod guard;
 mod hazards;
 mod input;
 mod last_moment;
+mod modality;
 mod priority;
 mod read;
 mod recordings;

@@ -133,6 +133,9 @@ pub fn attributes(
                 .map(Value::from),
         );
     }
+    if among(node.role(), "dialog alertdialog") {
+        add("AXModal", Some(node.is("modal").into()));
+    }
     if role == "AXMenuItem" {
         add(
             "AXMenuItemMarkChar",
