@@ -114,7 +114,11 @@ fn answers(op: &Op, result: &Output) -> bool {
         Op::Read(_) => matches!(result, Output::Tree(_)),
         Op::Locate { .. } => matches!(result, Output::Located(_)),
         Op::Recheck | Op::ClipboardRestore { .. } => matches!(result, Output::Flag(_)),
-        Op::Get { .. } | Op::ClipboardGet | Op::DefaultGet { .. } | Op::InputSource => {
+        Op::Get { .. }
+        | Op::ClipboardGet
+        | Op::DefaultGet { .. }
+        | Op::InputSource
+        | Op::Installed { .. } => {
             matches!(result, Output::Value(_))
         }
         Op::ClipboardSet { .. } | Op::WatchStop { .. } | Op::Changes { .. } => {

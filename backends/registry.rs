@@ -52,8 +52,9 @@ pub struct Setup<'a> {
 }
 
 #[rustfmt::skip]
-pub const CAPABILITIES: [Capability; 12] = [
-    Watch, Ax, Capture, Pointer, Keys, Clipboard, InputSource, Activate, Open, Defaults, Windows, Apps,
+pub const CAPABILITIES: [Capability; 13] = [
+    Watch, Ax, Capture, Pointer, Keys, Clipboard, InputSource, Activate, Open, Defaults, Installed,
+    Windows, Apps,
 ];
 
 const USUAL: Traits = Traits {
@@ -88,7 +89,7 @@ pub static ROWS: &[Row] = &[
         name: "applescript",
         aliases: &["jxa"],
         device: DeviceKind::Mac,
-        capabilities: &[Ax, Pointer, Keys, Clipboard, InputSource, Activate, Windows, Apps],
+        capabilities: &[Ax, Pointer, Keys, Clipboard, InputSource, Activate, Installed, Windows, Apps],
         traits: USUAL,
         open: |_| Some(Arc::new(Jxa)),
     },

@@ -15,6 +15,7 @@ function describeBackend() {
       "clipboard",
       "input_source",
       "activate",
+      "installed",
       "windows",
       "apps",
     ],
@@ -96,6 +97,16 @@ function listApps() {
     };
   });
   return { apps, locked: screenIsLocked(), secure_input: Boolean($.IsSecureEventInputEnabled()) };
+}
+
+/**
+ * Asks Launch Services. `Application(name)` could ask the user where the app is. The method is
+ * deprecated, but its successors take only a bundle id.
+ * @param {string} name
+ * @returns {string | null}
+ */
+function installedPath(name) {
+  return optionalString($.NSWorkspace.sharedWorkspace.fullPathForApplication($(name))) ?? null;
 }
 
 /**

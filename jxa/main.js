@@ -16,6 +16,8 @@ function serve(op, namedKeys) {
       return { hello: describeBackend() };
     case "apps":
       return { apps: listApps() };
+    case "installed":
+      return { value: installedPath(op.name) };
     case "windows":
       return { windows: listWindows(op.pid) };
     case "read":

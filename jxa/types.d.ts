@@ -55,6 +55,7 @@ interface Shared {
 type Op =
   | { op: "hello" | "apps" | "recheck" | "focus" | "release" }
   | { op: "clipboard_get" | "clipboard_save" | "input_source" }
+  | { op: "installed"; name: string }
   | { op: "windows"; pid: number | null }
   | ({ op: "read" } & ReadPlan)
   | { op: "locate"; guard: Guard; needs: Needs }

@@ -11,6 +11,9 @@ pub enum Op {
     Hello,
     /// Answers `apps`. Needs no grant.
     Apps,
+    /// Answers `value`: the path of the installed app that `open` would start by this name, or null.
+    /// Needs no grant, starts nothing and never causes a prompt.
+    Installed { name: String },
     /// Answers `windows`: the ordinary windows of one app, or of all. Each app gets a short AX
     /// timeout, so that a frozen one costs little. Without the grant, the AX fields are left out.
     Windows { pid: Option<i32> },
@@ -112,6 +115,7 @@ impl Op {
         match self {
             Self::Hello
             | Self::Apps
+            | Self::Installed { .. }
             | Self::Windows { .. }
             | Self::Read(_)
             | Self::Locate { .. }
@@ -161,7 +165,7 @@ impl Op {
             | Self::Open { .. } | Self::DefaultGet { .. } | Self::DefaultSet { .. }
             | Self::InputSource | Self::SelectInputSource { .. } | Self::Capture { .. }
             | Self::WatchStart { .. } | Self::WatchPoll { .. } | Self::WatchStop { .. }
-            | Self::Changes { .. } => false,
+            | Self::Changes { .. } | Self::Installed { .. } => false,
         }
     }
 
@@ -170,6 +174,7 @@ impl Op {
         Some(match self {
             Self::Hello => return None,
             Self::Apps => Capability::Apps,
+            Self::Installed { .. } => Capability::Installed,
             Self::Windows { .. } => Capability::Windows,
             Self::Read(_)
             | Self::Locate { .. }
@@ -214,6 +219,7 @@ pub enum Capability {
     Activate,
     Open,
     Defaults,
+    Installed,
     Windows,
     Apps,
 }

@@ -15,6 +15,8 @@ pub fn beyond_reach(op: &Op) -> Option<&'static str> {
     match op {
         Op::Capture { .. } => Some("capture windows"),
         Op::Open { .. } => Some("open apps, files or URLs"),
+        // Its only look-up by name also starts the app.
+        Op::Installed { .. } => Some("look an installed app up by its name"),
         Op::DefaultGet { .. } | Op::DefaultSet { .. } => Some("read or write defaults"),
         Op::ClipboardRestore { items, .. } if items.len() > 1 => {
             Some("put back a clipboard of several items")

@@ -49,7 +49,7 @@ impl Front {
         [Op::Apps].into_iter().chain(windows).collect()
     }
 
-    fn listing(self, mut answers: Answers) -> Result<Listing> {
+    fn listing(self, mut answers: Answers) -> Result<Listing<'static>> {
         let apps: Apps = answers.take()?;
         if apps.locked {
             return Err(apps::locked());

@@ -46,7 +46,11 @@ pub fn launch(session: &Session, query: &AppQuery, apps: &Apps, timeout_ms: u64)
     })?;
     let waited = wait::poll(session, Timing::new(timeout_ms, 100), || {
         let apps: Apps = session.gate.ask(Op::Apps)?;
-        Ok(query.matching(&apps, Fit::Words).first().copied().cloned())
+        Ok(query
+            .running(session, &apps, Fit::Words)
+            .first()
+            .copied()
+            .cloned())
     })?;
     waited.or_timed_out(&format!("{query} to start"))
 }

@@ -4,6 +4,7 @@ use crate::backends::contract::{App, AppGuess, Apps, Failure, FailureKind, Op, W
 use crate::error::{Code, Error, Result};
 use crate::session::Session;
 use crate::text;
+use serde_json::Value;
 use std::fmt;
 use std::path::Path;
 
@@ -48,6 +49,19 @@ fn names(app: &App) -> impl Iterator<Item = String> {
         .and_then(|stem| stem.to_str());
     let names = [Some(&*app.name), file_name, app.bundle_id.as_deref()];
     names.into_iter().flatten().map(text::name_key)
+}
+
+/// Asked once in a command. An app that cannot be asked about counts as not installed.
+fn installed_path(session: &Session, name: &str) -> Option<String> {
+    let ask = || {
+        let op = Op::Installed {
+            name: name.trim().into(),
+        };
+        let path: Value = session.gate.ask_aside(op).ok()?;
+        path.as_str().map(String::from)
+    };
+    let mut known = session.installed_paths.borrow_mut();
+    known.entry(name.into()).or_insert_with(ask).clone()
 }
 
 impl AppQuery {
@@ -116,6 +130,34 @@ impl AppQuery {
             .unwrap_or_default()
     }
 
+    /// Like [`Self::matching`], but an installed app's name means that app, even if it does not run.
+    pub fn running<'a>(&self, session: &Session, apps: &'a Apps, loosest: Fit) -> Vec<&'a App> {
+        let mut found = self.matching(apps, loosest);
+        if let Some(name) = self.loose_name(apps).filter(|_| !found.is_empty())
+            && let Some(path) = installed_path(session, name)
+        {
+            found.retain(|app| app.path.as_deref().map(Path::new) == Some(Path::new(&path)));
+        }
+        found
+    }
+
+    /// The name that was given, unless it is the whole name of a running app.
+    fn loose_name(&self, apps: &Apps) -> Option<&str> {
+        match self {
+            Self::Name(name) if self.exact(apps).is_empty() => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Says which app is acted on, if it was not named in full.
+    pub fn note_match(&self, session: &Session, apps: &Apps, app: &App) {
+        if self.loose_name(apps).is_some() {
+            session
+                .notes
+                .add(format!("{self} matched {}", text::quote(&app.name)));
+        }
+    }
+
     pub fn fitting<'a>(&self, apps: &'a Apps, fit: Fit) -> Vec<&'a App> {
         let wanted = match (self, fit) {
             (_, Fit::Whole) => return self.exact(apps),
@@ -138,7 +180,7 @@ impl AppQuery {
         title: Option<&str>,
         acting: bool,
     ) -> Result<App> {
-        let mut found = self.matching(apps, Fit::Words);
+        let mut found = self.running(session, apps, Fit::Words);
         if let (Some(title), true) = (title, found.len() > 1) {
             let windows = session
                 .gate
@@ -164,6 +206,9 @@ impl AppQuery {
             session
                 .notes
                 .add(format!("{ambiguous}; this is pid {}", first.pid));
+        }
+        if acting {
+            self.note_match(session, apps, first);
         }
         Ok((*first).clone())
     }

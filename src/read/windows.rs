@@ -47,19 +47,22 @@ impl Window {
     }
 }
 
-pub struct Listing {
+pub struct Listing<'s> {
     pub apps: Apps,
     /// Front to back.
     pub windows: Vec<Window>,
     /// What the listing could not see.
     pub warnings: Vec<String>,
+    /// Lets a name that fits loosely be checked against the installed apps.
+    session: Option<&'s Session>,
 }
 
-impl Listing {
+impl<'s> Listing<'s> {
     /// The windows of one app, or of all.
-    pub fn read(session: &Session, pid: Option<i32>) -> Result<Self> {
+    pub fn read(session: &'s Session, pid: Option<i32>) -> Result<Self> {
         let mut answers = session.gate.call(&[Op::Apps, Op::Windows { pid }])?;
         let mut listing = Self::new(answers.take()?, answers.take()?);
+        listing.session = Some(session);
         if !answers.sees_other_spaces {
             let warning = "this backend cannot list windows on other Spaces; `--backend jxa` can";
             listing.warnings.push(warning.into());
@@ -102,6 +105,7 @@ impl Listing {
             windows: windows.collect(),
             apps,
             warnings,
+            session: None,
         }
     }
 
@@ -111,7 +115,14 @@ impl Listing {
     }
 
     pub fn owners(&self, query: &AppQuery) -> Vec<&App> {
-        query.matching(&self.apps, Fit::Part)
+        self.running(query, Fit::Part)
+    }
+
+    fn running(&self, query: &AppQuery, loosest: Fit) -> Vec<&App> {
+        match self.session {
+            Some(session) => query.running(session, &self.apps, loosest),
+            None => query.matching(&self.apps, loosest),
+        }
     }
 
     /// The windows that a query allows, the likeliest first.
@@ -177,7 +188,7 @@ impl Listing {
         if let Some(app) = query
             .app
             .as_ref()
-            .filter(|app| app.matching(&self.apps, loosest).is_empty())
+            .filter(|app| self.running(app, loosest).is_empty())
         {
             return Err(self.no_owner(query, app));
         }
@@ -188,10 +199,12 @@ impl Listing {
             .flat_map(|app| self.owners(app))
             .collect::<Vec<_>>();
         owners.retain(|app| found.iter().any(|window| window.owner_pid == app.pid));
-        match &query.app {
-            Some(app) if owners.len() > 1 => Err(app.ambiguous(&owners)),
-            _ => Ok(window),
+        match (&query.app, &owners[..], self.session) {
+            (Some(app), [_, _, ..], _) => return Err(app.ambiguous(&owners)),
+            (Some(app), [sole], Some(session)) => app.note_match(session, &self.apps, sole),
+            _ => {}
         }
+        Ok(window)
     }
 }
 

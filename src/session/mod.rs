@@ -23,7 +23,8 @@ use process::Process;
 use router::Router;
 use serde::Serialize;
 use state::State;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::time::Duration;
 use turn::Turn;
 
@@ -44,6 +45,8 @@ pub struct Session {
     pub process: Process,
     pub settings: RetrySettings,
     pub attempts: Cell<u32>,
+    /// Where the app of each name that was asked about is installed.
+    pub installed_paths: RefCell<BTreeMap<String, Option<String>>>,
 }
 
 /// What dispatch knows of a command before it runs.
@@ -84,6 +87,7 @@ impl Session {
             process: process.clone(),
             settings: setup.settings,
             attempts: Cell::new(0),
+            installed_paths: RefCell::default(),
         }
     }
 

@@ -28,6 +28,7 @@ impl Mac {
         let backend = match request["ops"][0]["op"].as_str() {
             _ if !self.route.uses_tools() => vec![],
             Some("capture") => vec!["--backend", "screencapture"],
+            Some("installed") => vec!["--backend", "applescript"],
             Some("open") => vec!["--backend", "open"],
             Some("default_get" | "default_set") => vec!["--backend", "defaults"],
             _ => vec![],

@@ -138,7 +138,7 @@ impl Run for AppActive {
         let mut hint = String::new();
         let waited = wait::poll(session, self.polling.timing()?, || {
             let apps: Apps = session.gate.ask(Op::Apps)?;
-            let found = query.matching(&apps, Fit::Words);
+            let found = query.running(session, &apps, Fit::Words);
             hint = match () {
                 () if apps.locked => apps::locked().message,
                 () if found.is_empty() => query.not_running(&apps).message,

@@ -61,17 +61,18 @@ impl Act for Activate {
 /// The app, started if need be, and the window if the flags single one out.
 fn find(session: &Session, query: &WindowQuery) -> Result<(App, Option<u32>)> {
     if let (Some(app), None) = (&query.app, &query.title) {
-        let listing = Listing::new(session.gate.ask(Op::Apps)?, Default::default());
-        if listing.apps.locked {
+        let apps: Apps = session.gate.ask(Op::Apps)?;
+        if apps.locked {
             return Err(apps::locked());
         }
-        let mut owners = listing.owners(app);
-        owners.retain(|owner| {
-            !owner.background || !app.matching(&listing.apps, Fit::Whole).is_empty()
-        });
+        let mut owners = app.running(session, &apps, Fit::Part);
+        owners.retain(|owner| !owner.background || !app.matching(&apps, Fit::Whole).is_empty());
         let app = match owners[..] {
-            [] => lifecycle::launch(session, app, &listing.apps, LAUNCH_MS)?,
-            [sole] => sole.clone(),
+            [] => lifecycle::launch(session, app, &apps, LAUNCH_MS)?,
+            [sole] => {
+                app.note_match(session, &apps, sole);
+                sole.clone()
+            }
             _ => return Err(app.ambiguous(&owners)),
         };
         return Ok((app, None));

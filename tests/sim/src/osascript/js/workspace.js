@@ -73,6 +73,9 @@ function flag(name, read) {
 /** @type {(wanted: (app: any) => boolean) => any} */
 const installed = (wanted) => ask('installed_apps').find(wanted);
 
+/** @type {(app: any, name: string) => boolean} by its whole name on disk, never its translated one, in any case */
+const isFiledAs = (app, name) => [app.bundle_name, `${app.bundle_name}.app`].some((own) => own.toLowerCase() === name.toLowerCase());
+
 const frontmost = (_) => running(apps().find((app) => app.frontmost));
 
 defineClass({
@@ -84,7 +87,7 @@ defineClass({
     frontmostApplication: frontmost,
     menuBarOwningApplication: frontmost,
     URLForApplicationWithBundleIdentifier: (_, id) => fileUrl(installed((app) => app.bundle_id === textOf(id))?.path),
-    fullPathForApplication: (_, name) => string(installed((app) => app.bundle_name === textOf(name))?.path),
+    fullPathForApplication: (_, name) => string(installed((app) => isFiledAs(app, textOf(name)))?.path),
     launchApplication: (_, name) => ask('launch', { name: textOf(name) }),
   },
 });
