@@ -96,13 +96,13 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn render(&self, format: Format) -> String {
-        match format {
-            Format::Json => self.report.json(self),
-            Format::Text | Format::Tsv => {
-                let add = |text, warning: &String| format!("{text}\nwarning: {}", cell(warning));
-                self.warnings.iter().fold(self.report.text(), add)
-            }
-        }
+        let text = match format {
+            Format::Json => return self.report.json(self),
+            Format::Text => self.report.text(),
+            Format::Tsv => lines(self.report.text().lines().map(without_formulas)),
+        };
+        let add = |text, warning: &String| format!("{text}\nwarning: {}", cell(warning));
+        self.warnings.iter().fold(text, add)
     }
 
     /// The envelope's `result`.
@@ -219,7 +219,17 @@ pub fn word(value: &impl Serialize) -> String {
 /// A value as one cell of a tab-separated line.
 pub fn cell(value: impl Display) -> String {
     let blank = |c: char| if text::is_unprintable(c) { ' ' } else { c };
-    value.to_string().chars().map(blank).collect()
+    text::escape(&value.to_string().chars().map(blank).collect::<String>())
+}
+
+/// Puts an apostrophe before each cell that a spreadsheet would run, or would unquote first.
+fn without_formulas(row: &str) -> String {
+    const STARTS: [char; 9] = ['=', '+', '-', '@', '"', '＝', '＋', '－', '＠'];
+    let defuse = |cell: &str| {
+        let runs = cell.trim_start().starts_with(STARTS) && cell.parse::<i64>().is_err();
+        format!("{}{cell}", if runs { "'" } else { "" })
+    };
+    row.split('\t').map(defuse).collect::<Vec<_>>().join("\t")
 }
 
 /// The text form of the base commands: a label, then tab-separated `key=value` pairs.

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}'
         | '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffc}')
+        || is_hidden(c)
 }
 
 /// Lower case and normalised, without invisible marks, and with every kind of space as a space.
@@ -93,16 +94,33 @@ pub fn is_unprintable(c: char) -> bool {
         || matches!(c, '\u{2028}' | '\u{2029}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// On one line, with what is unprintable spelled as in JSON.
+/// Tags, fillers and their kin, which a person does not see and a model reads.
+fn is_hidden(c: char) -> bool {
+    matches!(c, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180e}' | '\u{200b}'
+        | '\u{2060}'..='\u{2065}' | '\u{206a}'..='\u{206f}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}'
+        | '\u{fff0}'..='\u{fffb}' | '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}'
+        | '\u{e0000}'..='\u{e0fff}')
+}
+
+/// Joiners, selectors and direction marks. Emoji and scripts need up to two in a row, and a longer
+/// run can spell a message.
+fn is_shaping(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{180b}'..='\u{180f}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}')
+}
+
+/// On one line, with what is unprintable or hidden spelled as in JSON.
 pub fn escape(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
+    let (mut line, mut shaping) = (String::with_capacity(text.len()), 0_usize);
     for c in text.chars() {
+        shaping = if is_shaping(c) { shaping + 1 } else { 0 };
         match c {
             '\n' => line.push_str("\\n"),
             '\r' => line.push_str("\\r"),
             '\t' => line.push_str("\\t"),
-            c if is_unprintable(c) => {
-                let _ = write!(line, "\\u{:04x}", u32::from(c));
+            c if is_unprintable(c) || is_hidden(c) || shaping > 2 => {
+                for unit in c.encode_utf16(&mut [0; 2]) {
+                    let _ = write!(line, "\\u{unit:04x}");
+                }
             }
             c => line.push(c),
         }
@@ -169,6 +187,16 @@ mod tests {
             nearest("term", names.into_iter()),
             ["Terminal", "Terminal Helper"]
         );
+    }
+
+    #[test]
+    fn hidden_characters_are_spelled_out_and_emoji_stay_whole() {
+        assert_eq!(escape("a\u{e0041}\u{200b}"), r"a\udb40\udc41\u200b");
+        let run = escape("a\u{200c}\u{200d}\u{fe01}");
+        assert_eq!(run, "a\u{200c}\u{200d}\\ufe01");
+        for text in ["🏳\u{fe0f}\u{200d}🌈", "می\u{200c}روم", "\u{200e}WhatsApp"] {
+            assert_eq!(escape(text), text);
+        }
     }
 
     proptest! {

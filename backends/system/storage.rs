@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -138,7 +138,20 @@ struct Versioned<T> {
 
 #[derive(Deserialize)]
 struct VersionOnly {
-    version: u32,
+    version: u64,
+}
+
+/// Whether a state file has a higher version than this.
+pub fn is_newer(path: &Path, version: u32) -> bool {
+    // A file of our own shows in its first bytes, which spares parsing a large one.
+    let ours = format!("{{\"version\":{version},");
+    let mut start = vec![0; ours.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    if read.is_err() || start == ours.as_bytes() {
+        return false;
+    }
+    let file = serde_json::from_slice::<VersionOnly>(&fs::read(path).unwrap_or_default());
+    file.is_ok_and(|file| file.version > u64::from(version))
 }
 
 /// A JSON state file, locked for as long as this value lives.
@@ -176,12 +189,8 @@ impl StateFile {
             Ok(_) => String::new(),
             Err(error) => format!("line {}, column {}", error.line(), error.column()),
         };
+        self.refuse_if_newer()?;
         let path = self.path.display();
-        if serde_json::from_slice::<VersionOnly>(&bytes).is_ok_and(|f| f.version > self.version) {
-            let message = format!("{path} was written by a newer macos-agent");
-            return Err(Failure::new(FailureKind::Failed, message)
-                .hint("Upgrade macos-agent, or set AGENT_HOME to another folder."));
-        }
         let aside = self.path.with_extension(format!("damaged-{}", now_ms()));
         let earlier = newest_first(self.dir(), |name| name.contains(".damaged-"));
         for path in earlier.iter().skip(DAMAGED_FILES_KEPT - 1) {
@@ -196,7 +205,21 @@ impl StateFile {
             .hint("Run the command again: that state starts afresh."))
     }
 
+    pub fn is_newer(&self) -> bool {
+        is_newer(&self.path, self.version)
+    }
+
+    fn refuse_if_newer(&self) -> Result<(), Failure> {
+        if !self.is_newer() {
+            return Ok(());
+        }
+        let message = format!("{} was written by a newer macos-agent", self.path.display());
+        Err(Failure::new(FailureKind::Failed, message)
+            .hint("Upgrade macos-agent, or set AGENT_HOME to another folder."))
+    }
+
     pub fn write<T: Serialize>(&self, data: &T) -> Result<(), Failure> {
+        self.refuse_if_newer()?;
         let file = Versioned {
             version: self.version,
             data,
@@ -235,6 +258,7 @@ mod tests {
         open(&path, 2).unwrap().write(&[1, 2]).unwrap();
         let newer = open(&path, 1).unwrap().read::<Vec<u8>>().unwrap_err();
         assert!(newer.message.contains("newer"), "{newer}");
+        assert!(open(&path, 1).unwrap().write(&[3]).is_err());
         assert_eq!(open(&path, 2).unwrap().read().unwrap(), Some(vec![1, 2]));
 
         fs::write(&path, "{\"version\":").unwrap();

@@ -104,5 +104,6 @@ fn settle(
 /// How an app looks, with refs.
 pub fn view(session: &Session, reading: &Reading) -> Result<ViewState> {
     let outline = outline(reading);
-    Ok(ViewState::new(&outline, &refs::lines(session, &outline)?))
+    let lines = refs::lines_to_compare(session, &outline)?;
+    Ok(ViewState::new(&outline, &lines))
 }

@@ -73,17 +73,15 @@ pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
     let parsed = root
         .try_get_matches_from_mut(&args)
         .and_then(|matches| Ok((Cli::from_arg_matches(&matches)?, matches)));
-    let (cli, mut matches) = match parsed {
-        Ok(parsed) => parsed,
-        Err(error) => {
-            return match error.kind() {
-                ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-                    Ok(Parsed::Help(error.to_string()))
-                }
-                _ => Err(Rejected::new(&error, &args)),
-            };
-        }
-    };
+    if let Err(help) = &parsed
+        && [ErrorKind::DisplayHelp, ErrorKind::DisplayVersion].contains(&help.kind())
+    {
+        return Ok(Parsed::Help(help.to_string()));
+    }
+    if let Some(error) = rejection::flag_taken_for_text(&root, &args) {
+        return Err(Rejected::of(error, &args));
+    }
+    let (cli, mut matches) = parsed.map_err(|error| Rejected::new(&error, &args))?;
     let mut words = Vec::new();
     while let Some((word, inner)) = matches.remove_subcommand() {
         words.push(word);

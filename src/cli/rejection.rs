@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::output::ErrorFormat;
 use crate::text;
 use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, Command};
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -29,11 +30,15 @@ impl Rejected {
     }
 
     pub fn new(complaint: &clap::Error, args: &[OsString]) -> Self {
-        let args: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
+        let words: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
+        Self::of(explain(complaint, may_be_text(complaint, &words)), args)
+    }
+
+    pub fn of(error: Error, args: &[OsString]) -> Self {
         let wants_json = args.iter().any(|arg| arg == "--error-format=json")
             || args.windows(2).any(|two| two == ["--error-format", "json"]);
         Self {
-            error: explain(complaint, may_be_text(complaint, &args)),
+            error,
             format: match wants_json {
                 true => ErrorFormat::Json,
                 false => ErrorFormat::Text,
@@ -42,13 +47,46 @@ impl Rejected {
     }
 }
 
+/// A text may begin with a dash, so after `--text $EMPTY` the parser takes the next flag for it.
+/// `root` must have parsed `args`, which builds the commands that they name.
+pub fn flag_taken_for_text(root: &Command, args: &[OsString]) -> Option<Error> {
+    let mut command = root;
+    let mut words = args.iter().skip(1).map(|arg| arg.to_string_lossy());
+    while let Some(word) = words.next().filter(|word| word != "--") {
+        command = command.find_subcommand(&*word).unwrap_or(command);
+        let Some(flag) = flag(command, &word).filter(|flag| flag.get_action().takes_values())
+        else {
+            continue;
+        };
+        let value = words.next()?;
+        let name = value.split('=').next().unwrap_or_default();
+        if flag.is_allow_hyphen_values_set() && self::flag(command, name).is_some() {
+            let error = Error::usage(format!("{word} has no value: the flag {name} follows it"));
+            let hint = format!(
+                "Write {word}=\"$VALUE\" for a value that may be empty or may look like a flag."
+            );
+            return Some(error.hint(hint).operation("cli.parse"));
+        }
+    }
+    None
+}
+
+fn flag<'c>(command: &'c Command, word: &str) -> Option<&'c Arg> {
+    command.get_arguments().find(|arg| {
+        let aliases = arg.get_all_aliases().into_iter().flatten();
+        let mut longs = aliases.chain(arg.get_long());
+        longs.any(|long| word.strip_prefix("--") == Some(long))
+            || arg.get_short().is_some_and(|c| word == format!("-{c}"))
+    })
+}
+
 /// Whether the word that the parser stumbled on may belong to a text: one that fell apart for want
 /// of quotes, shares an argument with its flag, or lacks its flag.
 fn may_be_text(complaint: &clap::Error, args: &[Cow<str>]) -> bool {
     let context = |kind| complaint.get(kind).map(ToString::to_string);
     let word = context(ContextKind::InvalidArg).or(context(ContextKind::InvalidSubcommand));
     let word = word.unwrap_or_default();
-    if word.starts_with("--") && !word.contains(char::is_whitespace) {
+    if word.starts_with("--") && word.chars().all(|c| c == '-' || c.is_ascii_lowercase()) {
         return false;
     }
     let is_harmless = |arg: &&Cow<str>| !arg.split([' ', '=']).any(|w| SECRET_FLAGS.contains(&w));
@@ -75,6 +113,9 @@ fn explain(complaint: &clap::Error, may_be_text: bool) -> Error {
             Error::usage("unexpected argument found (not shown: it may be part of the text)")
                 .hint("Put a text after its flag, as in --text \"Ann Lee\".")
         }
+        // As in `--text-stdin=SECRET`.
+        ErrorKind::TooManyValues => Error::usage(format!("{stray} takes no value"))
+            .hint("Add --help to see what the command takes."),
         ErrorKind::InvalidSubcommand => {
             let word = context(ContextKind::InvalidSubcommand).unwrap_or_default();
             let meant = commands_ending_in(&word);

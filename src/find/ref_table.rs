@@ -9,7 +9,7 @@ use crate::tree::identity::{IdentityIndex, Loss, RefRecord};
 use crate::tree::reading::Reading;
 use crate::tree::reference::{MOST_REFS, Ref};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 const FILE: &str = "refs";
 #[derive(Serialize, Deserialize)]
@@ -17,6 +17,9 @@ struct Entry {
     seen: RefRecord,
     /// When, counted in looks.
     look: u64,
+    /// The look in which a caller was last given it, or 0.
+    #[serde(default)]
+    shown: u64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -41,6 +44,7 @@ impl Table {
         &mut self,
         reading: &Reading,
         wanted: &[usize],
+        are_shown: bool,
         revive: Option<Ref>,
         reserve: impl FnOnce(u64, u64) -> Result<u64>,
     ) -> Result<HashMap<usize, Ref>> {
@@ -89,28 +93,35 @@ impl Table {
         for (at, number) in &named {
             if let Some(seen) = index.record(*at) {
                 let look = self.looks;
-                self.entries.insert(*number, Entry { seen, look });
+                let shown = self.entries.get(number).map_or(0, |entry| entry.shown);
+                self.entries.insert(*number, Entry { seen, look, shown });
             }
         }
         self.apps.insert(pid, reading.app.clone());
-        self.trim(wanted.iter().filter_map(|at| named.get(at)));
+        self.looks += 1;
+        for number in wanted.iter().filter_map(|at| named.get(at)) {
+            if let Some(entry) = self.entries.get_mut(number) {
+                entry.look = self.looks;
+                entry.shown = if are_shown { self.looks } else { entry.shown };
+            }
+        }
+        self.trim();
         named.retain(|_, number| self.entries.contains_key(number));
         Ok(named)
     }
 
-    fn trim<'a>(&mut self, shown: impl Iterator<Item = &'a Ref>) {
-        self.looks += 1;
-        for number in shown {
-            self.entries
-                .entry(*number)
-                .and_modify(|e| e.look = self.looks);
-        }
-        let excess = self.entries.len().saturating_sub(MOST_REFS);
-        let mut by_age: Vec<_> = self.entries.iter().map(|(n, e)| (e.look, *n)).collect();
+    fn latest(&self, when: fn(&Entry) -> u64) -> impl Iterator<Item = Ref> {
+        let mut by_age: Vec<_> = self.entries.iter().map(|(n, e)| (when(e), *n)).collect();
+        by_age.retain(|(look, _)| *look > 0);
         by_age.sort_unstable();
-        for (_, number) in &by_age[..excess] {
-            self.entries.remove(number);
-        }
+        by_age.into_iter().rev().take(MOST_REFS).map(|(_, n)| n)
+    }
+
+    /// Keeps the refs that were seen last, and those that were shown last.
+    fn trim(&mut self) {
+        let (seen, shown) = (self.latest(|e| e.look), self.latest(|e| e.shown));
+        let kept: HashSet<Ref> = seen.chain(shown).collect();
+        self.entries.retain(|number, _| kept.contains(number));
         let pids: Vec<i32> = self
             .entries
             .values()
@@ -127,6 +138,25 @@ pub fn follow(
     wanted: &[usize],
     revive: Option<Ref>,
 ) -> Result<HashMap<usize, Ref>> {
+    follow_stored(session, reading, wanted, true, revive)
+}
+
+/// The same for elements that are only compared.
+pub fn follow_unshown(
+    session: &Session,
+    reading: &Reading,
+    wanted: &[usize],
+) -> Result<HashMap<usize, Ref>> {
+    follow_stored(session, reading, wanted, false, None)
+}
+
+fn follow_stored(
+    session: &Session,
+    reading: &Reading,
+    wanted: &[usize],
+    are_shown: bool,
+    revive: Option<Ref>,
+) -> Result<HashMap<usize, Ref>> {
     let reserve = |at_least: u64, count: u64| {
         session
             .state
@@ -137,7 +167,7 @@ pub fn follow(
             })
     };
     session.state.update(FILE, |table: &mut Table| {
-        table.follow(reading, wanted, revive, reserve)
+        table.follow(reading, wanted, are_shown, revive, reserve)
     })
 }
 

@@ -50,6 +50,13 @@ pub fn lines(session: &Session, outline: &Outline) -> Result<Vec<Line>> {
     Ok(outline.lines(&assign(session, outline.reading, &wanted)?))
 }
 
+/// The same for lines of which few will be shown, and whose refs displace none that were.
+pub fn lines_to_compare(session: &Session, outline: &Outline) -> Result<Vec<Line>> {
+    let wanted: Vec<usize> = outline.elements().map(|el| el.at).collect();
+    let refs = ref_table::follow_unshown(session, outline.reading, &wanted)?;
+    Ok(outline.lines(&refs))
+}
+
 /// One element's line, with its ref.
 pub fn line(session: &Session, reading: &Reading, at: usize) -> Result<NodeLine> {
     let reference = assign_one(session, reading, at)?;

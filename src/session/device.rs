@@ -198,7 +198,7 @@ fn make_room_for(folder: &Path) {
     let mut others = newest_first(fixtures, |name| name.starts_with(FILE_PREFIX));
     others.retain(|other| other != folder);
     for old in others.iter().skip(DESKTOP_FILES_KEPT - 1) {
-        let _ = std::fs::remove_dir_all(old);
+        super::store::forget_folder(old);
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the core remembers about one desktop between commands: a folder of versioned files.
 
 use crate::backends::system::process::Cancel;
-use crate::backends::system::storage::{FileLock, StateFile, newest_first};
+use crate::backends::system::storage::{FileLock, StateFile, is_newer, newest_first};
 use crate::error::{Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,9 +14,13 @@ use tempfile::TempDir;
 /// State files are held only while they are read and written.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// The highest version of any state file. One above it is a newer release's, and is never removed.
+const LATEST_VERSION: u32 = 1;
+
 /// The content of a state file. A missing file is the default value.
 pub trait Stored: Serialize + DeserializeOwned + Default {
-    /// Raise it, with a migration, when an older release could no longer read the file.
+    /// Raise it, with a migration and [`LATEST_VERSION`], when an older release could no longer read
+    /// the file.
     const VERSION: u32 = 1;
 }
 
@@ -64,8 +68,13 @@ impl Store {
         Ok(self.open::<T>(name, cancel)?.read()?.unwrap_or_default())
     }
 
+    /// Leaves a newer release's file as it is. Only a command that reads that file has to fail.
     pub fn write<T: Stored>(&self, name: &str, cancel: &Cancel, data: &T) -> Result<()> {
-        Ok(self.open::<T>(name, cancel)?.write(data)?)
+        let file = self.open::<T>(name, cancel)?;
+        if !file.is_newer() {
+            file.write(data)?;
+        }
+        Ok(())
     }
 
     /// Reads, changes and writes under one lock. Nothing is written if `change` fails.
@@ -107,8 +116,19 @@ impl Store {
     }
 }
 
+/// Removes a desktop's whole folder, unless a newer release keeps something in it.
+pub fn forget_folder(folder: &Path) {
+    let files = newest_first(folder, |name| name.ends_with(".json"));
+    if !files.iter().any(|file| is_newer(file, LATEST_VERSION)) {
+        let _ = fs::remove_dir_all(folder);
+    }
+}
+
 /// Another process may be removing it too.
 fn forget(file: &Path) {
+    if is_newer(file, LATEST_VERSION) {
+        return;
+    }
     let _ = fs::remove_file(file);
     let _ = fs::remove_file(file.with_extension("lock"));
 }

@@ -51,7 +51,8 @@ impl Client {
         self.last_id
     }
 
-    fn reply(&mut self, id: u64) -> Json {
+    fn reply(&mut self, id: impl Into<Json>) -> Json {
+        let id = id.into();
         let lines = (&mut self.replies).lines();
         let mut replies = lines.map(|line| serde_json::from_str::<Json>(&line.unwrap()).unwrap());
         replies
@@ -219,12 +220,103 @@ fn bad_arguments_are_explained_and_do_nothing() {
     }
     let unknown = client.begin("shell", json!({}));
     assert_eq!(client.reply(unknown)["error"]["code"], -32602);
-    client.write("this is no JSON");
     assert!(
         client
             .text("list", json!({"command": "apps list"}))
             .contains("Viewer")
     );
+    assert_untouched(&mac);
+}
+
+#[test]
+fn arguments_are_read_as_clients_mean_them() {
+    let mac = form(Route::Fixture);
+    let mut client = Client::start(&mac, &[]);
+    let controls = client.text("snapshot", json!({"interactive": true}));
+    for spelled in ["true", "True"] {
+        let loose = json!({"interactive": spelled, "diff": "false", "scope": "", "depth": 9.0});
+        assert_eq!(client.text("snapshot", loose), controls);
+    }
+    client.text("wait", json!({"ms": 200.0, "text": "", "element": []}));
+    let every = json!({
+        "command": "", "what": "Bold", "role": "", "in": "", "app": "", "mods": "", "to": "",
+        "option": "", "pointer": "false", "x": 0, "y": 0.0, "count": 1.0, "timeout": "200.0",
+    });
+    client.text("click", every);
+    assert_eq!(drain(&mac), ["action AXPress Bold"]);
+    client.text("press", json!({"chords": r#"["f5", "f6"]"#}));
+    assert_eq!(drain(&mac), ["key f5", "key f6"]);
+
+    for (text, held) in [(json!(2.0), "2.0"), (json!(""), "")] {
+        client.text("fill", json!({"what": "Name", "text": text, "via": ""}));
+        assert_eq!(text_of(&mac, "Name"), held);
+    }
+    let fraction = client.error("wait", json!({"ms": 0.5}));
+    assert!(fraction.ends_with("INVALID_ARGS"), "{fraction}");
+}
+
+#[test]
+fn arguments_in_a_string_are_read_and_never_repeated() {
+    let mac = form(Route::Fixture);
+    let mut client = Client::start(&mac, &["--trace-dir", "traces"]);
+    let arguments = json!({"what": "Name", "text": "hunter2"}).to_string();
+    client.text("fill", json!(arguments));
+    assert_eq!(text_of(&mac, "Name"), "hunter2");
+    for params in [
+        json!({"name": "fill", "arguments": arguments.trim_end_matches('}')}),
+        json!({"name": "fill", "arguments": [arguments]}),
+        json!({"arguments": arguments}),
+        json!(arguments),
+    ] {
+        let reply = client.request("tools/call", params);
+        assert_eq!(reply["error"]["code"], -32602);
+        assert!(!reply.to_string().contains("hunter2"), "{reply}");
+    }
+    assert_eq!(client.hang_up().stderr, "");
+    let traces = files_below(&mac.path("traces"));
+    assert!(!traces.is_empty());
+    for trace in traces {
+        assert!(!read_json(trace).to_string().contains("hunter2"));
+    }
+}
+
+#[test]
+fn a_line_that_is_no_message_is_answered_and_the_server_lives() {
+    let mac = form(Route::Fixture);
+    let mut client = Client::start(&mac, &[]);
+    for (line, code) in [
+        ("hunter2", -32700),
+        (r#"{"id": 7, "params": {"text": "hunter2"#, -32700),
+        (r#"["hunter2"]"#, -32600),
+    ] {
+        client.write(format!("\n{line}"));
+        let reply = client.reply(Json::Null);
+        assert_eq!(reply["error"]["code"], code);
+        assert!(!reply.to_string().contains("hunter2"), "{reply}");
+    }
+    assert!(client.text("snapshot", json!({})).contains("Bold"));
+
+    let alone = mac.run_with_stdin(&["mcp"], b"\xff").json();
+    assert_eq!(alone["error"]["code"], -32700);
+}
+
+#[test]
+fn the_end_of_stdin_cancels_the_actions_that_wait() {
+    let mac = form(Route::Fixture).in_real_time();
+    let mut client = Client::start(&mac, &[]);
+    let stuck = client.begin("click", json!({"what": "Later", "timeout": 3_600_000}));
+    let queued = client.begin("click", json!({"what": "Bold"}));
+    client.text("snapshot", json!({}));
+    drop(client.server.stdin.take());
+    let lines = (&mut client.replies).lines();
+    let replies = lines.map(|line| serde_json::from_str::<Json>(&line.unwrap()).unwrap());
+    let mut replies: Vec<_> = replies.collect();
+    replies.sort_by_key(|reply| reply["id"].as_u64());
+    assert_eq!(column(&json!(replies), "id"), json!([stuck, queued]));
+    for reply in &replies {
+        assert_says(reply, "code: INTERRUPTED");
+    }
+    client.hang_up().text();
     assert_untouched(&mac);
 }
 

@@ -2,6 +2,7 @@
 
 mod scene;
 
+mod arguments;
 mod base;
 mod bundle;
 mod guarantees;

@@ -25,8 +25,9 @@ pub fn run(
     tool: &Tool,
     mut given: JsonObject,
 ) -> Result<CallToolResult> {
-    given.retain(|_, value| !value.is_null());
-    let command = chosen(tool, tree, given.shift_remove(COMMAND))?;
+    let named = given.shift_remove(COMMAND);
+    let command = chosen(tool, tree, named.filter(|name| !is_empty(name)))?;
+    given.retain(|name, value| !is_unused(&command, name, value));
     let mut args: Vec<OsString> = ["macos-agent"]
         .into_iter()
         .chain(command.words.split(' '))
@@ -86,6 +87,28 @@ fn chosen<'t>(tool: &Tool, tree: &'t Command, given: Option<Value>) -> Result<Se
     found.ok_or_else(|| Error::usage(format!("`{COMMAND}` must be one of {choices}")))
 }
 
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(is_empty),
+        _ => value.is_null() || value == "",
+    }
+}
+
+/// Some clients fill in every argument of a tool, and give the unused ones their type's blank.
+fn is_unused(command: &Served, name: &str, value: &Value) -> bool {
+    match command.argument(name) {
+        // An empty text clears a field.
+        Some(_) if value == "" && name == "text" && command.requires(name) => false,
+        Some(_) => is_empty(value),
+        None => is_empty(value) || switch(value) == Some(false) || value.as_f64() == Some(0.0),
+    }
+}
+
+fn switch(value: &Value) -> Option<bool> {
+    let spelled = || value.as_str()?.to_ascii_lowercase().parse().ok();
+    value.as_bool().or_else(spelled)
+}
+
 /// Every value is joined to its flag or follows `--`, so that none can be read as a flag.
 fn words(command: &Served, given: &JsonObject) -> Result<Vec<String>> {
     let (mut flags, mut positionals) = (Vec::new(), Vec::new());
@@ -101,7 +124,7 @@ fn words(command: &Served, given: &JsonObject) -> Result<Vec<String>> {
         let wrong = |kind: &str| Error::usage(format!("`{name}` must be {kind}"));
         match arg.get_long() {
             Some(long) if tools::is_switch(arg) => {
-                let is_on = value.as_bool().ok_or_else(|| wrong("true or false"))?;
+                let is_on = switch(value).ok_or_else(|| wrong("true or false"))?;
                 flags.extend(is_on.then(|| format!("--{long}")));
             }
             long => {
@@ -119,13 +142,21 @@ fn words(command: &Served, given: &JsonObject) -> Result<Vec<String>> {
 }
 
 fn values(arg: &Arg, value: &Value) -> Option<Vec<String>> {
-    let single = |value: &Value| match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
+    let single = |value: &Value| {
+        let text = match value {
+            Value::String(text) => text.clone(),
+            Value::Number(number) => number.to_string(),
+            _ => return None,
+        };
+        let whole = text.strip_suffix(".0").filter(|_| tools::is_integer(arg));
+        Some(whole.unwrap_or(&text).to_owned())
     };
     match value {
         Value::Array(items) if tools::is_list(arg) => items.iter().map(single).collect(),
+        // A client that spells `true` as a string does the same to a list.
+        Value::String(text) if tools::is_list(arg) => {
+            Some(serde_json::from_str(text).unwrap_or_else(|_| vec![text.clone()]))
+        }
         _ => single(value).map(|only| vec![only]),
     }
 }

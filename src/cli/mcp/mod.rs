@@ -2,6 +2,7 @@
 
 mod call;
 mod tools;
+mod transport;
 
 use crate::cli;
 use crate::commands::flags::global::{Global, OwnArguments};
@@ -20,7 +21,7 @@ use serde::Serialize;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{Mutex, RwLock};
+use tokio::sync::{Mutex, RwLock, watch};
 use tools::{Effect, TOOLS, Tool};
 
 const INSTRUCTIONS: &str = "Sees and operates Mac apps. Look with `snapshot`, then act by ref (@e5) or by \
@@ -71,6 +72,7 @@ impl Run for Mcp {
             read_only: self.read_only,
             acting: Mutex::default(),
             running: Arc::default(),
+            client: watch::Sender::new(()),
         };
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_time()
@@ -97,6 +99,8 @@ struct Server {
     acting: Mutex<()>,
     /// Each call shares it, so that the server can let all of them tidy up before it exits.
     running: Arc<RwLock<()>>,
+    /// Closed once stdin has ended.
+    client: watch::Sender<()>,
 }
 
 impl Server {
@@ -108,8 +112,9 @@ impl Server {
                 tokio::time::sleep(SIGNAL_POLL).await;
             }
         };
+        let stdio = transport::Stdio::open(self.client.subscribe());
         let serving = async {
-            match self.serve(rmcp::transport::stdio()).await {
+            match self.serve(stdio).await {
                 Ok(service) => service.waiting().await.map(drop).map_err(broken),
                 Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
                 // Its message would repeat the request, which may hold a secret.
@@ -142,7 +147,13 @@ impl Server {
             return Err(Error::new(Code::PermissionDenied, message)
                 .hint("Only the user can change that, by starting it without --read-only."));
         }
-        let mut cancelled = pin!(cancelled);
+        // A look gets a few seconds to answer a client that has hung up. An action must not outlive it.
+        let mut cancelled = pin!(async {
+            tokio::select! {
+                () = cancelled => {}
+                () = self.client.closed(), if tool.effect != Effect::Looks => {}
+            }
+        });
         let _turn = tokio::select! {
             biased;
             () = &mut cancelled => return Err(Error::interrupted()),

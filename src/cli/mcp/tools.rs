@@ -170,7 +170,7 @@ impl<'t> Served<'t> {
     }
 
     /// Alone, or as the only member on offer of a group that needs one.
-    fn requires(&self, name: &str) -> bool {
+    pub fn requires(&self, name: &str) -> bool {
         let Some(arg) = self.argument(name) else {
             return false;
         };
@@ -210,7 +210,7 @@ pub fn is_list(arg: &Arg) -> bool {
     matches!(arg.get_action(), ArgAction::Append)
 }
 
-fn schema(name: &str, arg: &Arg) -> Value {
+pub fn is_integer(arg: &Arg) -> bool {
     let parsed = arg.get_value_parser().type_id();
     let integers = [
         TypeId::of::<u8>(),
@@ -219,6 +219,10 @@ fn schema(name: &str, arg: &Arg) -> Value {
         TypeId::of::<u64>(),
         TypeId::of::<i32>(),
     ];
+    integers.iter().any(|integer| parsed == *integer)
+}
+
+fn schema(name: &str, arg: &Arg) -> Value {
     let choices: Vec<_> = arg
         .get_possible_values()
         .iter()
@@ -226,7 +230,7 @@ fn schema(name: &str, arg: &Arg) -> Value {
         .collect();
     let mut schema = match () {
         () if is_switch(arg) => json!({"type": "boolean"}),
-        () if integers.iter().any(|integer| parsed == *integer) => json!({"type": "integer"}),
+        () if is_integer(arg) => json!({"type": "integer"}),
         () if choices.is_empty() => json!({"type": "string"}),
         () => json!({"type": "string", "enum": choices}),
     };

@@ -180,7 +180,7 @@ impl View {
         let mut last = Resolver::new(&reader).look(&locator)?.reading;
         let patience = freshness::freshness_left_ms(session);
         if patience > 0 {
-            let seen = LastObserved::load(session, last.app.pid)?;
+            let seen = LastObserved::load(session, last.app.pid).unwrap_or_default();
             let mut is_first = true;
             wait::poll(session, Timing::new(patience, 200), || {
                 if !std::mem::take(&mut is_first) {
