@@ -9,5 +9,6 @@ mod conformance;
 mod goldens;
 mod hammerspoon;
 mod layers;
+mod layouts;
 mod soak;
 mod tools;
