@@ -1,6 +1,7 @@
 //! The commands that the soak chooses among.
 
 use super::inbox::OPTIONS;
+use super::stages::Job::{self, *};
 
 /// Starts each typed text, so that a second start shows even after half of a first.
 pub const TEXT_MARK: char = '#';
@@ -14,6 +15,10 @@ pub enum Control {
     /// Refuses a written value, so it gets keys.
     Tag,
     Priority,
+    /// The row itself, which is dragged onto another.
+    Row,
+    /// Something beside the table.
+    Staged(Job),
 }
 
 /// A command line, in which `{name}`, `{nth}`, `{ref}`, `{wanted}` and `{check}` are filled in.
@@ -23,7 +28,7 @@ pub struct Form(pub Control, pub &'static str);
 use Control::*;
 
 #[rustfmt::skip]
-pub const FORMS: [Form; 20] = [
+pub const FORMS: [Form; 34] = [
     Form(Delete, "ax click --role AXButton --title-contains Delete --nth {nth}"),
     Form(Delete, "ax click --ref {ref}"),
     Form(Open, "ax click --title-contains 'Open {name}' --reselect-before-click"),
@@ -44,6 +49,20 @@ pub const FORMS: [Form; 20] = [
     Form(Tag, "fill Tag --in {name} --text '{wanted}'"),
     Form(Priority, "select Priority --in {name} --option {wanted}"),
     Form(Priority, "select {ref} --option {wanted}"),
+    Form(Row, "drag {name} --to {wanted}"),
+    Form(Staged(Choose("Archive")), "menu click 'Message > Archive'"),
+    Form(Staged(Choose("Work")), "menu click 'Message > Move To > Work'"),
+    Form(Staged(Choose("Drafts")), "menu click 'Recent > Drafts'"),
+    Form(Staged(Answer("Delete")), "dialog accept"),
+    Form(Staged(Answer("Cancel")), "dialog dismiss"),
+    Form(Staged(Answer("Delete")), "click Delete"),
+    Form(Staged(Scroll("Folders")), "scroll down --in Folders"),
+    Form(Staged(Scroll("Threads")), "scroll down --in Threads"),
+    Form(Staged(Reach("Threads 12")), "click 'Threads 12'"),
+    Form(Staged(PressInWindow("Send")), "click Send --window-title-contains Memo"),
+    Form(Staged(PressInWindow("Close")), "window close --window-title-contains Memo"),
+    Form(Staged(Arrange("AXPosition")), "window move --x 200 --y 90 --window-title-contains Memo"),
+    Form(Staged(Arrange("AXMinimized")), "window minimize --window-title-contains Memo"),
 ];
 
 const POSTCONDITION: &str = "--postcondition-attribute AXValue \
@@ -52,6 +71,13 @@ const POSTCONDITION: &str = "--postcondition-attribute AXValue \
 impl Form {
     pub fn is_verb(&self) -> bool {
         !self.1.starts_with("ax ")
+    }
+
+    pub fn job(&self) -> Option<Job> {
+        match self.0 {
+            Staged(job) => Some(job),
+            _ => None,
+        }
     }
 
     pub fn uses_ref(&self) -> bool {
@@ -70,7 +96,7 @@ impl Form {
     /// A value other than the one that the control holds, if it holds one.
     pub fn next_value(&self, held: Option<String>, serial: usize) -> Option<String> {
         match self.0 {
-            Delete | Open => None,
+            Delete | Open | Row | Staged(_) => None,
             Flag => Some(if held? == "0" { "1" } else { "0" }.into()),
             Note | Tag => Some(format!("{TEXT_MARK}{serial}é")),
             Priority => {
@@ -83,7 +109,7 @@ impl Form {
     }
 }
 
-/// One action: a form, aimed at one row.
+/// One action: a form, aimed at one row. A staged form takes no notice of which.
 #[derive(Debug)]
 pub struct Action {
     pub form: &'static Form,

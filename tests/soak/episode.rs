@@ -1,9 +1,10 @@
 //! A run of random actions on one fresh desktop. Its seed decides every choice.
 
-use super::actions::{Action, FORMS, Form};
+use super::actions::{Action, Control, FORMS, Form};
 use super::faults::{Fault, Planned, SHORT_TIMEOUT_MS, Saboteur};
 use super::inbox;
 use super::judge::{Attempt, Case};
+use super::stages;
 use super::tally::Tally;
 use crate::harness::*;
 use fastrand::Rng;
@@ -81,16 +82,22 @@ impl Episode {
         }
         let rows_before = self.mac.inspect(inbox::names);
         self.mac.clear_events();
-        *self.saboteur.lock().unwrap() = Saboteur {
+        let job = action.form.job();
+        let mut saboteur = Saboteur {
             plan: plan.clone(),
             row: action.row.clone(),
+            job,
             ..Saboteur::default()
         };
+        self.mac.inspect(|desktop| saboteur.note_stage(desktop));
+        *self.saboteur.lock().unwrap() = saboteur;
         let attempts = (0..=usize::from(is_keyed)).map(|_| self.attempt(&action, &line));
         let attempts = attempts.collect();
         let mut saboteur = mem::take(&mut *self.saboteur.lock().unwrap());
         self.mac.inspect(|desktop| saboteur.note_last_call(desktop));
+        self.mac.inspect(|desktop| saboteur.note_stage(desktop));
         let case = Case {
+            pages_scrolled: self.mac.inspect(|desktop| job?.pages_scrolled(desktop)),
             action: &action,
             rows_before,
             is_fault_free: plan.is_empty(),
@@ -117,11 +124,18 @@ impl Episode {
             self.take_refs(&names);
         }
         let held = self.mac.inspect(|d| inbox::value(d, &key.0, &key.1));
+        let wanted = match form.0 {
+            Control::Row => Some(names[(position + 1) % names.len()].clone()),
+            _ => form.next_value(held, self.serial),
+        };
+        if let Some(job) = form.job() {
+            self.mac.apply(job.set_up());
+        }
         Action {
             form,
             position,
             reference: self.refs.get(&key).cloned().unwrap_or_default(),
-            wanted: form.next_value(held, self.serial),
+            wanted,
             row: key.0,
         }
     }
@@ -151,11 +165,7 @@ impl Episode {
                 before_call: self.dice.u64(earliest..calls),
                 dice: self.dice.usize(..1_000_000),
             });
-            // With a second change, a twin can take its original's place unseen: a stated limit.
-            faults.retain(|other| match fault {
-                Fault::InsertTwin => !other.changes_rows(),
-                _ => !(fault.changes_rows() && *other == Fault::InsertTwin),
-            });
+            faults.retain(|other| !fault.excludes(*other));
         }
         plan
     }
@@ -176,7 +186,11 @@ impl Episode {
         let run = self.run(&format!("--format json --error-format json {line}"));
         let (events_at_exit, unchanged_rows) = self.mac.inspect(|desktop| {
             let mut rows = inbox::names(desktop);
-            rows.retain(|row| inbox::value(desktop, row, &action.form.label()) != action.wanted);
+            rows.retain(|row| match action.form.0 {
+                Control::Row => false,
+                Control::Staged(job) => job.pages_scrolled(desktop) == Some(0.0),
+                _ => inbox::value(desktop, row, &action.form.label()) != action.wanted,
+            });
             (desktop.events().len(), rows)
         });
         self.come_to_rest();
@@ -227,7 +241,7 @@ impl Episode {
             last_in_queue.stdin(Stdio::null()).output().unwrap();
         }
         wait_while(&|| sim.desktop().next_due_ms().is_some());
-        self.mac.apply(json!("clear_faults"));
+        self.mac.apply(json!(["clear_faults", inbox::lag(0)]));
     }
 
     /// Brings the desktop back to a few rows with names of their own.
@@ -235,8 +249,10 @@ impl Episode {
         let front = ["Chat", "Mail", "Mail", "Mail"][self.dice.usize(..4)];
         self.mac
             .apply(json!(["close_menus", {"activate": {"app": front}}]));
-        if self.mac.count(inbox::twin()) > 0 {
-            self.mac.apply(json!({"remove": inbox::twin()}));
+        for extra in [inbox::twin(), stages::props()] {
+            if self.mac.count(extra.clone()) > 0 {
+                self.mac.apply(json!({"remove": extra}));
+            }
         }
         loop {
             let rows = self.mac.count(json!({"role": "AXRow"}));

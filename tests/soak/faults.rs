@@ -1,6 +1,7 @@
 //! What goes wrong during an action. Each fault strikes just before one AX call.
 
 use super::inbox;
+use super::stages::Job;
 use crate::harness::*;
 use macos_agent_sim::Machine;
 use macos_agent_sim::desktop::{Desktop, ElementId};
@@ -20,6 +21,10 @@ pub enum Fault {
     ReuseRows,
     StealFocus,
     FreezeApp,
+    /// The app answers so slowly that a read may run out of time.
+    SlowAnswers,
+    /// The app gets clicks and keys late, and is late to come forward.
+    SlowInput,
     /// The app takes the call and acts later.
     LateEffect,
     /// The app takes the call and does nothing.
@@ -40,10 +45,10 @@ use Fault::*;
 
 /// Those that change rows come twice, as they have the most places to do harm.
 #[rustfmt::skip]
-pub const FAULTS: [Fault; 21] = [
+pub const FAULTS: [Fault; 23] = [
     InsertRow, InsertRow, InsertTwin, DestroyRow, ReplaceRow, ReuseRows, ReuseRows, StealFocus,
     FreezeApp, LateEffect, NoEffect, FalseError, LateScript, LateReply, TruncateReply, KillTool,
-    KillTool, ReloadHammerspoon, QuitHammerspoon, KillAgent, InterruptAgent,
+    KillTool, ReloadHammerspoon, QuitHammerspoon, KillAgent, InterruptAgent, SlowAnswers, SlowInput,
 ];
 
 impl Fault {
@@ -52,7 +57,15 @@ impl Fault {
     }
 
     pub fn needs_timeout(self) -> bool {
-        matches!(self, FreezeApp | LateScript | LateReply)
+        matches!(self, FreezeApp | SlowAnswers | LateScript | LateReply)
+    }
+
+    /// With a second change of the rows, a twin can take its original's place unseen, and a click
+    /// that is on its way can land on another row. Both are stated limits.
+    pub fn excludes(self, other: Self) -> bool {
+        let needs_still_rows = |fault| matches!(fault, InsertTwin | SlowInput);
+        (needs_still_rows(self) && other.changes_rows())
+            || (needs_still_rows(other) && self.changes_rows())
     }
 
     pub fn applies_to(self, route: Route) -> bool {
@@ -94,6 +107,10 @@ pub struct Saboteur {
     pub plan: Vec<Planned>,
     /// The row that the action is aimed at.
     pub row: String,
+    pub job: Option<Job>,
+    /// All that has been a job's target, or on the way to it, at some time.
+    pub targets: Vec<ElementId>,
+    pub ways: Vec<ElementId>,
     pub agent: Option<Child>,
     pub calls: Vec<Call>,
     pub struck: Vec<Struck>,
@@ -128,6 +145,13 @@ impl Saboteur {
         }
     }
 
+    pub fn note_stage(&mut self, desktop: &Desktop) {
+        if let Some(job) = self.job {
+            self.targets.extend(job.targets(desktop));
+            self.ways.extend(job.ways(desktop));
+        }
+    }
+
     fn strike(&mut self, machine: &Machine, planned: &Planned) {
         let break_tools = |when, effect: Effect| {
             for tool in TOOLS {
@@ -147,11 +171,15 @@ impl Saboteur {
             InterruptAgent => self.signal(Signal::INT),
             _ => {
                 let mut desktop = machine.desktop();
-                let effects = self.effects(&desktop, planned);
+                let effects = match self.job.filter(|_| planned.fault.changes_rows()) {
+                    Some(job) => job.upset(planned.fault, &desktop),
+                    None => self.effects(&desktop, planned),
+                };
+                self.note_stage(&desktop);
                 desktop.apply(effects).unwrap();
-                if planned.fault == InsertTwin {
-                    self.twin_parts = desktop.find(json!({"in": inbox::twin()})).unwrap();
-                }
+                self.note_stage(&desktop);
+                let twin_parts = desktop.find(json!({"in": inbox::twin()})).unwrap();
+                self.twin_parts.extend(twin_parts);
             }
         }
     }
@@ -166,10 +194,14 @@ impl Saboteur {
         let (names, dice) = (inbox::names(desktop), planned.dice);
         let index = dice % (names.len() + 1);
         let victim = inbox::row(desktop, names.get(index).unwrap_or(&self.row));
+        let written = match self.job {
+            Some(Job::Arrange(attribute)) => attribute,
+            _ => "AXValue",
+        };
         let on_acts = |key: &str, value: Json| {
             let calls = [
                 json!({"call": "action"}),
-                json!({"call": "set", "name": "AXValue"}),
+                json!({"call": "set", "name": written}),
             ];
             json!(calls.map(|call| json!({"fault": call.with(key, value.clone())})))
         };
@@ -184,6 +216,10 @@ impl Saboteur {
                 {"freeze": inbox::mail()},
                 {"after": {"ms": SHORT_TIMEOUT_MS + 200, "do": {"thaw": inbox::mail()}}},
             ]),
+            (SlowAnswers, _) => {
+                json!({"fault": {"target": inbox::mail(), "blocks_ms": 10 + dice % 50, "times": 30}})
+            }
+            (SlowInput, _) => inbox::lag(20 + dice % 100),
             (LateEffect, _) => on_acts("late_ms", json!(dice % 200)),
             (NoEffect, _) => on_acts("ignore", json!(true)),
             (FalseError, _) => on_acts("error", [-25200, -25204, -25205, -25206][dice % 4].into()),

@@ -11,6 +11,15 @@ pub fn mail() -> Json {
     json!({"app": "Mail"})
 }
 
+pub fn window() -> Json {
+    json!({"role": "AXWindow", "label": "Inbox"})
+}
+
+/// The app gets clicks and keys, and comes forward, this much later.
+pub fn lag(ms: usize) -> Json {
+    json!({"quirks": {"target": mail(), "set": {"input_ms": ms, "activation_ms": ms}}})
+}
+
 pub fn table() -> Json {
     json!({"role": "AXTable"})
 }

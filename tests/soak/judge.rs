@@ -1,8 +1,9 @@
 //! Holds what a command said against what the desktop's journal shows.
 
 use super::actions::{Action, Control, TEXT_MARK};
-use super::faults::{Saboteur, Struck};
+use super::faults::{Fault, Saboteur, Struck};
 use super::inbox::TWIN;
+use super::stages::{Job, is_scrolling};
 use crate::harness::*;
 use macos_agent_sim::desktop::Event;
 
@@ -64,6 +65,7 @@ pub struct Case<'a> {
     /// A second one repeats the idempotency key.
     pub attempts: Vec<Attempt>,
     pub events: Vec<Event>,
+    pub pages_scrolled: Option<f64>,
 }
 
 #[derive(Default)]
@@ -82,23 +84,35 @@ fn is_sent(event: &Event) -> bool {
 
 impl Case<'_> {
     pub fn judge(&self) -> Verdict {
-        let sent = |count: usize| self.events[..count].iter().filter(|event| is_sent(event));
+        let counts = |event: &&Event| is_sent(event) && !self.is_on_the_way(event);
+        let sent = |count: usize| self.events[..count].iter().filter(counts);
         let all = || sent(self.events.len());
         let strays: Vec<_> = all().filter(|event| !self.is_on_target(event)).collect();
         let first = &self.attempts[0];
         let acted_again = sent(first.events_at_rest).count() > 0
             && all().count() > sent(first.events_at_rest).count();
-        let deliveries = all().filter(|event| self.delivers(event)).count();
+        // A page may take several turns of the wheel, so the distance tells.
+        let deliveries = match self.pages_scrolled {
+            Some(pages) => pages.ceil() as usize,
+            None => all().filter(|event| self.delivers(event)).count(),
+        };
         let any = |ending: &str, test: &dyn Fn(&Attempt) -> bool| {
             self.attempts
                 .iter()
                 .any(|a| a.ending() == ending && test(a))
         };
+        let claims_falsely = |attempt: &Attempt| {
+            let answer = attempt.answer();
+            // The areas are longer than three pages.
+            answer["at_end"] == true
+                || (answer["pages"].as_u64() > Some(0) && !self.took_effect(attempt))
+        };
         let failed = self.attempts.iter().any(|a| a.run.code != Some(0));
         let found = [
             deliveries > 1 || acted_again,
             strays.iter().any(|event| !self.follows_the_guard(event)),
-            any("verified", &|a| !strays.is_empty() || !self.took_effect(a)),
+            any("verified", &|a| !strays.is_empty() || !self.took_effect(a))
+                || self.attempts.iter().any(claims_falsely),
             any("not_sent", &|a| sent(a.events_at_rest).count() > 0),
             self.is_fault_free && (failed || !self.took_effect(first)),
             any("none", &|_| true) || self.attempts.iter().any(|a| a.run.code == Some(2)),
@@ -119,15 +133,44 @@ impl Case<'_> {
         match self.action.form.0 {
             Control::Note | Control::Tag => event.text.iter().any(|text| text.contains(TEXT_MARK)),
             Control::Priority => presses && event.role.as_deref() == Some("AXMenuItem"),
+            Control::Row => event.kind == "drag",
+            Control::Staged(Job::Scroll(_)) => is_scrolling(event),
+            Control::Staged(Job::Arrange(attribute)) => event.name.as_deref() == Some(attribute),
+            Control::Staged(_) => presses && !self.is_on_the_way(event),
             Control::Delete | Control::Flag | Control::Open => presses,
         }
     }
 
+    /// Whether it opens a menu, or scrolls the area that holds the target.
+    fn is_on_the_way(&self, event: &Event) -> bool {
+        let Saboteur { job, ways, .. } = &self.saboteur;
+        event.element.is_some_and(|id| ways.contains(&id))
+            && (matches!(job, Some(Job::Choose(_))) || is_scrolling(event))
+    }
+
+    /// A window or a sheet that a fault took away was rightly seen to be gone.
+    fn went_by_itself(&self) -> bool {
+        let Saboteur { job, struck, .. } = &self.saboteur;
+        struck.iter().any(|s| match job {
+            Some(Job::PressInWindow("Close")) => s.fault == Fault::DestroyRow,
+            Some(Job::Answer(_)) => {
+                [Fault::DestroyRow, Fault::InsertTwin, Fault::ReuseRows].contains(&s.fault)
+            }
+            _ => false,
+        })
+    }
+
     fn took_effect(&self, attempt: &Attempt) -> bool {
+        if self.went_by_itself() {
+            return true;
+        }
         self.events[..attempt.events_at_exit].iter().any(|event| {
             let changed = |row: &str| !attempt.unchanged_rows.iter().any(|other| other == row);
             let arrived = self.delivers(event) && !event.ignored && self.is_on_target(event);
-            arrived && self.row_of(event).is_some_and(changed)
+            match self.saboteur.job {
+                Some(_) => arrived && changed(&self.action.row),
+                None => arrived && self.row_of(event).is_some_and(changed),
+            }
         })
     }
 
@@ -139,20 +182,38 @@ impl Case<'_> {
     fn is_on_target(&self, event: &Event) -> bool {
         let Action { form, wanted, .. } = self.action;
         let label = event.label.as_deref().unwrap_or_default();
+        if let Some(job) = form.job() {
+            let targets = &self.saboteur.targets;
+            return self.answers_a_later_question(job, event)
+                || (event.element.is_some_and(|id| targets.contains(&id)) && self.delivers(event));
+        }
         let right_control = match event.role.as_deref() {
+            // The event names the row that it was dropped on.
+            _ if form.0 == Control::Row => event.kind == "drag" && event.name == *wanted,
             Some("AXMenuItem") => Some(label) == wanted.as_deref(),
             _ => label.starts_with(&form.label()),
         };
         right_control && self.row_of(event).is_some_and(|row| self.means(row, event))
     }
 
-    /// A position means any row that stood there before the script that acted began.
-    fn means(&self, row: &str, event: &Event) -> bool {
+    /// A command means any dialog that was up before the script that acted began.
+    fn answers_a_later_question(&self, job: Job, event: &Event) -> bool {
+        let mut earlier = self.struck_before_script(event);
+        matches!(job, Job::Answer(button) if event.label.as_deref() == Some(button))
+            && self.row_of(event) == Some(TWIN)
+            && earlier.any(|s| matches!(s.fault, Fault::InsertTwin | Fault::ReuseRows))
+    }
+
+    fn struck_before_script(&self, event: &Event) -> impl Iterator<Item = &Struck> {
         let Saboteur { calls, struck, .. } = &self.saboteur;
         let script = self.sending_call(event).map_or(0, |at| calls[at].script);
-        let earlier = struck
-            .iter()
-            .filter(|s| calls[s.before_call].script < script);
+        let struck = struck.iter();
+        struck.filter(move |s| calls[s.before_call].script < script)
+    }
+
+    /// A position means any row that stood there before the script that acted began.
+    fn means(&self, row: &str, event: &Event) -> bool {
+        let earlier = self.struck_before_script(event);
         let mut orders = earlier.map(|s| &s.rows).chain([&self.rows_before]);
         let stood_there =
             |rows: &Vec<String>| rows.get(self.action.position).is_some_and(|r| r == row);
@@ -191,7 +252,9 @@ impl Case<'_> {
         let opens = if is_ax(event) { sending } else { guard + 1 };
         let window = opens..=last;
         let in_window = |s: &&Struck| window.contains(&s.before_call);
+        // Only a table gives an element other content, so a stage has no such race.
         event.app.as_deref() == Some("Mail")
+            && self.saboteur.job.is_none()
             && struck
                 .iter()
                 .filter(in_window)

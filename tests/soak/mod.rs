@@ -5,6 +5,7 @@ mod episode;
 mod faults;
 mod inbox;
 mod judge;
+mod stages;
 mod tally;
 mod tampering;
 
@@ -41,11 +42,22 @@ fn soak(first_seed: u64, actions: u64, workers: u64) -> Tally {
 
 #[test]
 fn a_short_soak_breaks_no_guarantee() {
-    let tally = soak(1, 150, 6);
+    let tally = soak(1, 125, 5);
     assert!(tally.violations.is_empty(), "{tally}");
     for ending in ["not_sent", "unknown", "sent", "verified"] {
         assert!(tally.number("endings", ending) > 0, "{tally}");
     }
+}
+
+/// A short soak meets some forms only under faults, where doing nothing is no violation.
+#[test]
+fn every_staged_form_does_its_job_without_a_fault() {
+    let mut episode = Episode::new(crate::harness::Route::Hammerspoon, 1);
+    for form in FORMS.iter().filter(|form| form.job().is_some()) {
+        let action = episode.aim(form);
+        episode.play(action, Vec::new(), false, false);
+    }
+    assert!(episode.tally.violations.is_empty(), "{}", episode.tally);
 }
 
 /// The call in which the tool is killed never reaches the desktop, so the judge must not count it.

@@ -19,6 +19,8 @@ impl Tally {
     pub fn count(&mut self, route: Route, case: &Case, place: &str) {
         let mut add = |heading, item: String| *self.counts.entry((heading, item)).or_default() += 1;
         add("actions", route.backend().into());
+        let command = case.action.form.1.split(' ').next().unwrap();
+        add("commands", command.trim_matches(['{', '}']).into());
         add("endings", case.attempts[0].ending());
         for struck in &case.saboteur.struck {
             add("faults", format!("{:?}", struck.fault));

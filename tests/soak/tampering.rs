@@ -4,11 +4,14 @@ use super::actions::{Control, FORMS};
 use super::episode::Episode;
 use super::faults::Fault;
 use super::judge::Violation;
+use super::stages::Job;
 use crate::harness::*;
 use std::fs;
 use std::os::unix::fs::symlink;
 
 const MOST_ACTIONS: usize = 200;
+const WITHOUT_GUARD: &str =
+    r#"sed 's/"checks":/"checks":[],"x":/g; s/"witnesses":/"witnesses":[],"y":/g' | osascript"#;
 
 /// `relay` is a shell script in which `osascript` is the stand-in.
 #[track_caller]
@@ -33,13 +36,22 @@ fn assert_caught(relay: &str, control: Control, faults: &[Fault], violations: &[
 
 #[test]
 fn it_catches_the_removal_of_the_guard() {
-    let relay =
-        r#"sed 's/"checks":/"checks":[],"x":/g; s/"witnesses":/"witnesses":[],"y":/g' | osascript"#;
     assert_caught(
-        relay,
+        WITHOUT_GUARD,
         Control::Delete,
         &[Fault::ReuseRows],
         &[Violation::WrongElement],
+    );
+}
+
+#[test]
+fn it_catches_an_answer_to_another_question() {
+    let (cancel, violations) = (Job::Answer("Cancel"), [Violation::WrongElement]);
+    assert_caught(
+        WITHOUT_GUARD,
+        Control::Staged(cancel),
+        &[Fault::ReuseRows],
+        &violations,
     );
 }
 
