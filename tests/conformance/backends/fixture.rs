@@ -44,7 +44,7 @@ fn commands_at_the_same_time_lose_no_change() {
 }
 
 #[test]
-fn slow_typing_lets_another_command_in_and_stops_when_it_takes_the_front() {
+fn slow_typing_lets_a_look_in_and_stops_when_another_app_takes_the_front() {
     let mac = Mac::new(Route::Fixture, office()).in_real_time();
     let typing = changed(
         text(&"a".repeat(1000)),
@@ -53,7 +53,9 @@ fn slow_typing_lets_another_command_in_and_stops_when_it_takes_the_front() {
     thread::scope(|scope| {
         let typist = scope.spawn(|| mac.send(json!([control("Name"), {"op": "focus"}, typing])));
         wait_until(|| !mac.stored_text(labelled("Name")).is_empty() || typist.is_finished());
-        mac.answer(json!({"op": "activate", "pid": VIEWER}));
+        mac.answer(json!({"op": "apps"}));
+        // A command that did this would wait for the turn.
+        mac.alter(|desktop| desktop.activate(VIEWER));
         assert_eq!(
             failure(&typist.join().unwrap()),
             ("not_in_front".into(), true)
