@@ -50,10 +50,12 @@ fn add_events(natives: &Natives) -> mlua::Result<()> {
         Ok(())
     })?;
     natives.add("pointer", |context, lua, ()| {
-        to_lua(lua, context.machine.desktop().pointer())
+        let pointer = context.machine.desktop().pointer();
+        to_lua(lua, pointer)
     })?;
     natives.add("heldButtons", |context, lua, ()| {
-        to_lua(lua, context.machine.desktop().held_buttons())
+        let buttons = context.machine.desktop().held_buttons();
+        to_lua(lua, buttons)
     })?;
     natives.add("heldModifiers", |context, _, ()| {
         Ok(context.machine.desktop().held_modifiers().0)
@@ -92,22 +94,14 @@ fn add_keyboard(natives: &Natives) -> mlua::Result<()> {
         )
     })?;
     natives.add("inputSource", |context, lua, ()| {
-        to_lua(
-            lua,
-            source(&context.machine.desktop().current_input_source()),
-        )
+        let current = source(&context.machine.desktop().current_input_source());
+        to_lua(lua, current)
     })?;
     natives.add("inputSources", |context, lua, ()| {
-        to_lua(
-            lua,
-            context
-                .machine
-                .desktop()
-                .input_sources()
-                .iter()
-                .map(source)
-                .collect::<Vec<_>>(),
-        )
+        let sources: Vec<_> = (context.machine.desktop().input_sources().iter())
+            .map(source)
+            .collect();
+        to_lua(lua, sources)
     })?;
     natives.add("selectInputSource", |context, _, id: String| {
         Ok(context.machine.desktop().select_input_source(&id))

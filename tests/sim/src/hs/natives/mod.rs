@@ -46,6 +46,8 @@ struct Natives<'a> {
 
 impl Natives<'_> {
     /// Adds a function. Once the app has quit it raises instead, which unwinds whatever Lua is still running.
+    ///
+    /// `body` must not make Lua values while it holds the desktop: that can run an observer's finalizer, which needs it too.
     fn add<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         name: &str,

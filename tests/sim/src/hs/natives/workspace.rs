@@ -22,7 +22,8 @@ pub fn add(natives: &Natives) -> mlua::Result<()> {
         Ok(context.machine.desktop().activate(pid))
     })?;
     natives.add("runningApp", |context, lua, pid: i64| {
-        to_lua(lua, context.machine.desktop().running_app(pid as i32))
+        let app = context.machine.desktop().running_app(pid as i32);
+        to_lua(lua, app)
     })?;
     natives.add("isResponsive", |context, _, pid| {
         Ok(context.machine.desktop().is_responsive(pid))
