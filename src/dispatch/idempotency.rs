@@ -65,7 +65,7 @@ pub enum Claim {
     /// There is no key, or nothing that a key could guard.
     Unkeyed,
     First(Box<Key>),
-    Replay(Result<Outcome>),
+    Replay(Box<Result<Outcome>>),
 }
 
 /// A key that this process holds.
@@ -122,7 +122,7 @@ pub fn claim(session: &Session, invocation: &Invocation) -> Result<Claim> {
         .ending
         .and_then(|sealed| serde_json::from_slice(&key.seal.open(&sealed)?).ok())
     {
-        Some(ending) => Ok(Claim::Replay(replay(session, ending))),
+        Some(ending) => Ok(Claim::Replay(Box::new(replay(session, ending)))),
         None => Err(unknown(session, "it ended without recording one")),
     }
 }

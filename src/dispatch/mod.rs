@@ -89,7 +89,7 @@ fn run_unless_repeated(session: &Session, invocation: &Invocation) -> Result<Out
     match check(invocation).and_then(|()| idempotency::claim(session, invocation)) {
         Ok(Claim::Unkeyed) => run(),
         Ok(Claim::First(key)) => key.settle(run(), session.gate.delivery()),
-        Ok(Claim::Replay(ended)) => ended,
+        Ok(Claim::Replay(ended)) => *ended,
         Err(error) => conclude(session, invocation, Err(error)),
     }
 }

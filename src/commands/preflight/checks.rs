@@ -48,7 +48,7 @@ pub fn cliclick(survey: &Survey) -> Check {
     Check::new("cliclick", "cliclick", blocking, found)
 }
 
-fn preference<'c>(session: &'c Session) -> &'c str {
+fn preference(session: &Session) -> &str {
     let selection = &session.gate.router.selection;
     let named = selection.named.as_ref().or(selection.named_for_ax.as_ref());
     named.map_or("auto", String::as_str)
