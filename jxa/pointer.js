@@ -37,15 +37,39 @@ function resolvePlace(place) {
 }
 
 /**
+ * @param {Frame} frame
  * @param {Point} point
  * @returns {boolean}
  */
-function isOnADisplay({ x, y }) {
+function holdsPoint({ x: left, y: top, width, height }, { x, y }) {
+  return x >= Math.floor(left) && x < left + width && y >= Math.floor(top) && y < top + height;
+}
+
+/**
+ * @param {Place} place
+ * @param {Point} point
+ * @returns {boolean}
+ */
+function liesAt(place, point) {
+  if (place.kind === "point") return place.x === point.x && place.y === point.y;
+  try {
+    const frame = readAttributes(located(place.located).element, ...FRAME_ATTRIBUTES).frame();
+    return !!frame && holdsPoint(frame, point);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {Point} point
+ * @returns {boolean}
+ */
+function isOnADisplay(point) {
   const frames = members($.NSScreen.screens).map((screen) => screen.frame);
   return frames.some(({ origin, size }) => {
     // AppKit counts upwards from the bottom of the first screen.
     const top = frames[0].size.height - (origin.y + size.height);
-    return x >= origin.x && x < origin.x + size.width && y >= top && y < top + size.height;
+    return holdsPoint({ x: origin.x, y: top, width: size.width, height: size.height }, point);
   });
 }
 
@@ -145,13 +169,17 @@ function drag({ at: from, modifiers, receiver }, to, start) {
   call.dispatched = false;
   pause(MOUSE_GAP_MS);
   for (const proof of [...proofsAt(to), ...proofsAt(from)]) prove(proof);
+  if (!liesAt(to, goal) || !liesAt(from, start)) {
+    throw new Refusal("stale", "an end of the drag has moved");
+  }
   requireReceiver(receiver);
   holding(modifiers, (flags) => {
     let end = start;
     postMouse(down, start, flags, number, 1);
     try {
       travel(start, goal, flags);
-      if (!stillHold(proofsAt(to))) {
+      // A list that sorts as it is dragged over puts the dragged element in the destination's place.
+      if (!stillHold(proofsAt(to)) || !(liesAt(to, goal) || liesAt(from, goal))) {
         travel(goal, start, flags);
         const message = "the destination changed during the drag, which ended back at its start";
         throw new Refusal("stale", message);

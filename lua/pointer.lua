@@ -53,12 +53,23 @@ local function is_exposed(target, point, lenient)
   return is_within(hit, target) or lenient == true and is_within(target, hit)
 end
 
+---@param frame Frame?
+---@param point Point
+---@return boolean
+local function holds_point(frame, point)
+  return frame ~= nil
+    and point.x >= math.floor(frame.x)
+    and point.x < frame.x + frame.width
+    and point.y >= math.floor(frame.y)
+    and point.y < frame.y + frame.height
+end
+
 ---@param point Point
 ---@return boolean
 local function is_on_a_display(point)
   for _, screen in ipairs(require("hs.screen").allScreens()) do
     local frame = screen:fullFrame()
-    if point.x >= frame.x and point.x < frame.x + frame.w and point.y >= frame.y and point.y < frame.y + frame.h then
+    if holds_point({ x = frame.x, y = frame.y, width = frame.w, height = frame.h }, point) then
       return true
     end
   end
@@ -147,6 +158,16 @@ local function verify_at(place)
   end
 end
 
+---@param place Place
+---@param point Point
+---@return boolean
+local function lies_at(place, point)
+  if place.kind == "point" then
+    return place.x == point.x and place.y == point.y
+  end
+  return holds_point(Attributes.of(guard.found(place.located).element):frame(), point)
+end
+
 ---A list can give its rows other content at any time, so the guards are checked at each end.
 ---@param op Pointer
 ---@param start Point
@@ -162,10 +183,18 @@ local function drag(op, start, require_front)
   call.pause(GAP_SECONDS)
   verify_at(op.gesture.to)
   verify_at(op.at)
+  if not (lies_at(op.gesture.to, goal) and lies_at(op.at, start)) then
+    call.fail("stale", "an end of the drag has moved")
+  end
   input.check_receiver(op.receiver, require_front)
   input.post(carry, GAP_SECONDS)
   call.pause(GAP_SECONDS)
-  local holds = pcall(verify_at, op.gesture.to)
+  -- A list that sorts as it is dragged over puts the dragged element in the destination's place.
+  local is_unchanged, is_there = pcall(function()
+    verify_at(op.gesture.to)
+    return lies_at(op.gesture.to, goal) or lies_at(op.at, goal)
+  end)
+  local holds = is_unchanged and is_there
   input.post_regardless(holds and drop or retreat, GAP_SECONDS)
   if not holds then
     call.fail("stale", "the destination changed during the drag, which ended back at its start")

@@ -107,7 +107,10 @@ function roots.to_enter(plan, described, front)
   ---@param root Root?
   ---@return boolean
   local function qualifies(root)
-    return root ~= nil and root.is_window and (not hint or text.fold(root.title or ""):find(hint, 1, true) ~= nil)
+    if not (root and root.is_window) then
+      return false
+    end
+    return not hint or text.fold(root.title or ""):find(hint, 1, true) ~= nil
   end
 
   local foremost = qualifies(described[front]) and described[front] or nil

@@ -21,6 +21,7 @@ use crate::read::target::Target;
 use crate::session::Session;
 use crate::tree::NodeRef;
 use crate::tree::element::GuardedElement;
+use crate::tree::layout::share_a_line;
 use crate::tree::matching::{LabelOrRef, Purpose};
 use crate::tree::role::Toggle;
 use clap::Args;
@@ -257,6 +258,23 @@ impl Drag {
                     .hint("Scroll or resize the window until both ends of the drag show."),
             );
         }
-        Ok((pointable(to), name))
+        let mut end = pointable(to);
+        // A page's sortable list makes room only once the pointer is past the middle of an item.
+        let is_same_list = std::ptr::eq(reading, &from.reading)
+            && to.in_web()
+            && list_of(to).is_some()
+            && list_of(to) == list_of(from.el());
+        if let Some((start, goal)) = from.el().area().zip(to.area()).filter(|_| is_same_list) {
+            let past = |start: f64, goal: f64| 0.5 + 0.2 * (goal - start).signum();
+            match share_a_line(&start, &goal) {
+                true => end.aim.0 = past(start.x, goal.x),
+                false => end.aim.1 = past(start.y, goal.y),
+            }
+        }
+        Ok((end, name))
     }
+}
+
+fn list_of(el: NodeRef<'_>) -> Option<NodeRef<'_>> {
+    el.lineage().skip(1).take(3).find(|up| up.is("AXList"))
 }

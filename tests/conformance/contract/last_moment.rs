@@ -82,7 +82,9 @@ on_routes! {
     }
 
     fn a_drag_does_not_begin_if_an_end_changes_as_the_pointer_arrives(route) {
-        for change in [reuse_rows(), json!({"set": {"target": "self", "title": "Send"}})] {
+        let renamed = json!({"set": {"target": "self", "title": "Send"}});
+        let moved = json!({"set": {"target": "self", "attributes": {"AXFrame": {"x": 600, "y": 400, "w": 20, "h": 20}}}});
+        for change in [reuse_rows(), renamed, moved] {
             let mac = Mac::new(route, office());
             mac.apply(json!({"on": {"target": labelled("Save"), "trigger": "hover", "do": change}}));
             assert_eq!(mac.refusal(drag_save_to_bob()), "stale");
