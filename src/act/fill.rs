@@ -7,11 +7,15 @@ use super::press;
 use super::typing::{self, Entry, Via};
 use crate::backends::contract::{FailureKind, Needs, Op};
 use crate::error::{Error, Result};
-use crate::session::{Session, wait};
+use crate::session::Session;
+use crate::session::wait::{self, Timing};
 use crate::text;
 use crate::tree::NodeRef;
 use crate::tree::element::{ElementKind, GuardedElement};
 use serde_json::Value;
+
+const STEP_TIME: Timing = Timing::new(300, 50);
+const MOST_STEPS: usize = 100;
 
 pub struct Filled {
     pub via: Via,
@@ -38,6 +42,10 @@ pub fn fill(run: &ActionRun, el: NodeRef, text: &str, via: Option<Via>) -> Resul
         let typed = is_number_field.then(|| typing::enter(session, &field, &entry));
         return match typed {
             Some(Err(error)) if !error.refused(FailureKind::NotFocused) => Err(error),
+            Some(Ok(entered)) if entered.arrival != Arrival::Exact => {
+                coax(session, &field, el, &value)?;
+                read_back(session, field, entered.via, text)
+            }
             Some(Ok(entered)) => judged(field, entered.via, entered.arrival, text),
             _ => write(session, field, value),
         };
@@ -131,19 +139,52 @@ fn write(session: &Session, field: GuardedElement, value: Value) -> Result<Fille
     let text = value
         .as_str()
         .map_or_else(|| value.to_string(), String::from);
+    read_back(session, field, Via::Value, &text)
+}
+
+fn value_of(session: &Session, field: &GuardedElement) -> Result<Value> {
     let reading = field
         .afterwards()
         .then(Needs::default(), [press::get("AXValue"), Op::Recheck]);
+    Ok(session.gate.call(&reading)?.read_back().into())
+}
+
+/// A page's own number field may take up what was typed only when it is left, or take nothing but
+/// its arrow keys. One that has changed in some other way is left alone.
+fn coax(session: &Session, field: &GuardedElement, found: NodeRef, wanted: &Value) -> Result<()> {
+    let number = || Ok::<_, Error>(value_of(session, field)?.as_f64());
+    let moved_from = |old: Option<f64>| {
+        let waited = wait::poll(session, STEP_TIME, || {
+            Ok(Some(number()?).filter(|now| *now != old))
+        });
+        waited.map(|waited| waited.value.flatten())
+    };
+    let before = found.value.as_ref().and_then(Value::as_f64);
+    if number()? != before || before == wanted.as_f64() {
+        return Ok(());
+    }
+    typing::press_in(session, field, "tab")?;
+    let (None, Some(mut now), Some(wanted)) = (moved_from(before)?, before, wanted.as_f64()) else {
+        return Ok(());
+    };
+    for _ in 0..MOST_STEPS {
+        typing::press_in(session, field, if wanted > now { "up" } else { "down" })?;
+        match moved_from(Some(now))? {
+            // Another step of that size must not pass the number.
+            Some(next) if (wanted - next) / (next - now) > 0.999 => now = next,
+            _ => break,
+        }
+    }
+    Ok(())
+}
+
+fn read_back(session: &Session, field: GuardedElement, via: Via, text: &str) -> Result<Filled> {
     let mut arrival = Arrival::Unreadable;
     expect(session, |now: &Arrival| now.is_the_text()).within(typing::ARRIVAL, || {
-        arrival = Arrival::of(
-            &session.gate.call(&reading)?.read_back().into(),
-            &text,
-            None,
-        );
+        arrival = Arrival::of(&value_of(session, &field)?, text, None);
         Ok(arrival)
     })?;
-    judged(field, Via::Value, arrival, &text)
+    judged(field, via, arrival, text)
 }
 
 /// The value that a slider, a number field, or a date or time field takes for a text.

@@ -48,9 +48,12 @@ impl ActionReport {
 
     /// Ends a base command's text line, whose last key is always `elapsed_ms`.
     pub fn end(&self, line: Pairs) -> String {
+        self.timed(line).notes(&self.notes).end()
+    }
+
+    /// The line up to its notes.
+    pub fn timed(&self, line: Pairs) -> Pairs {
         line.add("elapsed_ms", self.meta.elapsed_ms)
             .add("delivery", word(&self.delivery))
-            .notes(&self.notes)
-            .end()
     }
 }

@@ -117,9 +117,13 @@ pub fn require_arrival(field: &GuardedElement, arrival: Arrival) -> Result<()> {
 
 /// Presses Return in the field. What that brings about is not known, so nothing stays verified.
 pub fn submit(session: &Session, element: &GuardedElement) -> Result<()> {
+    press_in(session, element, "return")
+}
+
+pub fn press_in(session: &Session, element: &GuardedElement, key: &str) -> Result<()> {
     let element = &element.afterwards();
     let field = Field { session, element };
-    field.send(&[Chord::new(&[], "return").press(field.receiver())], &[])?;
+    field.send(&[Chord::new(&[], key).press(field.receiver())], &[])?;
     Ok(())
 }
 

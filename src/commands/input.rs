@@ -221,13 +221,13 @@ impl Type {
 
 impl Report for Typed {
     fn text(&self) -> String {
-        self.action.end(
-            Pairs::new("input.type")
-                .add("action_id", &self.action.meta.action_id)
-                .add("text_length", self.text_length)
-                .add("enter", self.enter)
-                .optional("app", self.app.as_ref()),
-        )
+        let line = Pairs::new("input.type")
+            .add("action_id", &self.action.meta.action_id)
+            .add("text_length", self.text_length)
+            .add("enter", self.enter);
+        // After the older keys, which a script may take by their place.
+        let line = self.action.timed(line).optional("app", self.app.as_ref());
+        line.notes(&self.action.notes).end()
     }
 }
 

@@ -15,6 +15,8 @@ const REACH: usize = 400;
 const ABOVE: f64 = 40.0;
 const BELOW: f64 = 16.0;
 const AFTER: f64 = 40.0;
+/// In points: a text that stands further above an input may be a heading.
+const HEADING: f64 = 24.0;
 /// A group this small around one input keeps its texts for that input.
 const SMALL_GROUP: usize = 12;
 #[rustfmt::skip]
@@ -28,11 +30,12 @@ const UNITS: [&str; 46] = [
 /// The positions of captions, by those of their inputs.
 pub type Captions = HashMap<usize, usize>;
 
-/// A unit, a mark or a remark in brackets, which stands beside an input without naming it.
-fn is_aside(text: NodeRef) -> bool {
+/// A unit, a mark, a sentence or a remark in brackets, which stands beside an input without naming it.
+pub fn is_aside(text: NodeRef) -> bool {
     let words = text::name_key(text.words().unwrap_or_default());
     let is_remark = words.starts_with('(') && words.ends_with(')');
-    is_remark || UNITS.contains(&&*words) || !words.chars().any(char::is_alphabetic)
+    let is_sentence = words.ends_with('.') && words.split(' ').count() > 3;
+    is_remark || is_sentence || UNITS.contains(&&*words) || !words.chars().any(char::is_alphabetic)
 }
 
 fn has_colon(text: NodeRef) -> bool {
@@ -48,6 +51,18 @@ fn region(input: NodeRef) -> NodeRef {
         _ => up.is_row() || up.is_dialog(),
     };
     input.lineage().skip(1).find(bounds).unwrap_or(input.root())
+}
+
+/// Whether the input is in a group that leaves the text out and has texts of its own, as a page's
+/// main part has beside its sidebar.
+fn is_walled_off(input: NodeRef, text: NodeRef) -> bool {
+    let group = input.lineage().take_while(|up| !up.holds(text)).last();
+    let own = group
+        .into_iter()
+        .flat_map(|group| group.descendants().take(REACH));
+    own.filter(|el| el.is_loose_text() && !is_aside(*el))
+        .nth(2)
+        .is_some()
 }
 
 #[derive(Clone, Copy)]
@@ -164,15 +179,29 @@ impl<'t> Form<'t> {
         };
         let is_in_reach = |claim: &Claim| match claim.side {
             _ if claim.text.is_input() => false,
-            Side::Left | Side::Right => true,
+            Side::Left | Side::Right if claim.gap <= AFTER => true,
+            // A colon points away from what comes before it.
+            side if side == self.leading.opposite() && has_colon(claim.text) => false,
+            Side::Left | Side::Right => !is_walled_off(input, claim.text),
             Side::Above => claim.gap <= ABOVE && (input.is_toggle() || !is_a_switchs(claim.text)),
             Side::Below => claim.gap <= BELOW && (input.is_toggle() || !is_a_switchs(claim.text)),
         };
-        nearest
-            .into_values()
-            .map(|(_, claim)| claim)
-            .filter(is_in_reach)
-            .collect()
+        let mut claims = Vec::from_iter(
+            nearest
+                .into_values()
+                .map(|(_, claim)| claim)
+                .filter(is_in_reach),
+        );
+        // What stands well above an input that has a text close beside it is a heading.
+        if claims
+            .iter()
+            .any(|claim| !claim.side.is_vertical() && claim.gap <= BELOW && !is_aside(claim.text))
+        {
+            claims.retain(|claim| {
+                claim.side != Side::Above || claim.gap <= HEADING || has_colon(claim.text)
+            });
+        }
+        claims
     }
 
     /// The claims of the switches or of the other inputs, less those on a text that spans several.
@@ -287,9 +316,9 @@ impl<'t> Form<'t> {
         let asides = self.claims(true, true).into_iter();
         let asides = asides.filter(|aside| {
             !aside.side.is_vertical()
-                && all
-                    .iter()
-                    .all(|claim| claim.input != aside.input || claim.side.is_vertical())
+                && all.iter().all(|claim| {
+                    claim.input != aside.input || (claim.side.is_vertical() && aside.gap <= AFTER)
+                })
         });
         let all = [all.clone(), asides.collect()].concat();
         let is_free = |claim: &Claim| !self.spent.contains(&claim.text.at);

@@ -3,7 +3,8 @@
 use super::label::Source;
 use super::reference::Ref;
 use super::role::RoleFilter;
-use super::{NodeRef, surface};
+use super::visibility::Side;
+use super::{NodeRef, layout, surface};
 use crate::error::{Error, Result};
 use crate::text;
 use std::fmt;
@@ -282,9 +283,19 @@ pub fn holders<'t>(all: impl Iterator<Item = NodeRef<'t>>, label: &str) -> Vec<N
         .filter(|el| source_of(*el, &wanted).is_some_and(is_own))
         .collect();
     if named.iter().any(|el| el.is_row()) {
-        named.retain(|el| el.is_row() || el.row().is_none());
+        named.retain(|el| el.is_row() || el.row().is_none_or(|row| begins(row, *el)));
     }
     named
+}
+
+/// Whether a text is the first of its row on screen, whatever its place in the tree.
+fn begins(row: NodeRef, text: NodeRef) -> bool {
+    let texts = row.descendants().filter(|el| el.words().is_some());
+    let leading = layout::leading_side(texts.clone().filter_map(NodeRef::words));
+    text.spot().is_some_and(|own| {
+        let mut places = texts.filter_map(|other| layout::beside(&own, &other.spot()?));
+        places.all(|(side, _)| side != leading && side != Side::Above)
+    })
 }
 
 #[cfg(test)]

@@ -156,7 +156,8 @@ impl NodeRef<'_> {
                 && self.children().all(|el| el.is("AXCell"))
                 && self.in_web()
         };
-        let has_rows = |table: Self| table.is_list() && table.children().any(|el| el.is("AXRow"));
+        let has_rows =
+            |table: Self| table.is_list() && table.descendants().any(|el| el.is("AXRow"));
         (self.is("AXColumn") || is_headers()) && self.parent().is_some_and(has_rows)
     }
 

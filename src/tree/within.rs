@@ -1,8 +1,9 @@
 //! `--in`: which of several like elements belong to a row, a group or a text.
 
 use super::NodeRef;
+use super::caption::is_aside;
 use super::layout::{is_nearer, leading_side, share_a_column, share_a_line};
-use super::matching::is_container;
+use super::matching::{is_container, is_named};
 use super::visibility::Side;
 
 /// A group of at most this many nodes is about one thing.
@@ -54,6 +55,14 @@ pub fn within<'t>(found: &[NodeRef<'t>], holder: NodeRef<'t>) -> Vec<NodeRef<'t>
         .copied()
         .filter(|el| layout.owners(*el).contains(&holder))
         .collect()
+}
+
+/// From top to bottom, and else in the order of the tree.
+fn comes_before(el: NodeRef, other: NodeRef) -> bool {
+    match el.spot().zip(other.spot()) {
+        Some((a, b)) if !share_a_line(&a, &b) => a.y < b.y,
+        _ => el.at < other.at,
+    }
 }
 
 /// An outline lists a row's children after it, one level deeper.
@@ -108,13 +117,9 @@ struct Flat<'f, 't> {
 }
 
 impl<'t> Flat<'_, 't> {
-    /// Whether a group with one such control is a card, all of whose texts name that control.
+    /// Whether a group with one such control is a card or a section, whose title names that control.
     fn is_about_one_thing(&self, group: NodeRef, holder: NodeRef, control: NodeRef) -> bool {
-        if group.depth() == 0
-            || group.span().len() > SMALL_GROUP
-            || group.is_list()
-            || group.is_any(&["AXScrollArea", "AXWebArea"])
-        {
+        if group.depth() == 0 || group.is_list() || group.is_any(&["AXScrollArea", "AXWebArea"]) {
             return false;
         }
         let is_like =
@@ -126,14 +131,35 @@ impl<'t> Flat<'_, 't> {
                 .into_iter()
                 .chain(group.next())
                 .any(is_like);
-        let (is_title, has_line) = (
-            self.texts.first() == Some(&holder),
-            !self.on_line_of(control, &self.texts).is_empty(),
-        );
-        let ends_with_it = self.texts.iter().all(|text| text.at < control.at);
-        match has_line {
-            true => is_card && is_title,
-            false => is_card || (is_title && ends_with_it && !self.by_section),
+        let is_title = self
+            .texts
+            .iter()
+            .all(|text| *text == holder || comes_before(holder, *text));
+        let line = self.on_line_of(control, &self.texts);
+        let is_part_of_form = |text: &NodeRef| {
+            let names_it = |el: NodeRef| {
+                el.is_input() && text.words().is_some_and(|words| is_named(words)(&el))
+            };
+            is_aside(*text) || group.descendants().any(names_it)
+        };
+        let is_section = is_title
+            && control.is_input()
+            && comes_before(holder, control)
+            && line.iter().all(is_part_of_form);
+        let ends_with_it = self.texts.iter().all(|text| comes_before(*text, control));
+        let is_small = group.span().len() <= SMALL_GROUP;
+        match line.is_empty() {
+            _ if is_section
+                && (is_card
+                    || self
+                        .texts
+                        .iter()
+                        .all(|text| *text == holder || is_part_of_form(text))) =>
+            {
+                true
+            }
+            false => is_small && is_card && is_title,
+            true => is_small && (is_card || (is_title && ends_with_it && !self.by_section)),
         }
     }
 
