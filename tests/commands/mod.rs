@@ -9,6 +9,7 @@ mod guarantees;
 mod hazards;
 mod manual;
 pub mod mcp;
+mod never_guess;
 mod newcomers;
 mod one_way;
 mod preflight;

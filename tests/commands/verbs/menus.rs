@@ -27,7 +27,9 @@ on_routes! { [fixture, hammerspoon, jxa]
         ] {
             assert_says(&mac.error(&format!("menu click {command} --timeout 0"))["message"], listed);
         }
-        assert_untouched(&mac);
+        // An app may fill a menu only as it opens, so a miss looks there too.
+        assert_eq!(drain(&mac), ["action AXPress File", "action AXCancel"]);
+        assert_eq!(open_menus(&mac), 0);
 
         let miss = mac.error("select 'Require password' --option Soon --app 'System Settings'");
         assert_says(&miss["message"], "After 5 minutes");
