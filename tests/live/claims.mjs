@@ -30,7 +30,8 @@ function expectation(args, { role, label }) {
       const text = flagValue(args, "--text");
       if (text === undefined) return undefined;
       // The DOM has no one spelling for the line breaks of editable content.
-      return named(({ value, rich }) => (rich ? words(value) === words(text) : value === text));
+      const holds = ({ value, rich }) => (rich ? words(value) === words(text) : value === text);
+      return named((control) => holds(control) || (control.shown && words(control.shown) === text));
     }
     case "check":
     case "uncheck":

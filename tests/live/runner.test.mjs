@@ -51,6 +51,12 @@ const CLAIMS = [
     { flipped: true },
     [{ flipped: false }],
   ],
+  [
+    ["fill", "A", "--text", "8:04 PM"],
+    'filled @e1 [time-field] "A" (verified)',
+    { value: "20:04", shown: "8:04 PM" },
+    [{ value: "08:04", shown: "8:04 AM" }],
+  ],
   [["click", "A"], 'clicked @e1 [text-field] "A" (verified)', { value: "" }, [{ checked: true }]],
   [["click", "A"], 'clicked @e1 [row] "A" (verified)', { selected: true }, [{ selected: false }]],
 ];

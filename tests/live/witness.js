@@ -39,6 +39,13 @@
     ].filter((name) => name?.trim());
   }
 
+  /** A date or time as its field shows it to a person. */
+  function shownMoment({ type, valueAsDate }) {
+    const date = { year: "numeric", month: "2-digit", day: "2-digit" };
+    const parts = { date, time: { timeStyle: "short" } }[type];
+    return parts && valueAsDate?.toLocaleString("en-US", { ...parts, timeZone: "UTC" });
+  }
+
   function describe(control, recent) {
     const isField = control.matches(FIELD) && !control.matches(SWITCH);
     const checked = isChecked(control);
@@ -48,6 +55,7 @@
       names: [...names(control), ...own.flatMap((touch) => touch.names)],
       text: textOf(control),
       value: isField ? (control.value ?? textOf(control)) : undefined,
+      shown: shownMoment(control),
       rich: isField && control.value === undefined,
       checked,
       flipped: own.some((touch) => touch.wasChecked !== checked),

@@ -66,8 +66,9 @@ export default {
   },
 
   async "guess-number"(agent) {
-    const field = await refOf(agent, "incrementor");
     for (let low = 0, high = 9; low <= high;) {
+      // The field is named by the feedback above it, so its ref does not outlast a guess.
+      const field = await refOf(agent, "incrementor");
       const guess = Math.floor((low + high) / 2);
       await agent.run("fill", field, "--text", String(guess));
       await agent.run("click", "Submit");

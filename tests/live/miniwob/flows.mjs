@@ -17,11 +17,9 @@ function icons(lines) {
 export default {
   async "email-inbox"(agent, instruction) {
     const [sender] = parse(instruction, /email by (.*?) and/);
-    const inbox = after(await look(agent), "Primary");
-    await agent.run(
-      "click",
-      pick(inbox, "the email", (line) => words(line).startsWith(sender)).ref,
-    );
+    // The instruction names the sender too, so the error offers both, scrolled away or not.
+    const { text } = await agent.attempt("click", sender);
+    await agent.run("click", parse(text, /.*hint: (@e\d+)/s)[0]);
     if (!/reply|forward/.test(instruction)) {
       const [, trash, star] = icons(await look(agent));
       return agent.run("click", (instruction.includes("trash") ? trash : star).ref);

@@ -8,7 +8,7 @@ function bareWords(text) {
 }
 
 async function scrollToEnd(agent, direction) {
-  await agent.run("scroll", direction, "--in", await refOf(agent, "text-area"), "--pages", "20");
+  await agent.run("scroll", direction, "--in", await refOf(agent, "text-area"), "--pages", "100");
 }
 
 /** The last text above the controls. */

@@ -39,8 +39,7 @@ export default [
     name: "todo-rename",
     instruction: 'Change "Call Ann" to "Call Bo". A double click edits a to-do.',
     async solve(agent) {
-      const title = await find(agent, { role: "group", label: "Call Ann" });
-      await agent.run("click", title.ref, "--count", "2");
+      await agent.run("click", "Call Ann", "--count", "2");
       const field = await find(agent, { role: "text-field", value: "Call Ann" });
       await agent.run("fill", field.ref, "--text", "Call Bo", "--submit");
     },
