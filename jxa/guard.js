@@ -155,8 +155,9 @@ function locateElement(guard, needs) {
   const late = guard.witnesses.filter(({ last }) => last);
   const own = { element, checks: guard.checks };
   const proofs = [...findWitnesses(chain, early), own, ...findWitnesses(chain, late)];
-  for (const proof of proofs) prove(proof);
+  // Before the names, whose check must be the last thing before the action.
   if (needs.value !== undefined && needs.value !== null) requireValue(element, needs.value);
+  for (const proof of proofs) prove(proof);
   // What another element lacks is beside the point, so staleness is reported first.
   if (unmet) throw unmet;
   const ancestors = chain.slice(0, -1).map((relative) => relative.element);

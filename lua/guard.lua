@@ -195,10 +195,11 @@ function guard.locate(op)
   subjects[#subjects + 1] = { element = element, checks = wanted.checks }
   table.move(last, 1, #last, #subjects + 1, subjects)
   local found = { element = element, subjects = subjects }
-  guard.verify(found)
+  -- Before the names, whose check must be the last thing before the action.
   if op.needs.value ~= nil then
     require_value(element, op.needs.value)
   end
+  guard.verify(found)
   -- What the wrong element lacks says nothing about the right one, so this comes last.
   if lack and message then
     call.fail(lack, message)

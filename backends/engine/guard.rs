@@ -47,10 +47,11 @@ pub fn locate(
         frame,
         checks,
     };
-    found.verify(source)?;
+    // Before the names, whose check must be the last thing before the action.
     if let Some(expected) = needs.value.as_ref().filter(|value| !value.is_null()) {
         require_value(source, element, expected)?;
     }
+    found.verify(source)?;
     // What the wrong element lacks says nothing about the right one, so this comes last.
     lack.map_or(Ok(found), Err)
 }

@@ -77,7 +77,14 @@ pub struct Verdict {
 
 /// Bringing an app forward, moving the focus and closing a menu do nothing to the user's data.
 fn is_sent(event: &Event) -> bool {
-    const HARMLESS: [&str; 5] = ["AXMain", "AXRaise", "AXFocused", "AXCancel", "escape"];
+    const HARMLESS: [&str; 6] = [
+        "AXFrontmost",
+        "AXMain",
+        "AXRaise",
+        "AXFocused",
+        "AXCancel",
+        "escape",
+    ];
     let is_harmless = event.name.as_deref().is_some_and(|n| HARMLESS.contains(&n));
     event.kind != "activate" && !(is_harmless && event.app.as_deref() == Some("Mail"))
 }
