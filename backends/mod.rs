@@ -26,4 +26,9 @@ pub trait Backend: Send + Sync {
     /// that no primitive ran or ever will. A request holding anything that the backend cannot do
     /// is `unsupported`, before any of it runs.
     fn call(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure>;
+
+    /// What the latest call could not check before it went ahead.
+    fn take_caveat(&self) -> Option<String> {
+        None
+    }
 }

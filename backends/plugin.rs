@@ -3,6 +3,7 @@
 
 use crate::backends::contract::{Failure, FailureKind, Hello, Op, Output, PROTOCOL, Request};
 use crate::backends::system::process::{self, Cancel, Launch};
+use crate::backends::system::resident::{self, Answer};
 use crate::backends::{Backend, reply};
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -78,11 +79,23 @@ impl Plugin {
             timeout: request.time_left(),
             flag: Some(IN_TURN),
         };
-        let finished = process::run(launch, cancel)?;
-        if !finished.status.success() {
-            return Err(reply::exit_failure(&self.program, &finished, request));
-        }
-        let results = reply::parse(&self.program, &finished.stdout, request)?;
+        let stays = self
+            .hello
+            .get()
+            .map_or_else(|| resident::is_waiting(&self.program), |hello| hello.stays);
+        let answer = if stays {
+            resident::ask(launch, |line| !line.trim_ascii().is_empty(), cancel)?
+        } else {
+            Answer::Ended(process::run(launch, cancel)?)
+        };
+        let json = match answer {
+            Answer::Line(line) => line,
+            Answer::Ended(finished) if finished.status.success() => finished.stdout,
+            Answer::Ended(finished) => {
+                return Err(reply::exit_failure(&self.program, &finished, request));
+            }
+        };
+        let results = reply::parse(&self.program, &json, request)?;
         match misfit(&request.ops, &results) {
             Some(problem) => Err(reply::malformed(&self.program, &problem)),
             None => Ok(results),
@@ -111,12 +124,14 @@ fn answers(op: &Op, result: &Output) -> bool {
         Op::Hello => matches!(result, Output::Hello(_)),
         Op::Apps => matches!(result, Output::Apps(_)),
         Op::Windows { .. } => matches!(result, Output::Windows(_)),
+        Op::Displays => matches!(result, Output::Displays(_)),
         Op::Read(_) => matches!(result, Output::Tree(_)),
         Op::Locate { .. } => matches!(result, Output::Located(_)),
         Op::Recheck | Op::ClipboardRestore { .. } => matches!(result, Output::Flag(_)),
         Op::Get { .. }
         | Op::ClipboardGet
         | Op::DefaultGet { .. }
+        | Op::Automation
         | Op::InputSource
         | Op::Installed { .. } => {
             matches!(result, Output::Value(_))
@@ -126,7 +141,8 @@ fn answers(op: &Op, result: &Output) -> bool {
         }
         Op::Pointer(_) => matches!(result, Output::Point(_)),
         Op::ClipboardSave => matches!(result, Output::Clipboard(_)),
-        Op::Capture { .. } => matches!(result, Output::Png(_)),
+        Op::Recognize { .. } => matches!(result, Output::Texts(_)),
+        Op::Capture { .. } | Op::CaptureDisplay { .. } => matches!(result, Output::Png(_)),
         Op::WatchPoll { .. } => matches!(result, Output::Events(_)),
         _ => matches!(result, Output::Done),
     }

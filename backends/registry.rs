@@ -6,6 +6,7 @@ use super::fixture::Fixture;
 use super::hammerspoon::Hammerspoon;
 use super::jxa::Jxa;
 use super::tools::{cliclick, defaults, im_select, open, screencapture};
+use crate::backends::contract::Capability::Ocr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,6 +37,8 @@ pub struct Traits {
     pub one_space: bool,
     /// Sends events without being able to check anything first.
     pub blind: bool,
+    /// Has a second way behind the calls that are least certain, and takes `avoid`.
+    pub has_two_ways: bool,
     /// Its device is in order without it.
     pub optional: bool,
     /// Its name ends the `operation` of a failed `ax` command, as in the original tool.
@@ -52,15 +55,15 @@ pub struct Setup<'a> {
 }
 
 #[rustfmt::skip]
-pub const CAPABILITIES: [Capability; 13] = [
-    Watch, Ax, Capture, Pointer, Keys, Clipboard, InputSource, Activate, Open, Defaults, Installed,
-    Windows, Apps,
+pub const CAPABILITIES: [Capability; 14] = [
+    Watch, Ax, Capture, Pointer, Keys, Clipboard, InputSource, Activate, Open, Defaults, Installed, Windows, Apps, Ocr,
 ];
 
 const USUAL: Traits = Traits {
     own_grants: None,
     one_space: false,
     blind: false,
+    has_two_ways: false,
     optional: false,
     signs_ax_failures: false,
 };
@@ -76,6 +79,7 @@ pub static ROWS: &[Row] = &[
         traits: Traits {
             own_grants: Some("Hammerspoon"),
             one_space: true,
+            has_two_ways: true,
             optional: true,
             signs_ax_failures: true,
             ..USUAL
@@ -89,8 +93,8 @@ pub static ROWS: &[Row] = &[
         name: "applescript",
         aliases: &["jxa"],
         device: DeviceKind::Mac,
-        capabilities: &[Ax, Pointer, Keys, Clipboard, InputSource, Activate, Installed, Windows, Apps],
-        traits: USUAL,
+        capabilities: &[Ax, Pointer, Keys, Clipboard, InputSource, Activate, Installed, Windows, Apps, Ocr],
+        traits: Traits { has_two_ways: true, ..USUAL },
         open: |_| Some(Arc::new(Jxa)),
     },
     Row {
@@ -99,7 +103,7 @@ pub static ROWS: &[Row] = &[
         device: DeviceKind::Mac,
         capabilities: &[Pointer, Keys],
         traits: Traits { blind: true, optional: true, ..USUAL },
-        open: |_| Some(Arc::new(cliclick::Cliclick)),
+        open: |_| Some(Arc::new(cliclick::Cliclick::default())),
     },
     Row {
         name: "screencapture",
@@ -107,7 +111,7 @@ pub static ROWS: &[Row] = &[
         device: DeviceKind::Mac,
         capabilities: &[Capture],
         traits: USUAL,
-        open: |_| Some(Arc::new(screencapture::Screencapture)),
+        open: |_| Some(Arc::new(screencapture::Screencapture::default())),
     },
     Row {
         name: "im-select",
@@ -132,6 +136,14 @@ pub static ROWS: &[Row] = &[
         capabilities: &[Defaults],
         traits: USUAL,
         open: |_| Some(Arc::new(defaults::Defaults)),
+    },
+    Row {
+        name: "tesseract",
+        aliases: &[],
+        device: DeviceKind::Mac,
+        capabilities: &[Ocr],
+        traits: Traits { optional: true, ..USUAL },
+        open: |_| Some(Arc::new(super::tools::tesseract::Tesseract)),
     },
     Row {
         name: "fixture",

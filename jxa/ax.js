@@ -7,18 +7,15 @@ const AX_NO_ACTION = -25206;
 const AX_NO_PERMISSION = -25211;
 const AX_NO_VALUE = -25212;
 
-/** The longest wait for one answer, which is also the system's own default. */
-const LONGEST_WAIT_MS = 6000;
 /** The wait where one frozen app must not hold up the rest of the work. */
 const SHORT_WAIT_MS = 400;
 /** A call that the deadline cut off sooner than this is no sign of a frozen app. */
 const FROZEN_MS = 1000;
 
-const messaging = { trusted: false, capMs: LONGEST_WAIT_MS, timeoutMs: Infinity, calledAt: 0 };
-
 /** @returns {void} */
 function requireTrust() {
-  messaging.trusted = messaging.trusted || Boolean($.AXIsProcessTrusted());
+  const { messaging } = call;
+  messaging.trusted = messaging.trusted || isTrusted();
   if (!messaging.trusted) throw axRefusal(AX_NO_PERMISSION, "");
 }
 
@@ -29,16 +26,18 @@ function requireTrust() {
 function beforeAxCall() {
   requireTrust();
   requireTime();
+  const { messaging } = call;
   messaging.calledAt = Date.now();
   const left = call.workEnds - messaging.calledAt;
   if (messaging.timeoutMs <= left + call.reserveMs / 4) return;
   messaging.timeoutMs = Math.min(left, messaging.capMs);
-  $.AXUIElementSetMessagingTimeout($.AXUIElementCreateSystemWide(), messaging.timeoutMs / 1000);
+  const seconds = messaging.timeoutMs / 1000;
+  probe(() => $.AXUIElementSetMessagingTimeout($.AXUIElementCreateSystemWide(), seconds));
 }
 
 /** @returns {boolean} Whether the latest AX call had too little time to be answered. */
 function wasCutShort() {
-  return timeLeft() <= 1 && Date.now() - messaging.calledAt < FROZEN_MS;
+  return timeLeft() <= 1 && Date.now() - call.messaging.calledAt < FROZEN_MS;
 }
 
 /**
@@ -47,11 +46,11 @@ function wasCutShort() {
  * @returns {T}
  */
 function withShortWait(work) {
-  Object.assign(messaging, { capMs: SHORT_WAIT_MS, timeoutMs: Infinity });
+  Object.assign(call.messaging, { capMs: SHORT_WAIT_MS, timeoutMs: Infinity });
   try {
     return work();
   } finally {
-    Object.assign(messaging, { capMs: LONGEST_WAIT_MS, timeoutMs: Infinity });
+    Object.assign(call.messaging, { capMs: LONGEST_WAIT_MS, timeoutMs: Infinity });
   }
 }
 
@@ -100,7 +99,7 @@ function appElement(pid) {
  * @returns {boolean}
  */
 function sameElement(one, other) {
-  return Boolean($.CFEqual(one, other));
+  return Boolean(probe(() => $.CFEqual(one, other)) ?? /** @type {Bridged} */ (one).isEqual(other));
 }
 
 /**
@@ -109,7 +108,7 @@ function sameElement(one, other) {
  * @returns {string}
  */
 function elementHash(element) {
-  return String($.CFHash(element));
+  return String(probe(() => $.CFHash(element)));
 }
 
 /**
@@ -127,6 +126,29 @@ function among(elements) {
     (byHash.get(elementHash(element)) || []).some((known) => sameElement(known, element));
 }
 
+/**
+ * Fails if no other call to this app would fare better.
+ * @param {number} status
+ * @param {string} doing
+ * @returns {void}
+ */
+function requireAnswer(status, doing) {
+  if (status === AX_BUSY || status === AX_NO_PERMISSION) throw axRefusal(status, doing);
+}
+
+/**
+ * @param {AxElement} element
+ * @param {string} name
+ * @returns {Bridged | number} The value, or the status.
+ */
+function readSingly(element, name) {
+  beforeAxCall();
+  const out = Ref();
+  const status = Number($.AXUIElementCopyAttributeValue(element, $(name), out));
+  requireAnswer(status, `reading ${name}`);
+  return status || (objectOf(out[0]) ?? AX_NO_VALUE);
+}
+
 /** Attribute names that are fetched together, in one round trip. */
 class Query {
   /** @param {string[]} names */
@@ -142,11 +164,30 @@ class Query {
    * @returns {Attributes}
    */
   read(element) {
+    const values = call.avoided === "batched_read" ? undefined : probe(() => this.batch(element));
+    if (values) {
+      // One crossing gives every text and number, where asking each slot for its class takes five.
+      const plain = probe(() => ObjC.deepUnwrap(values)) ?? [];
+      /** @type {(name: string, slot: number) => Bridged} */
+      const fetch = (_, slot) =>
+        typeof plain[slot] === "function" ? plain[slot] : values.objectAtIndex(slot);
+      return new Attributes(this.slots, fetch, plain);
+    }
+    if (call.avoided === "single_read") throw new Refusal("failed", "the batched read failed");
+    return new Attributes(this.slots, (name) => readSingly(element, name));
+  }
+
+  /**
+   * @param {AxElement} element
+   * @returns {Bridged | undefined} Nothing if the app does not take a batched read.
+   */
+  batch(element) {
     beforeAxCall();
     const out = Ref();
     const status = Number($.AXUIElementCopyMultipleAttributeValues(element, this.bridged, 0, out));
-    if (status !== 0) throw axRefusal(status, "reading attributes");
-    return new Attributes(this.slots, ObjC.castRefToObject(out[0]));
+    requireAnswer(status, "reading attributes");
+    if (status === AX_STALE) throw axRefusal(status, "reading attributes");
+    return status === 0 ? ObjC.castRefToObject(out[0]) : undefined;
   }
 }
 
@@ -179,7 +220,10 @@ function actionNames(element) {
   const status = Number($.AXUIElementCopyActionNames(element, out));
   if (meansAbsent(status) || status === AX_NO_ACTION) return [];
   if (status !== 0) throw axRefusal(status, "listing actions");
-  return members(ObjC.castRefToObject(out[0])).map((name) => stringStart(name, shared.text_limit));
+  const list = ObjC.castRefToObject(out[0]);
+  /** @type {unknown[]} */
+  const names = probe(() => ObjC.deepUnwrap(list)) ?? members(list).map((name) => name.js);
+  return names.map((name) => firstCharacters(String(name), shared.text_limit));
 }
 
 /**
@@ -221,41 +265,52 @@ function performAction(element, action) {
 }
 
 /**
+ * @param {AxElement} element
+ * @returns {number | undefined}
+ */
+function pidOf(element) {
+  const out = Ref();
+  return Number($.AXUIElementGetPid(element, out)) === 0 ? Number(out[0]) : undefined;
+}
+
+/**
  * @param {AxElement} window
  * @returns {number | undefined} The window server's id, which Finder's desktop lacks.
  */
 function windowIdOf(window) {
-  bindOnce("_AXUIElementGetWindow", "int", ["id", "unsigned int *"]);
-  beforeAxCall();
   const out = Ref();
-  const status = Number($._AXUIElementGetWindow(window, out));
+  const status = probe(() => {
+    bindOnce("_AXUIElementGetWindow", "int", ["id", "unsigned int *"]);
+    beforeAxCall();
+    return Number($._AXUIElementGetWindow(window, out));
+  });
+  // That function is private.
+  if (status === undefined) return windowIdByFrame(window);
   if (status === AX_BUSY) throw axRefusal(status, "identifying a window");
   return (status === 0 && Number(out[0])) || undefined;
 }
 
 /**
+ * @param {AxElement} root An app, or the system-wide element.
  * @param {Point} point
- * @returns {{ hit: AxElement | undefined, answered: boolean }} What lies on top there. The answer
- *   can be that nothing does, as beyond the displays.
+ * @returns {{ hit?: AxElement } | undefined} What lies on top there, which can be nothing; undefined
+ *   without an answer.
  */
-function hitTest(point) {
+function hitTest(root, point) {
   beforeAxCall();
   const out = Ref();
-  const system = $.AXUIElementCreateSystemWide();
-  const status = Number($.AXUIElementCopyElementAtPosition(system, point.x, point.y, out));
-  if (status !== 0) return { hit: undefined, answered: status === AX_NO_VALUE };
-  return { hit: ObjC.castRefToObject(out[0]), answered: true };
+  const status = Number($.AXUIElementCopyElementAtPosition(root, point.x, point.y, out));
+  if (status !== 0) return status === AX_NO_VALUE ? {} : undefined;
+  return { hit: ObjC.castRefToObject(out[0]) };
 }
 
 /** @returns {number | undefined} The app that has the keyboard focus, if it answers. */
 function focusedAppPid() {
   if (timeLeft() <= 0) return undefined;
   beforeAxCall();
-  const [app, pid] = [Ref(), Ref()];
+  const app = Ref();
   const system = $.AXUIElementCreateSystemWide();
   if (Number($.AXUIElementCopyAttributeValue(system, $("AXFocusedApplication"), app)) !== 0)
     return undefined;
-  return Number($.AXUIElementGetPid(ObjC.castRefToObject(app[0]), pid)) === 0
-    ? Number(pid[0])
-    : undefined;
+  return pidOf(ObjC.castRefToObject(app[0]));
 }

@@ -1,12 +1,10 @@
 // Crossing the Objective-C bridge: imports, strings and arrays.
 //
 // A bridged nil is truthy, a 64-bit number may arrive as a string, and a method without arguments
-// runs on property access.
-
-ObjC.import("AppKit");
-ObjC.import("ApplicationServices");
+// runs on property access. No file crosses it while it loads, so a fault is one primitive's.
 
 const UTF8 = 4;
+const LATIN_1 = 5;
 const UTF16_LITTLE_ENDIAN = 0x94000100;
 
 /** @type {Set<string>} */
@@ -32,8 +30,9 @@ function bindOnce(name, result, parameters) {
  * @returns {string}
  */
 function firstCharacters(text, limit) {
-  if (!/[\ud800-\udfff]/.test(text)) return text.slice(0, limit);
-  const whole = Array.from(text).slice(0, limit).join("");
+  const start = text.slice(0, 2 * limit);
+  if (!/[\ud800-\udfff]/.test(start)) return start.slice(0, limit);
+  const whole = Array.from(start).slice(0, limit).join("");
   return whole.replace(/[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g, (units) =>
     units.length === 2 ? units : "\ufffd",
   );
@@ -69,6 +68,15 @@ function stringEnd(string, count) {
  */
 function optionalString(string, limit = shared.text_limit) {
   return string.isNil() ? undefined : stringStart(string, limit);
+}
+
+/**
+ * @param {Bridged} reference What a C function returned.
+ * @returns {Bridged | undefined} Nothing for NULL, whose cast may throw.
+ */
+function objectOf(reference) {
+  const object = reference ? probe(() => ObjC.castRefToObject(reference)) : undefined;
+  return object && !object.isNil() ? object : undefined;
 }
 
 /**

@@ -20,7 +20,9 @@ function setClipboardText(text) {
   call.dispatched = true;
   // The count as of our own clearing: one read later could already be somebody else's.
   const count = Number(board.clearContents);
-  if (!board.setStringForType($(text), $(PLAIN_TEXT))) {
+  if (!(
+    probe(() => board.setStringForType($(text), $(PLAIN_TEXT))) ?? board.writeObjects($([text]))
+  )) {
     throw new Refusal("failed", "the clipboard did not take the text");
   }
   return count;
@@ -32,15 +34,17 @@ function saveClipboard() {
     new Refusal("unsupported", `the clipboard could not be put back: it holds ${why}`);
   let bytes = 0;
   return members($.NSPasteboard.generalPasteboard.pasteboardItems).map((item) => {
-    const entries = members(item.types).map((type) => {
+    const entries = members(item.types).flatMap((type) => {
       const name = stringStart(type, Infinity);
       if (/promise/i.test(name)) throw unsavable("a promised file");
       const data = item.dataForType(type);
-      if (data.isNil()) throw unsavable("data that its app does not hand over");
+      // Nobody could paste such a type either.
+      if (data.isNil()) return [];
       bytes += Number(data.length);
       if (bytes > LARGEST_CLIPBOARD) throw unsavable("over 32 MB");
-      return [name, data.base64EncodedStringWithOptions(0).js];
+      return [[name, data.base64EncodedStringWithOptions(0).js]];
     });
+    if (entries.length === 0) throw unsavable("data that its app does not hand over");
     return Object.fromEntries(entries);
   });
 }

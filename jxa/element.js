@@ -11,8 +11,10 @@ const FOCUS_PAUSE_MS = 30;
  */
 function getAttribute(attribute, limit) {
   const read = readAttributes(located().element, attribute, ...SECRECY_ATTRIBUTES);
-  const value = read.require(attribute).disclosed(attribute);
-  return value ? toJson(value, limit) : null;
+  const value = read.require(attribute).raw(attribute);
+  return value && !placeholderStatus(value) && !read.isSecret(attribute)
+    ? toJson(value, limit)
+    : null;
 }
 
 /**
@@ -54,11 +56,13 @@ function focusElement() {
 }
 
 /**
- * Electron builds its tree on this request, even where it answers with an error.
+ * Apps build their tree on this request, even where they answer with an error.
  * @param {number} pid
+ * @param {boolean | undefined} enhanced
  * @returns {void}
  */
-function exposeWebContent(pid) {
+function exposeWebContent(pid, enhanced) {
   runningApp(pid);
-  writeAttribute(appElement(pid), "AXManualAccessibility", true);
+  const name = enhanced === undefined ? "AXManualAccessibility" : "AXEnhancedUserInterface";
+  writeAttribute(appElement(pid), name, enhanced ?? true);
 }

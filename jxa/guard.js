@@ -1,4 +1,4 @@
-// Finding an element by its path, and proving that it is still the one that was read.
+// Finding an element by its handle or its path, and proving that it is still the one that was read.
 
 /**
  * @param {string} what
@@ -43,12 +43,31 @@ class Relative {
    * @returns {Relative}
    */
   child(index, of = null) {
-    this.children =
-      this.children || readForGuard(this.element, ["AXChildren"]).elements("AXChildren");
-    requirePosition({ index, of }, this.children.count);
-    const child = this.visited.get(index) || new Relative(this.children.at(index));
+    requirePosition({ index, of }, this.list().count);
+    const child = this.visited.get(index) || new Relative(this.list().at(index));
     this.visited.set(index, child);
     return child;
+  }
+
+  /**
+   * @param {AxElement} element
+   * @param {number} likely The position to try first.
+   * @returns {Relative} The child that is this element, wherever it now stands.
+   */
+  holding(element, likely) {
+    const children = this.list();
+    for (let step = 0; step < children.count; step++) {
+      const index = (likely + step) % children.count;
+      if (sameElement(children.at(index), element)) return this.child(index);
+    }
+    throw staleElement("it has left its parent");
+  }
+
+  /** @returns {Elements} */
+  list() {
+    this.children =
+      this.children || readForGuard(this.element, ["AXChildren"]).elements("AXChildren");
+    return this.children;
   }
 }
 
@@ -66,10 +85,20 @@ function requirePosition({ index, of }, count) {
  * @param {Guard} guard
  * @returns {Relative[]} The app, then each element down to the target.
  */
-function followPath({ pid, path, window_id: windowId }) {
+function followPath(guard) {
+  const { pid, path, window_id: windowId } = guard;
   const chain = [new Relative(appElement(pid))];
   if (path.length === 0) return chain;
   const roots = new RootList(pid);
+  const lineage = lineageOf(guard);
+  if (lineage) {
+    if (!among(roots.all)(lineage[0])) throw staleElement("its window is gone");
+    chain.push(new Relative(lineage[0]));
+    for (let depth = 1; depth < lineage.length; depth++) {
+      chain.push(chain[depth].holding(lineage[depth], path[depth]?.index ?? 0));
+    }
+    return chain;
+  }
   const [first, ...steps] = path;
   if (windowId === null) requirePosition(first, roots.all.length);
   const root =
@@ -161,7 +190,7 @@ function locateElement(guard, needs) {
   // What another element lacks is beside the point, so staleness is reported first.
   if (unmet) throw unmet;
   const ancestors = chain.slice(0, -1).map((relative) => relative.element);
-  call.located.push({ element, ancestors, proofs });
+  call.located.push({ pid: guard.pid, element, ancestors, proofs });
   return { frame };
 }
 

@@ -51,21 +51,24 @@ function keyEvent(code, down) {
 }
 
 /**
- * @param {number} code
- * @param {number} flags
- * @param {string} [character] Replaces the key's own.
+ * @param {Keystroke} stroke
+ * @param {{ character?: string, withFn?: boolean }} extras The character replaces the key's own.
  * @returns {void}
  */
-function tapKey(code, flags, character) {
+function tapKey({ code, modifiers }, { character, withFn }) {
   // Both exist before either is posted, so that no error can leave the key down.
-  const events = [keyEvent(code, true), keyEvent(code, false)];
+  const [down, up] = [keyEvent(code, true), keyEvent(code, false)];
   if (character !== undefined) {
     bindOnce("CGEventKeyboardSetUnicodeString", "void", ["void *", "unsigned long", "void *"]);
     const units = $(character).dataUsingEncoding(UTF16_LITTLE_ENDIAN);
-    for (const event of events)
+    for (const event of [down, up])
       $.CGEventKeyboardSetUnicodeString(event, character.length, units.bytes);
   }
-  for (const event of events) postEvent(event, flags);
+  holding(modifiers, (flags) => {
+    postEvent(down, withFn ? flags | MODIFIERS.fn.mask : flags);
+    // With the flag here too, it would stay on for whatever the user does next.
+    postEvent(up, flags);
+  });
 }
 
 /**
@@ -110,8 +113,10 @@ function pressKey({ key, modifiers, receiver }, namedKeys) {
   requireAccess();
   const code = namedKeys.get(key === " " ? "space" : key);
   const stroke = code === undefined ? keyForCharacter(key, modifiers) : { code, modifiers: [] };
+  if (call.posted) pause(shared.key_gap_ms);
   requireReceiver(receiver);
-  holding([...modifiers, ...stroke.modifiers], (flags) => tapKey(stroke.code, flags));
+  const held = [...modifiers, ...stroke.modifiers];
+  tapKey({ code: stroke.code, modifiers: held }, { withFn: shared.fn_keys[key] === true });
 }
 
 /**
@@ -122,14 +127,16 @@ function pressKey({ key, modifiers, receiver }, namedKeys) {
 function typeText({ text, delay_ms: gapMs, receiver }, namedKeys) {
   requireAccess();
   requireNoInputMethod();
+  const keyFor = keysForText();
   for (const character of text) {
-    if (call.dispatched) {
-      pause(gapMs);
+    const code = namedKeys.get(KEYS_IN_TEXT[character] ?? "");
+    // Virtual machines read the key and not the character.
+    const stroke = (code === undefined && keyFor(character)) || { code: code ?? 0, modifiers: [] };
+    if (call.posted) {
+      pause(Math.max(call.dispatched ? gapMs : 0, shared.key_gap_ms));
       requireAccess();
     }
     requireReceiver(receiver);
-    const code = namedKeys.get(KEYS_IN_TEXT[character] ?? "");
-    if (code === undefined) tapKey(0, 0, character);
-    else tapKey(code, 0);
+    tapKey(stroke, code === undefined ? { character } : {});
   }
 }

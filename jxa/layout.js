@@ -17,9 +17,7 @@ const CHARACTER_KEYS = [...Array(51).keys(), 93, 94];
  * @returns {Bridged | undefined}
  */
 function sourceProperty(source, key) {
-  const reference = $.TISGetInputSourceProperty(source, key);
-  const value = reference && ObjC.castRefToObject(reference);
-  return value && !value.isNil() ? value : undefined;
+  return objectOf($.TISGetInputSourceProperty(source, key));
 }
 
 /** @returns {string} */
@@ -48,8 +46,8 @@ function requireNoInputMethod() {
  */
 function selectSource(id) {
   ObjC.import("Carbon");
-  const list = $.TISCreateInputSourceList($({ TISPropertyInputSourceID: id }), false);
-  const [source] = list ? members(ObjC.castRefToObject(list)) : [];
+  const list = objectOf($.TISCreateInputSourceList($({ TISPropertyInputSourceID: id }), false));
+  const [source] = list ? members(list) : [];
   if (!source) throw new Refusal("not_found", `no enabled input source has the id ${id}`);
   call.dispatched = true;
   const status = Number($.TISSelectInputSource(source));
@@ -58,8 +56,12 @@ function selectSource(id) {
 
 /** A keyboard layout. Key codes are positions, so the system is asked what each key bears. */
 class Layout {
-  /** @param {Bridged} source */
-  constructor(source) {
+  /**
+   * @param {Bridged} source
+   * @param {boolean} [withDeadKeys] Whether a dead key counts as giving its accent.
+   */
+  constructor(source, withDeadKeys = true) {
+    this.options = Number(withDeadKeys);
     const [short, int, pointer] = ["unsigned short", "unsigned int", "void *"];
     const parameters = [
       pointer,
@@ -100,7 +102,7 @@ class Layout {
   /**
    * @param {number} code
    * @param {number} state
-   * @returns {string} What the key gives when it goes down, a dead key giving its accent.
+   * @returns {string} What the key gives when it goes down.
    */
   translate(code, state) {
     const buffers = [4, 8, 8].map((bytes) => $.NSMutableData.dataWithLength(bytes));
@@ -111,7 +113,7 @@ class Layout {
       0,
       state,
       this.keyboard,
-      1,
+      this.options,
       dead,
       4,
       length,
@@ -130,7 +132,8 @@ let knownLayout;
 
 /** @returns {Layout} */
 function activeLayout() {
-  const id = currentSourceId();
+  // An input method can keep its id while the layout under it is changed.
+  const id = `${call.number} ${currentSourceId()}`;
   if (knownLayout?.id !== id) {
     knownLayout = { id, layout: new Layout($.TISCopyCurrentKeyboardLayoutInputSource()) };
   }
@@ -157,4 +160,11 @@ function keyForCharacter(character, held) {
     active.keyFor(character, PLANES);
   if (!key) throw new Refusal("no_such_key", `no key of ${currentSourceId()} gives that character`);
   return key;
+}
+
+/** @returns {(character: string) => Keystroke | undefined} Finds the key that types a character. */
+function keysForText() {
+  // Terminals take Option for Meta, and a dead key would begin to compose.
+  const layout = probe(() => new Layout($.TISCopyCurrentKeyboardLayoutInputSource(), false));
+  return (character) => probe(() => layout?.keyFor(character, PLANES.slice(0, 2)));
 }

@@ -1,4 +1,4 @@
-// The entry point: one JSON request on stdin, one JSON reply on stdout.
+// The entry point: each line of stdin is a JSON request, and gets a line of JSON on stdout.
 
 /** An event posted just before the process ends can be lost. */
 const LAST_EVENT_MS = 20;
@@ -14,12 +14,21 @@ function serve(op, namedKeys) {
   switch (op.op) {
     case "hello":
       return { hello: describeBackend() };
+    case "automation":
+      return { value: mayAutomate() };
+    case "avoid":
+      call.avoided = op.way;
+      return undefined;
     case "apps":
       return { apps: listApps() };
     case "installed":
       return { value: installedPath(op.name) };
     case "windows":
       return { windows: listWindows(op.pid) };
+    case "displays":
+      return { displays: listDisplays() };
+    case "recognize":
+      return { texts: recognizeText(op.path) };
     case "read":
       return { tree: readTree(op) };
     case "locate":
@@ -35,7 +44,7 @@ function serve(op, namedKeys) {
     case "focus":
       return focusElement();
     case "expose":
-      return exposeWebContent(op.pid);
+      return exposeWebContent(op.pid, op.enhanced);
     case "pointer":
       return { point: usePointer(op) };
     case "key":
@@ -75,25 +84,24 @@ function failureOf(error, op) {
   const detail = OPS_WITH_TEXT.includes(op.op) ? "" : `: ${String(error)}`;
   const message = known ? error.message : `the script failed in \`${op.op}\`${detail}`;
   return {
-    kind: known ? error.kind : "failed",
+    // Another backend may manage what this Mac's bridge does not.
+    kind: known ? error.kind : call.dispatched ? "failed" : "unavailable",
     message: firstCharacters(message, shared.text_limit),
     dispatched: call.dispatched,
   };
 }
 
 /**
- * osascript calls this and prints what it returns.
- * @returns {string}
+ * @param {Input} input
+ * @returns {unknown[]} The results.
  */
-function run() {
-  const stdin = $.NSFileHandle.fileHandleWithStandardInput.readDataToEndOfFile;
-  /** @type {Input} */
-  const input = JSON.parse($.NSString.alloc.initWithDataEncoding(stdin, UTF8).js);
+function answer(input) {
   const { request } = input;
+  // Without this line, the core knows that nothing was done.
+  console.log(request.id);
   Object.assign(shared, input.shared);
   const handle = input.mode === "vet" ? vet : serve;
-  call.workEnds = request.deadline_ms - request.reserve_ms;
-  call.reserveMs = request.reserve_ms;
+  call = newCall(request.deadline_ms, request.reserve_ms, call.number + 1);
   const namedKeys = new Map(input.named_keys);
   const results = [];
   for (const op of request.ops) {
@@ -101,6 +109,7 @@ function run() {
     try {
       if (Date.now() > request.deadline_ms)
         throw new Refusal("timeout", "the request came too late");
+      if (results.length === 0) requireSession();
       results.push(handle(op, namedKeys) ?? "done");
       call.acted = call.acted || call.dispatched;
     } catch (error) {
@@ -109,5 +118,27 @@ function run() {
     }
   }
   if (call.posted) pause(LAST_EVENT_MS);
-  return asciiJson({ id: request.id, results });
+  return results;
+}
+
+/**
+ * osascript calls this. It returns when stdin ends, as it does with the core.
+ * @returns {void}
+ */
+function run() {
+  const { fileHandleWithStandardInput: stdin, fileHandleWithStandardOutput: stdout } =
+    $.NSFileHandle;
+  let line = "";
+  for (;;) {
+    const chunk = $.NSString.alloc.initWithDataEncoding(stdin.availableData, UTF8).js;
+    if (!chunk) return;
+    line += chunk;
+    // The next request is sent only after the reply, so a line ends where a chunk does.
+    if (!chunk.endsWith("\n")) continue;
+    /** @type {Input} */
+    const input = JSON.parse(line);
+    line = "";
+    const reply = asciiJson({ id: input.request.id, results: answer(input) });
+    stdout.writeData($(`${reply}\n`).dataUsingEncoding(UTF8));
+  }
 }

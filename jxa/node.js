@@ -12,7 +12,14 @@ const FIELD_ATTRIBUTES = {
   title: ["AXTitle"],
   description: ["AXDescription"],
   identifier: ["AXIdentifier"],
-  value: ["AXValue", "AXValueDescription", "AXMenuItemMarkChar", ...SECRECY_ATTRIBUTES],
+  value: [
+    "AXValue",
+    "AXValueDescription",
+    "AXMinValue",
+    "AXMaxValue",
+    "AXMenuItemMarkChar",
+    ...SECRECY_ATTRIBUTES,
+  ],
   placeholder: ["AXPlaceholderValue"],
   help: ["AXHelp"],
   title_element: ["AXTitleUIElement"],
@@ -36,7 +43,14 @@ class NodeReader {
     const context = plan.context ? ["AXValue", ...SECRECY_ATTRIBUTES] : [];
     const modality = plan.roots === "front" ? ["AXModal"] : [];
     const described = [...this.fields].flatMap((field) => FIELD_ATTRIBUTES[field] || []);
-    this.query = new Query(["AXRole", "AXChildren", ...described, ...context, ...modality]);
+    this.query = new Query([
+      "AXRole",
+      "AXChildren",
+      ...described,
+      ...context,
+      ...modality,
+      ...(plan.urls ? ["AXURL"] : []),
+    ]);
   }
 
   /**
@@ -52,7 +66,7 @@ class NodeReader {
    * Fills a node in. An element that fails is marked and leaves the walk running.
    * @param {AxElement} element
    * @param {TreeNode} node
-   * @returns {{ children: Elements, frame: Frame | undefined }}
+   * @returns {{ children: Elements, frame: Frame | undefined, described?: boolean }}
    */
   read(element, node) {
     const read = isElement(element) ? ifReadable(() => this.query.read(element)) : undefined;
@@ -71,21 +85,20 @@ class NodeReader {
     const frame = described || this.plan.viewport ? read.frame() : undefined;
     if (described) {
       node.frame = frame;
-      this.describe(element, read, node);
+      this.describe(read, node);
     } else {
       node.bare = true;
       if (this.plan.context && node.role === "AXStaticText") this.addValue(read, node);
     }
-    return { children, frame };
+    return { children, frame, described };
   }
 
   /**
-   * @param {AxElement} element
    * @param {Attributes} read
    * @param {TreeNode} node
    * @returns {void}
    */
-  describe(element, read, node) {
+  describe(read, node) {
     if (this.fields.has("value")) this.addValue(read, node);
     for (const field of TEXT_FIELDS) {
       const text = this.fields.has(field) && read.text(FIELD_ATTRIBUTES[field][0]);
@@ -105,8 +118,6 @@ class NodeReader {
     if (read.flag("AXSelected")) node.selected = true;
     const label = read.element("AXTitleUIElement");
     if (label) node.title_element = ifReadable(() => labelText(label));
-    const actions = this.fields.has("actions") && ifReadable(() => actionNames(element));
-    if (actions && actions.length > 0) node.actions = actions;
   }
 
   /**
@@ -130,6 +141,10 @@ class NodeReader {
     }
     if (shared.range_roles[node.role] === true && !read.maybeSecure()) {
       node.value_description = read.text("AXValueDescription");
+      const range = [read.scalar("AXMinValue", 1), read.scalar("AXMaxValue", 1)];
+      if (range.every((bound) => typeof bound === "number")) node.range = range;
+    } else if (node.role === "AXLink") {
+      node.url = read.text("AXURL");
     } else if (node.role === "AXMenuItem" && !read.maybeSecure()) {
       node.mark = read.text("AXMenuItemMarkChar");
     }

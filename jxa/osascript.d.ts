@@ -20,3 +20,6 @@ declare const ObjC: {
 declare function Ref(): { 0: Bridged };
 
 declare function delay(seconds: number): void;
+
+/** Writes to stderr. */
+declare const console: { log(line: string): void };

@@ -12,89 +12,6 @@ const CLICK_STATE_FIELD = 1;
 const PIXEL_UNITS = 0;
 /** Apps miss mouse events that come without a gap. */
 const MOUSE_GAP_MS = 15;
-const DRAG_STEPS = 8;
-/** Ends the climb from a hit whose parents form a loop. */
-const LONGEST_CLIMB = 1000;
-
-/**
- * @param {Place} place
- * @returns {Point}
- */
-function resolvePlace(place) {
-  if (place.kind === "point") return { x: place.x, y: place.y };
-  const found = located(place.located);
-  const frame = readAttributes(found.element, ...FRAME_ATTRIBUTES).frame();
-  if (!frame || !hasArea(frame)) throw new Refusal("covered", "the element has no place on screen");
-  const x = Math.floor(frame.x + frame.width * place.x);
-  const y = Math.floor(frame.y + frame.height * place.y);
-  if (!isOnADisplay({ x, y })) throw new Refusal("covered", "the element is on no display");
-  const { hit, answered } = hitTest({ x, y });
-  const tolerated = place.lenient && (hit ? among(found.ancestors)(hit) : !answered);
-  if (!tolerated && !liesWithin(hit, found)) {
-    throw new Refusal("covered", "something else lies at the element's place on screen");
-  }
-  return { x, y };
-}
-
-/**
- * @param {Frame} frame
- * @param {Point} point
- * @returns {boolean}
- */
-function holdsPoint({ x: left, y: top, width, height }, { x, y }) {
-  return x >= Math.floor(left) && x < left + width && y >= Math.floor(top) && y < top + height;
-}
-
-/**
- * @param {Place} place
- * @param {Point} point
- * @returns {boolean}
- */
-function liesAt(place, point) {
-  if (place.kind === "point") return place.x === point.x && place.y === point.y;
-  try {
-    const frame = readAttributes(located(place.located).element, ...FRAME_ATTRIBUTES).frame();
-    return !!frame && holdsPoint(frame, point);
-  } catch {
-    return false;
-  }
-}
-
-/**
- * @param {Point} point
- * @returns {boolean}
- */
-function isOnADisplay(point) {
-  const frames = members($.NSScreen.screens).map((screen) => screen.frame);
-  return frames.some(({ origin, size }) => {
-    // AppKit counts upwards from the bottom of the first screen.
-    const top = frames[0].size.height - (origin.y + size.height);
-    return holdsPoint({ x: origin.x, y: top, width: size.width, height: size.height }, point);
-  });
-}
-
-/**
- * @param {AxElement | undefined} hit
- * @param {Found} found
- * @returns {boolean} Whether the hit is the found element or a descendant.
- */
-function liesWithin(hit, { element, ancestors }) {
-  const isAbove = among(ancestors);
-  let current = hit;
-  for (let climbed = 0; current && climbed < LONGEST_CLIMB && !isAbove(current); climbed++) {
-    if (sameElement(current, element)) return true;
-    current = parentOf(current);
-  }
-  return false;
-}
-
-/**
- * @param {AxElement} element
- * @returns {AxElement | undefined}
- */
-function parentOf(element) {
-  return ifReadable(() => readAttributes(element, "AXParent").element("AXParent"));
-}
 
 /**
  * @param {number} type
@@ -129,20 +46,20 @@ function click(name, at, clickState, flags) {
 }
 
 /**
- * Apps begin a drag only after several moves.
+ * Moves as `drag_path` in backends/contract/input.rs does.
  * @param {Point} from
  * @param {Point} to
  * @param {number} flags
  * @returns {void}
  */
 function travel(from, to, flags) {
-  for (let step = 1; step <= DRAG_STEPS; step++) {
-    const x = Math.round(from.x + ((to.x - from.x) * step) / DRAG_STEPS);
-    const y = Math.round(from.y + ((to.y - from.y) * step) / DRAG_STEPS);
+  const [dx, dy, steps] = [to.x - from.x, to.y - from.y, shared.drag_steps];
+  for (let step = 0; step <= steps; step++) {
+    const part = step / steps || Math.min(shared.drag_nudge / Math.hypot(dx, dy), 1 / steps);
+    const at = { x: Math.round(from.x + dx * part), y: Math.round(from.y + dy * part) };
+    postMouse(LEFT_DRAGGED, at, flags, BUTTONS.left.number, 1);
     pause(MOUSE_GAP_MS);
-    postMouse(LEFT_DRAGGED, { x, y }, flags, BUTTONS.left.number, 1);
   }
-  pause(MOUSE_GAP_MS);
 }
 
 /**
@@ -177,7 +94,9 @@ function drag({ at: from, modifiers, receiver }, to, start) {
     let end = start;
     postMouse(down, start, flags, number, 1);
     try {
+      pause(shared.drag_hold_ms);
       travel(start, goal, flags);
+      pause(shared.drag_rest_ms);
       // A list that sorts as it is dragged over puts the dragged element in the destination's place.
       if (!stillHold(proofsAt(to)) || !(liesAt(to, goal) || liesAt(from, goal))) {
         travel(goal, start, flags);

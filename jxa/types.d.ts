@@ -9,6 +9,8 @@ type Button = "left" | "right" | "middle";
 type ClipboardItem = Record<string, string>;
 
 type FailureKind =
+  | "unavailable"
+  | "sandboxed"
   | "unsupported"
   | "permission_denied"
   | "timeout"
@@ -47,9 +49,21 @@ interface Shared {
   most_waiting: number;
   /** Ends the climb from a focused sheet to its window. */
   most_sheets: number;
+  /** Windows from this layer up may let clicks through. */
+  dock_layer: number;
+  key_gap_ms: number;
+  /** The named keys that carry the fn flag. */
+  fn_keys: Record<string, boolean>;
+  drag_hold_ms: number;
+  drag_rest_ms: number;
+  /** The length of a drag's first move. */
+  drag_nudge: number;
+  drag_steps: number;
   floating_roles: Record<string, boolean>;
   dialog_subroles: Record<string, boolean>;
   range_roles: Record<string, boolean>;
+  /** While these stay the same, so do a node's actions. */
+  state_fields: (keyof TreeNode)[];
 }
 
 type Op =
@@ -62,7 +76,10 @@ type Op =
   | { op: "get"; attribute: string; limit: number }
   | { op: "set"; attribute: string; value: Json }
   | { op: "perform"; action: string }
-  | { op: "expose" | "quit"; pid: number }
+  | { op: "expose"; pid: number; enhanced?: boolean }
+  | { op: "quit"; pid: number }
+  | { op: "automation" | "displays" }
+  | { op: "avoid"; way: Way }
   | ({ op: "pointer" } & Pointer)
   | ({ op: "key" } & KeyPress)
   | ({ op: "text" } & Typing)
@@ -70,13 +87,16 @@ type Op =
   | { op: "clipboard_restore"; items: ClipboardItem[]; text: string; change_count: number | null }
   | { op: "activate"; pid: number; window_id: number | null }
   | { op: "capture"; window_id: number }
+  | { op: "capture_display" }
+  | { op: "recognize"; path: string }
   | { op: "select_input_source"; id: string };
 
+type Way = "batched_read" | "single_read" | "system_hit_test" | "app_hit_test";
 type AppGuess = "front" | { pid: number } | { bundle_id: string } | { name: string };
 type TextField = "subrole" | "title" | "description" | "identifier" | "placeholder" | "help";
 type FlagField = "enabled" | "focused" | "selected" | "expanded";
 type Field = TextField | FlagField | "value" | "title_element" | "frame" | "actions";
-type Viewport = { rows: number; each: number; total: number };
+type Viewport = { rows: number; rows_after?: number; each: number; total: number };
 
 interface ReadPlan {
   app: AppGuess;
@@ -87,6 +107,9 @@ interface ReadPlan {
   fields: Field[];
   role: string | null;
   context: boolean;
+  handles: boolean;
+  urls?: boolean;
+  actions_since?: number;
   viewport: Viewport | null;
   stop_after: number | null;
   max_depth: number;
@@ -107,12 +130,15 @@ interface TreeNode extends Partial<Record<TextField, string> & Record<FlagField,
   value_tail?: string;
   value_length?: number;
   value_description?: string;
+  range?: number[];
+  url?: string;
   mark?: string;
   modal?: boolean;
   level?: number;
   title_element?: string;
   frame?: Frame;
   actions?: string[];
+  handle?: number;
   window_id?: number;
 }
 
@@ -141,6 +167,7 @@ interface Guard {
   pid: number;
   path: Step[];
   window_id: number | null;
+  handle: { epoch: string; id: number } | null;
   checks: Check[];
   witnesses: Witness[];
 }
@@ -158,6 +185,8 @@ type Pointer = { gesture: Gesture; at: Place; modifiers: Modifier[]; receiver: R
 type KeyPress = { key: string; modifiers: Modifier[]; receiver: Receiver };
 type Typing = { text: string; delay_ms: number; receiver: Receiver };
 
+/** Two type ids of Core Foundation, and some classes. */
+type Kinds = { value: number; element: number } & Record<`NS${string}`, Bridged>;
 type Numbers = Record<string, number>;
 type KeyCodes = Map<string, number>;
 type Keystroke = { code: number; modifiers: Modifier[] };
@@ -169,7 +198,7 @@ type Plane = [state: number, modifiers: Modifier[]];
 type Proof = { element: AxElement; checks: Check[] };
 
 /** What a `locate` found. Its ancestors begin with the app; its proofs are in the order of checking. */
-type Found = { element: AxElement; ancestors: AxElement[]; proofs: Proof[] };
+type Found = { pid: number; element: AxElement; ancestors: AxElement[]; proofs: Proof[] };
 
 /** A node, with what the walk needs to go on from it. */
 interface Visit {
@@ -184,9 +213,24 @@ interface Visit {
   hash: string | undefined;
   /** The least is read first. */
   rank: number;
-  /** What its children must overlap to be on screen. */
   isWindow?: boolean;
+  /** What its children must overlap to be on screen. */
   clip?: Frame;
+  /** The number of its walk. */
+  walk: number;
+  known?: Known;
+}
+
+/** An element that has a handle. */
+interface Known {
+  id: number;
+  pid: number;
+  element: AxElement;
+  parent: Known | undefined;
+  /** The latest walk that met it. */
+  metBy?: number;
+  /** Its actions, with the state of its node and the time when they were read. */
+  listed?: { actions: string[]; state: string; at: number };
 }
 
 /** How far the walk has come through a node's children. */

@@ -1,14 +1,31 @@
 // Attribute values, from the bridge to plain data and back.
 
-const AX_VALUE_TYPE = Number($.AXValueGetTypeID());
-const AX_ELEMENT_TYPE = Number($.AXUIElementGetTypeID());
-// Looked up once: a walk asks for them several times a node.
-const { NSArray, NSAttributedString, NSNumber, NSString, NSURL } = $;
+/** @type {Kinds | undefined} */
+let knownKinds;
+
 const FRAME_ATTRIBUTES = ["AXPosition", "AXSize"];
 /** A value may be read only along with these, which say whether it is a secret. */
 const SECRECY_ATTRIBUTES = ["AXRole", "AXSubrole"];
 /** @type {Record<string, string | undefined>} */
 const LONG_NAMES = { w: "width", h: "height" };
+
+/** @returns {Kinds} Looked up once: a walk asks for them several times a node. */
+function kinds() {
+  if (!knownKinds) {
+    const { NSArray, NSAttributedString, NSNumber, NSString, NSURL } = $;
+    const [value, element] = [$.AXValueGetTypeID(), $.AXUIElementGetTypeID()].map(Number);
+    knownKinds = { value, element, NSArray, NSAttributedString, NSNumber, NSString, NSURL };
+  }
+  return knownKinds;
+}
+
+/**
+ * @param {Bridged} value
+ * @returns {boolean}
+ */
+function isStruct(value) {
+  return Number($.CFGetTypeID(value)) === kinds().value;
+}
 
 /**
  * The bridge cannot fill a C struct, so an AXValue is read from its description, which is like
@@ -17,7 +34,7 @@ const LONG_NAMES = { w: "width", h: "height" };
  * @returns {string | undefined} Nothing for any other object.
  */
 function describeStruct(value) {
-  return Number($.CFGetTypeID(value)) === AX_VALUE_TYPE ? String(value.description.js) : undefined;
+  return isStruct(value) ? String(value.description.js) : undefined;
 }
 
 /**
@@ -50,7 +67,7 @@ function numbersIn(value) {
  * @returns {boolean}
  */
 function isElement(value) {
-  return Number($.CFGetTypeID(value)) === AX_ELEMENT_TYPE;
+  return Number($.CFGetTypeID(value)) === kinds().element;
 }
 
 /**
@@ -58,9 +75,9 @@ function isElement(value) {
  * @returns {Bridged | undefined} The NSString of a string, of styled text or of a URL.
  */
 function stringIn(value) {
-  if (value.isKindOfClass(NSString)) return value;
-  if (value.isKindOfClass(NSAttributedString)) return value.string;
-  const address = value.isKindOfClass(NSURL) ? value.absoluteString : undefined;
+  if (value.isKindOfClass(kinds().NSString)) return value;
+  if (value.isKindOfClass(kinds().NSAttributedString)) return value.string;
+  const address = value.isKindOfClass(kinds().NSURL) ? value.absoluteString : undefined;
   return address && !address.isNil() ? address : undefined;
 }
 
@@ -80,7 +97,7 @@ function textIn(value, limit) {
  * @returns {Scalar | undefined}
  */
 function scalarIn(value, limit) {
-  if (!value.isKindOfClass(NSNumber)) return textIn(value, limit);
+  if (!value.isKindOfClass(kinds().NSNumber)) return textIn(value, limit);
   const plain = value.js;
   if (typeof plain === "boolean") return plain;
   return Number.isFinite(Number(plain)) ? Number(plain) : undefined;
@@ -88,10 +105,13 @@ function scalarIn(value, limit) {
 
 /** An element's children, left on the far side of the bridge until each is wanted. */
 class Elements {
-  /** @param {Bridged} [array] */
-  constructor(array) {
+  /**
+   * @param {Bridged} [array]
+   * @param {number} [count] If it is known.
+   */
+  constructor(array, count = array ? Number(array.count) : 0) {
     this.array = array;
-    this.count = array ? Number(array.count) : 0;
+    this.count = count;
   }
 
   /**
@@ -112,13 +132,27 @@ class Elements {
 class Attributes {
   /**
    * @param {Map<string, number>} slots
-   * @param {Bridged} values
+   * @param {(name: string, slot: number) => Bridged | number} fetch
+   * @param {unknown[]} [plain] The slots as the bridge unwrapped them, if it did.
    */
-  constructor(slots, values) {
+  constructor(slots, fetch, plain = []) {
+    this.plain = plain;
     this.slots = slots;
-    this.values = values;
-    /** @type {(Bridged | number)[]} Each slot's value, or the status in its error placeholder. */
+    this.fetch = fetch;
+    /** @type {(Bridged | number)[]} Each slot's value, or the status of a single read. */
     this.converted = [];
+  }
+
+  /**
+   * @param {string} name
+   * @returns {unknown} Its value if the bridge unwrapped it: a text, a number, a flag or a list.
+   */
+  unwrapped(name) {
+    const value = this.plain[this.slots.get(name) ?? -1];
+    // Digits may be a 64-bit number.
+    const isPlain =
+      typeof value === "string" ? !/^-?\d+$/.test(value) : typeof value !== "function";
+    return isPlain ? (value ?? undefined) : undefined;
   }
 
   /**
@@ -128,16 +162,13 @@ class Attributes {
   slot(name) {
     const slot = this.slots.get(name);
     if (slot === undefined) return AX_NO_VALUE;
-    if (this.converted[slot] === undefined) {
-      const value = this.values.objectAtIndex(slot);
-      this.converted[slot] = placeholderStatus(value) ?? value;
-    }
+    if (this.converted[slot] === undefined) this.converted[slot] = this.fetch(name, slot);
     return this.converted[slot];
   }
 
   /**
    * @param {string} name
-   * @returns {Bridged | undefined} Nothing for an error placeholder or a name that was not fetched.
+   * @returns {Bridged | undefined} Its value, which may be an error placeholder.
    */
   raw(name) {
     const value = this.slot(name);
@@ -146,11 +177,22 @@ class Attributes {
 
   /**
    * @param {string} name
+   * @returns {Bridged | undefined} Nothing for a struct, which is what an error placeholder is.
+   */
+  object(name) {
+    const value = this.raw(name);
+    return value && !isStruct(value) ? value : undefined;
+  }
+
+  /**
+   * @param {string} name
    * @returns {number} The status of an attribute that could not be read; 0 if it is merely absent.
    */
   error(name) {
+    if (this.unwrapped(name) !== undefined) return 0;
     const value = this.slot(name);
-    return typeof value === "number" && !meansAbsent(value) ? value : 0;
+    const status = typeof value === "number" ? value : placeholderStatus(value);
+    return status && !meansAbsent(status) ? status : 0;
   }
 
   /**
@@ -164,22 +206,18 @@ class Attributes {
   }
 
   /**
-   * Like `raw`, but withholds the contents of a secure field, or of what may be one.
    * @param {string} name
-   * @returns {Bridged | undefined}
+   * @returns {boolean} Whether it is the contents of a secure field, or of what may be one.
    */
-  disclosed(name) {
-    const value = this.raw(name);
-    if (!value || (name !== "AXValue" && name !== "AXSelectedText")) return value;
-    return this.maybeSecure() ? undefined : value;
+  isSecret(name) {
+    return (name === "AXValue" || name === "AXSelectedText") && this.maybeSecure();
   }
 
   /** @returns {boolean} */
   maybeSecure() {
-    const secure = SECRECY_ATTRIBUTES.some((kind) => this.text(kind) === "AXSecureTextField");
-    const unsure =
-      this.error("AXRole") || (this.error("AXSubrole") && this.text("AXRole") === "AXTextField");
-    return secure || Boolean(unsure);
+    const [role, subrole] = SECRECY_ATTRIBUTES.map((kind) => this.text(kind));
+    const unsure = this.error("AXRole") || (role === "AXTextField" && this.error("AXSubrole"));
+    return role === "AXSecureTextField" || subrole === "AXSecureTextField" || Boolean(unsure);
   }
 
   /**
@@ -188,8 +226,8 @@ class Attributes {
    * @returns {string | undefined} Nothing for an empty text.
    */
   text(name, limit = shared.text_limit) {
-    const value = this.disclosed(name);
-    return (value && textIn(value, limit)) || undefined;
+    const value = this.scalar(name, limit);
+    return typeof value === "string" && value !== "" ? value : undefined;
   }
 
   /**
@@ -198,8 +236,14 @@ class Attributes {
    * @returns {Scalar | undefined}
    */
   scalar(name, limit) {
-    const value = this.disclosed(name);
-    return value && scalarIn(value, limit);
+    const plain = this.unwrapped(name);
+    const object = plain === undefined ? this.object(name) : undefined;
+    const value = object ? scalarIn(object, limit) : plain;
+    if (value === undefined || this.isSecret(name)) return undefined;
+    if (typeof value === "string") return firstCharacters(value, limit);
+    return typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))
+      ? value
+      : undefined;
   }
 
   /**
@@ -226,7 +270,9 @@ class Attributes {
    */
   elements(name) {
     const value = this.raw(name);
-    return new Elements(value && value.isKindOfClass(NSArray) ? value : undefined);
+    const plain = this.unwrapped(name);
+    if (Array.isArray(plain)) return new Elements(value, plain.length);
+    return new Elements(value && value.isKindOfClass(kinds().NSArray) ? value : undefined);
   }
 
   /** @returns {Frame | undefined} */
@@ -247,7 +293,8 @@ class Attributes {
  * @returns {Json}
  */
 function toJson(value, limit) {
-  if (value.isKindOfClass(NSArray)) return members(value).map((item) => toJson(item, limit));
+  if (value.isKindOfClass(kinds().NSArray))
+    return members(value).map((item) => toJson(item, limit));
   if (!isElement(value)) return numbersIn(value) ?? scalarIn(value, limit) ?? null;
   const named = ifReadable(() => readAttributes(value, "AXRole", "AXTitle"));
   return { role: named?.text("AXRole"), title: named?.text("AXTitle") };
@@ -260,7 +307,7 @@ function toJson(value, limit) {
 function toAxValue(value) {
   if (typeof value === "string") return $(value);
   // Writing kCFBooleanTrue is reported to succeed and do nothing.
-  if (typeof value === "boolean") return NSNumber.numberWithBool(value);
+  if (typeof value === "boolean") return $.NSNumber.numberWithBool(value);
   if (typeof value === "number") return $(value);
   if (Array.isArray(value)) return $(value.map(toAxValue));
   const { x, y, w, h, width = w, height = h, location, length } = value ?? {};

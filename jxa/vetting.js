@@ -12,6 +12,7 @@ const LAST_CLICLICK_KEY = 50;
 function vet(op, namedKeys) {
   if (op.op === "hello") return;
   if (op.op === "capture") return requireCapturable(op.window_id);
+  if (op.op === "capture_display") return requireCapturable();
   requireAccess();
   if (op.op === "key" && !namedKeys.has(op.key)) requireOnLayout(op.key, op.modifiers);
   if (op.op === "text") {
@@ -21,18 +22,23 @@ function vet(op, namedKeys) {
 }
 
 /**
- * @param {number} windowId
+ * @param {number} [windowId] Absent for a display.
  * @returns {void}
  */
 function requireCapturable(windowId) {
-  if (!mayRecordScreen()) throw new Refusal("permission_denied", "Screen Recording is not granted");
+  const granted = mayRecordScreen();
+  if (granted === false) throw new Refusal("permission_denied", "Screen Recording is not granted");
   requireUnlocked();
-  if (Number($.CGDisplayIsAsleep($.CGMainDisplayID()))) {
+  if (probe(() => Number($.CGDisplayIsAsleep($.CGMainDisplayID())))) {
     throw new Refusal("failed", "the display is asleep, and would capture as black");
   }
-  if (!windowInfo(ALL_WINDOWS).some((row) => Number(row.kCGWindowNumber) === windowId)) {
+  if (
+    windowId !== undefined &&
+    windowInfo(ALL_WINDOWS)?.every((row) => Number(row.kCGWindowNumber) !== windowId)
+  ) {
     throw new Refusal("not_found", `no window has the id ${windowId}`);
   }
+  if (granted === undefined) throw new Refusal("unavailable", "the grant is not known");
 }
 
 /**

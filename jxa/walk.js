@@ -9,6 +9,8 @@ class WalkEnd extends Error {
   }
 }
 
+let walksBegun = 0;
+
 class Walk {
   /**
    * @param {ReadPlan} plan
@@ -23,6 +25,7 @@ class Walk {
     this.rootReader =
       plan.title_hint === null ? this.reader : new NodeReader(plan, [...steering, "title"]);
     this.appHash = elementHash(roots.app);
+    this.number = ++walksBegun;
     /** @type {TreeNode[]} */
     this.nodes = [];
     this.matches = 0;
@@ -125,14 +128,51 @@ class Walk {
     if (this.nodes.length >= this.plan.max_nodes) throw new WalkEnd("nodes");
     /** @type {TreeNode} */
     const node = { parent: parent?.position, index, role: "" };
-    const { children, frame } = (parent ? this.reader : this.rootReader).read(element, node);
+    const { children, frame, described } = (parent ? this.reader : this.rootReader).read(
+      element,
+      node,
+    );
     const position = this.nodes.push(node) - 1;
     const depth = parent ? parent.depth + 1 : 0;
     // Only what has children can be an ancestor.
     const hash = children.count > 0 ? elementHash(element) : undefined;
-    const visit = { element, node, position, parent, depth, children, frame, hash, rank };
+    /** @type {Visit} */
+    const visit = {
+      element,
+      node,
+      position,
+      parent,
+      depth,
+      children,
+      frame,
+      hash,
+      rank,
+      walk: this.number,
+    };
     if (hash !== undefined && this.loops(visit)) node.loops = true;
+    if (described) this.identify(visit);
     return visit;
+  }
+
+  /**
+   * Gives a node its handle and its actions, which cost a round trip unless they are known.
+   * @param {Visit} visit
+   * @returns {void}
+   */
+  identify(visit) {
+    const { plan } = this;
+    const { node, element } = visit;
+    const known = plan.handles ? recordOf(visit, this.roots.pid) : undefined;
+    node.handle = known?.id;
+    if (!plan.fields.includes("actions")) return;
+    const state = JSON.stringify(shared.state_fields.map((field) => node[field]));
+    let listed = known?.listed;
+    if (listed?.state !== state || listed.at < (plan.actions_since ?? Infinity)) {
+      const actions = probe(() => ifReadable(() => actionNames(element)));
+      listed = actions && { actions, state, at: Date.now() };
+      if (known) known.listed = listed;
+    }
+    if (listed?.actions.length) node.actions = listed.actions;
   }
 
   /**
@@ -215,13 +255,14 @@ class Walk {
    * @param {Viewport} viewport
    * @returns {void}
    */
-  sample({ rows, each, total }) {
+  sample({ rows, rows_after: after = rows, each, total }) {
     this.sampling = true;
     const end = this.nodes.length + total;
     const most = () => Math.min(each, end - this.nodes.length);
     this.tables.sort((one, other) => treeOrder(one.table, other.table));
     for (const split of this.tables) {
-      for (const index of nearestRows(split, rows)) this.readInOrder(split.table, [index], most());
+      for (const index of nearestRows(split, rows, after))
+        this.readInOrder(split.table, [index], most());
     }
     this.outside.sort((one, other) => one.gap - other.gap || treeOrder(one.visit, other.visit));
     for (const { visit } of this.outside) this.readInOrder(visit, undefined, most());
@@ -271,13 +312,14 @@ function splitRows(table) {
 /**
  * @param {HiddenRows} split
  * @param {number} count
+ * @param {number} countAfter
  * @returns {number[]} The hidden rows next to the visible ones: before them, then after.
  */
-function nearestRows({ visible, hidden }, count) {
+function nearestRows({ visible, hidden }, count, countAfter) {
   const first = visible[0] ?? -1;
   const before = hidden.filter((index) => index < first).reverse();
   const after = hidden.filter((index) => index > first);
-  return [...before.slice(0, count), ...after.slice(0, count)];
+  return [...before.slice(0, count), ...after.slice(0, countAfter)];
 }
 
 /**
@@ -296,7 +338,8 @@ function readTree(plan) {
     nodes: walk.nodes,
     window_count: roots.windows.length,
     front: roots.front,
-    server_windows: windows,
+    server_windows: windows ?? [],
+    epoch: plan.handles ? EPOCH : undefined,
     stopped,
   };
 }

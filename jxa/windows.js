@@ -9,9 +9,12 @@ const IGNORING_OTHER_APPS = 2;
 class RootList {
   /** @param {number} pid */
   constructor(pid) {
+    this.pid = pid;
     this.app = appElement(pid);
-    const lists = ["AXWindows", "AXChildren", "AXExtrasMenuBar"];
+    const lists = ["AXRole", "AXWindows", "AXChildren", "AXExtrasMenuBar"];
     const read = readAttributes(this.app, ...lists, "AXFocusedWindow", "AXMainWindow");
+    // A browser builds its page once the app has been asked for its role.
+    read.slot("AXRole");
     /** @type {AxElement[]} */
     this.windows = read.require("AXWindows").elements("AXWindows").all();
     const children = read.elements("AXChildren").all();
@@ -38,34 +41,59 @@ class RootList {
 
 /**
  * @param {number} options
- * @returns {Record<string, any>[]} The window server's own rows.
+ * @returns {Record<string, any>[] | undefined} The window server's own rows, if it gives any list.
  */
 function windowInfo(options) {
-  return ObjC.deepUnwrap(ObjC.castRefToObject($.CGWindowListCopyWindowInfo(options, 0))) || [];
+  return probe(() => {
+    const list = objectOf($.CGWindowListCopyWindowInfo(options, 0));
+    return list && ObjC.deepUnwrap(list);
+  });
+}
+
+/**
+ * @param {Record<string, any>} row
+ * @returns {Frame}
+ */
+function boundsOf({ kCGWindowBounds: { X, Y, Width, Height } }) {
+  const [x, y, width, height] = [X, Y, Width, Height].map((part) => Number(part) || 0);
+  return { x, y, width, height };
+}
+
+/**
+ * @param {AxElement} window
+ * @returns {number | undefined} The id of the only window of its app that has its frame.
+ */
+function windowIdByFrame(window) {
+  const own = JSON.stringify(readAttributes(window, ...FRAME_ATTRIBUTES).frame());
+  const alike = serverWindows(pidOf(window) ?? 0)?.filter(
+    ({ frame }) => JSON.stringify(frame) === own,
+  );
+  return alike?.length === 1 ? alike[0].id : undefined;
 }
 
 /**
  * The ordinary windows, front to back, then those that are minimised or on another Space.
  * @param {number | null} pid
- * @returns {WindowRow[]}
+ * @returns {WindowRow[] | undefined}
  */
 function serverWindows(pid) {
   /** @type {Map<number, WindowRow>} */
   const windows = new Map();
   // Only the list of what is on screen is in order.
   for (const options of [NO_DESKTOP_ITEMS | ON_SCREEN_ONLY, NO_DESKTOP_ITEMS]) {
-    for (const row of windowInfo(options)) {
+    const rows = windowInfo(options);
+    if (!rows) return undefined;
+    for (const row of rows) {
       const [id, owner] = [Number(row.kCGWindowNumber), Number(row.kCGWindowOwnerPID)];
       const wanted = Number(row.kCGWindowLayer) === 0 && (pid === null || owner === pid);
       if (!wanted || windows.has(id)) continue;
-      const { X, Y, Width, Height } = row.kCGWindowBounds;
-      const [x, y, width, height] = [X, Y, Width, Height].map((part) => Number(part) || 0);
+
       const title = row.kCGWindowName;
       windows.set(id, {
         id,
         pid: owner,
         title: title ? firstCharacters(title, shared.text_limit) : undefined,
-        frame: { x, y, width, height },
+        frame: boundsOf(row),
         on_screen: Boolean(row.kCGWindowIsOnscreen),
       });
     }
@@ -79,9 +107,10 @@ function serverWindows(pid) {
  */
 function listWindows(pid) {
   const windows = serverWindows(pid);
+  if (!windows) throw new Refusal("unavailable", "the window server gave no list of windows");
   /** @type {number[]} */
   const unresponsive = [];
-  const owners = $.AXIsProcessTrusted() ? new Set(windows.map((window) => window.pid)) : [];
+  const owners = isTrusted() ? new Set(windows.map((window) => window.pid)) : [];
   for (const owner of owners) {
     try {
       withShortWait(() => joinAxWindows(owner, windows));
@@ -91,6 +120,25 @@ function listWindows(pid) {
     }
   }
   return { windows, unresponsive };
+}
+
+/** @returns {{ frame: Frame, usable: Frame, scale: number }[]} */
+function listDisplays() {
+  const screens = members($.NSScreen.screens);
+  // AppKit counts upwards from the bottom of the main display.
+  const top = Number(screens[0]?.frame.size.height);
+  /** @type {(rect: Bridged) => Frame} */
+  const flipped = ({ origin, size: { width, height } }) => ({
+    x: origin.x,
+    y: top - origin.y - height,
+    width,
+    height,
+  });
+  return screens.map((screen) => ({
+    frame: flipped(screen.frame),
+    usable: flipped(screen.visibleFrame),
+    scale: Number(screen.backingScaleFactor),
+  }));
 }
 
 /**
@@ -119,19 +167,19 @@ function activateApp(pid, windowId) {
   const app = runningApp(pid);
   const window = windowId === null ? undefined : new RootList(pid).windowWithId(windowId);
   // A window on another Space is absent from AX until its app has come forward.
-  if (windowId !== null && !window && !serverWindows(pid).some(({ id }) => id === windowId)) {
+  if (windowId !== null && !window && serverWindows(pid)?.every(({ id }) => id !== windowId)) {
     throw new Refusal("not_found", `the app has no window with the id ${windowId}`);
   }
   const minimised = window && readAttributes(window, "AXMinimized").flag("AXMinimized");
   call.dispatched = true;
-  if (app.isHidden) void app.unhide;
+  probe(() => app.isHidden && app.unhide);
   if (window) {
     if (minimised) writeAttribute(window, "AXMinimized", false);
     writeAttribute(window, "AXMain", true);
     performAction(window, "AXRaise");
   }
-  app.activateWithOptions(IGNORING_OTHER_APPS);
-  if ($.AXIsProcessTrusted()) withShortWait(() => insistOnFront(pid));
+  probe(() => app.activateWithOptions(IGNORING_OTHER_APPS));
+  if (isTrusted()) withShortWait(() => insistOnFront(pid));
 }
 
 /**
@@ -149,7 +197,7 @@ function insistOnFront(pid) {
 }
 
 /**
- * Asks the app, since what NSWorkspace knows is as old as the script.
+ * Asks the app, since what NSWorkspace knows may be old.
  * @param {number} pid
  * @returns {boolean}
  */
@@ -173,6 +221,8 @@ function focusesAnotherWindow(pid, id) {
     if (own === id) return false;
     const read = ifReadable(() => readAttributes(window, "AXRole", "AXParent"));
     const role = read?.text("AXRole");
+    // Finder's desktop.
+    if (role === "AXScrollArea") return true;
     if (role !== "AXSheet") return role === "AXWindow" && own !== undefined;
     next = read?.element("AXParent");
   }

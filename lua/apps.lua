@@ -68,7 +68,7 @@ end
 ---@param app hs.application
 ---@return boolean
 function apps.has_dock_icon(app)
-  return app:kind() == 1
+  return (call.probe(app.kind, app) or 1) == 1
 end
 
 ---@return Output
@@ -76,19 +76,17 @@ function apps.apps()
   local front = application.frontmostApplication()
   local front_pid, listed = front and front:pid(), json.array({})
   for index, app in ipairs(application.runningApplications()) do
-    -- Hammerspoon hands a missing bundle URL on to Foundation, which may raise.
-    local has_bundle, path = pcall(app.path, app)
     listed[index] = {
       pid = app:pid(),
       name = app:name(),
-      bundle_id = app:bundleID(),
-      path = has_bundle and path or nil,
+      bundle_id = call.probe(app.bundleID, app),
+      -- Hammerspoon hands a missing bundle URL on to Foundation, which may raise.
+      path = call.probe(app.path, app),
       background = not apps.has_dock_icon(app),
       active = app:pid() == front_pid,
     }
   end
-  local secure_input = require("hs.eventtap").isSecureInputEnabled()
-  return { apps = { apps = listed, locked = system.is_locked(), secure_input = secure_input } }
+  return { apps = { apps = listed, locked = system.is_locked(), secure_input = system.has_secure_input() } }
 end
 
 ---@param op { pid: integer }

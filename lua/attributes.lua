@@ -3,6 +3,7 @@
 -- Hammerspoon cannot fetch a chosen few: it is one call for each, or two calls for all of them.
 
 local ax = require("ax")
+local call = require("call")
 local values = require("values")
 
 ---@class Attributes
@@ -42,7 +43,14 @@ end
 
 ---If it fails, later reads go one by one.
 function Attributes:fetch_all()
-  self.all = self.all or ax.answer(ax.bounded(self.element, 2):allAttributeValues(true))
+  if not self.all and call.avoided ~= "batched_read" then
+    self.all = call.probe(function()
+      return ax.answer(ax.bounded(self.element, 2):allAttributeValues(true))
+    end)
+  end
+  if not self.all and call.avoided == "single_read" then
+    call.fail("failed", "the batched read failed")
+  end
 end
 
 ---@param name string

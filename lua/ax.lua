@@ -142,19 +142,4 @@ function ax.window_id(window)
   return id ~= 0 and id or nil
 end
 
----The element at a point, in whichever app.
----@param point Point
----@return Element? hit
----@return string? problem
-function ax.hit_test(point)
-  -- Only the app-wide timeout covers this call. It has no getter, so it goes back to the default.
-  local everything = ax.bounded(ax.library().systemWideElement(), 2)
-  local ok, hit, problem = pcall(everything.elementAtPosition, everything, point.x, point.y)
-  everything:setTimeout(0)
-  if not ok then
-    return nil, ax.NO_ANSWER
-  end
-  return hit, problem
-end
-
 return ax

@@ -5,6 +5,9 @@ local timer = require("hs.timer")
 ---@class Call
 ---@field dispatched boolean Whether the current primitive may have reached the desktop.
 ---@field found Found[] What each `locate` found.
+---@field is_trusted boolean? Asked once in a request, since Hammerspoon logs each question.
+---@field has_posted boolean? Whether the request has posted an event.
+---@field avoided Way?
 local call = { dispatched = false, found = {} }
 
 local FAILURE = {}
@@ -25,7 +28,7 @@ end
 function call.begin(request)
   deadline = call.clock() + request.deadline_ms / 1000 - timer.secondsSinceEpoch()
   work_deadline = deadline - request.reserve_ms / 1000
-  call.found = {}
+  call.found, call.is_trusted, call.has_posted, call.avoided = {}, nil, nil, nil
 end
 
 ---@return number seconds
@@ -64,6 +67,24 @@ function call.attempt(work, ...)
     return nil
   end
   return call.failure(raised) or error(raised, 0)
+end
+
+---Asks Hammerspoon for something that may not work on this Mac. That costs only this answer.
+---@param ask function
+---@param ... any
+---@return any
+function call.probe(ask, ...)
+  local ok, answer = pcall(ask, ...)
+  if not ok and call.failure(answer) then
+    error(answer, 0)
+  elseif ok then
+    return answer
+  end
+end
+
+---@param op { way: Way }
+function call.avoid(op)
+  call.avoided = op.way
 end
 
 function call.time_out()

@@ -33,19 +33,21 @@ local counters = Observers.new(16)
 ---Counts an app's changes from now on.
 ---@param app hs.application
 ---@return integer? count Nil if the app cannot be observed.
+---@return integer? quiet_ms For how long the count has stood still.
 function changes.observe(app)
   local pid = app:pid()
   if not counters:get(pid) then
     -- Starting from the time, a new count never passes for one from before a reload.
-    local counter = { count = call.unix_ms() * 1000 }
-    call.attempt(counters.start, counters, pid, app, NOTIFICATIONS, counter, function(_, _, idle_seconds)
-      counter.count = counter.count + 1
+    local counter = { count = call.unix_ms() * 1000, at = call.unix_ms() }
+    call.probe(call.attempt, counters.start, counters, pid, app, NOTIFICATIONS, counter, function(_, _, idle_seconds)
+      counter.count, counter.at = counter.count + 1, call.unix_ms()
       if idle_seconds > IDLE_SECONDS then
         counters:stop(pid)
       end
     end)
   end
-  return (counters:get(pid) or {}).count
+  local counter = counters:get(pid)
+  return counter and counter.count, counter and math.max(call.unix_ms() - counter.at, 0)
 end
 
 ---@param op { pid: integer }

@@ -1,6 +1,5 @@
 -- The clipboard. Hammerspoon can read and write all types of one item, but not several items.
 
-local base64 = require("hs.base64")
 local call = require("call")
 local json = require("json")
 local pasteboard = require("hs.pasteboard")
@@ -8,14 +7,14 @@ local pasteboard = require("hs.pasteboard")
 local clipboard = {}
 
 ---What is saved travels through the reply and the next request.
-local MOST_BYTES = 24 << 20
+local MOST_BYTES = 8 << 20
 
----@param convert fun(data: string): string
----@param data string
----@return string
-local function unless_empty(convert, data)
-  -- What `hs.base64` makes of no bytes is unknown.
-  return data == "" and "" or convert(data)
+---It travels in hexadecimal: see `backends/hammerspoon/clipboard.rs`.
+---@type table<string, string>, table<string, string>
+local TO_HEX, FROM_HEX = {}, {}
+for code = 0, 255 do
+  local byte, digits = string.char(code), ("%02x"):format(code)
+  TO_HEX[byte], FROM_HEX[digits] = digits, byte
 end
 
 ---@param written boolean
@@ -49,15 +48,18 @@ function clipboard.clipboard_save()
   for _, kind in ipairs(items[1] or {}) do
     call.require_work_time()
     local data = pasteboard.readDataForUTI(kind)
-    if not data or kind:find("[Pp]romise") then
-      call.fail("unsupported", "the clipboard holds a promised file, or data that its app does not hand over")
+    if kind:find("[Pp]romise") then
+      call.fail("unsupported", "the clipboard holds a promised file")
     end
-    ---@cast data string
-    bytes = bytes + #data
+    bytes = bytes + #(data or "")
     if bytes > MOST_BYTES then
       call.fail("unsupported", "the clipboard is too large for Hammerspoon to put back")
     end
-    saved[kind] = unless_empty(base64.encode, data)
+    -- Nobody could paste a type without data either.
+    saved[kind] = data and data:gsub(".", TO_HEX)
+  end
+  if items[1] and not next(saved) then
+    call.fail("unsupported", "the clipboard holds data that its app does not hand over")
   end
   return { clipboard = json.array({ items[1] and saved }) }
 end
@@ -67,10 +69,7 @@ end
 function clipboard.clipboard_restore(op)
   local item = {}
   for kind, data in pairs(op.items[1] or {}) do
-    if #data % 4 ~= 0 or not data:find("^[A-Za-z0-9+/]*=?=?$") then
-      call.fail("failed", "the saved clipboard is not Base64")
-    end
-    item[kind] = unless_empty(base64.decode, data)
+    item[kind] = data:gsub("..", FROM_HEX)
   end
   if pasteboard.getContents() ~= op.text or op.change_count and op.change_count ~= pasteboard.changeCount() then
     return { flag = false }

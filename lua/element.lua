@@ -151,10 +151,11 @@ function element.focus()
   element.require_focus()
 end
 
----@param op { pid: integer }
+---@param op { pid: integer, enhanced: boolean? }
 function element.expose(op)
   system.require_trust()
-  ax.try_to_set(apps.element(apps.running(op.pid)), "AXManualAccessibility", true)
+  local name = op.enhanced == nil and "AXManualAccessibility" or "AXEnhancedUserInterface"
+  ax.try_to_set(apps.element(apps.running(op.pid)), name, op.enhanced ~= false)
 end
 
 return element

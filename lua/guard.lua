@@ -19,6 +19,7 @@ local guard = {}
 ---@field checks Check[]
 
 ---@class Found
+---@field pid integer
 ---@field element Element
 ---@field subjects Subject[] In the order in which they are checked.
 
@@ -194,7 +195,7 @@ function guard.locate(op)
   end
   subjects[#subjects + 1] = { element = element, checks = wanted.checks }
   table.move(last, 1, #last, #subjects + 1, subjects)
-  local found = { element = element, subjects = subjects }
+  local found = { pid = wanted.pid, element = element, subjects = subjects }
   -- Before the names, whose check must be the last thing before the action.
   if op.needs.value ~= nil then
     require_value(element, op.needs.value)

@@ -16,6 +16,7 @@ local MOST_COMPARISONS = 2000000
 ---@field element Element?
 ---@field pid integer
 ---@field id integer?
+---@field listed { actions: string[], key: string, at: integer }? Its actions, with its state and the time then.
 ---@field claimed integer? The latest walk that met it.
 ---@field searched integer? The latest walk that met one of its children.
 ---@field known integer? How many children it had before that walk.

@@ -51,6 +51,12 @@ function input.check_receiver(receiver, require_front)
   end
 end
 
+---@param name Modifier
+---@return hs.eventtap.event
+function input.modifier_down(name)
+  return event.newKeyEvent({ name }, MODIFIER_CODES[name], true)
+end
+
 ---Adds the events that let modifiers go.
 ---@param events hs.eventtap.event[]
 ---@param modifiers Modifier[]
@@ -66,6 +72,7 @@ end
 ---@param gap number? Seconds between two.
 function input.post(events, gap)
   call.dispatch()
+  call.has_posted = true
   input.post_regardless(events, gap)
 end
 

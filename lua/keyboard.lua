@@ -4,6 +4,7 @@ local call = require("call")
 local event = require("hs.eventtap").event
 local input = require("input")
 local layout = require("layout")
+local shared = require("shared")
 local system = require("system")
 
 local keyboard = {}
@@ -27,20 +28,31 @@ function keyboard.key(op)
     call.fail("no_such_key", ('the active keyboard layout has no key for "%s"'):format(op.key))
   end
   ---@cast code integer
+  needed[#needed + 1] = shared.fn_keys[op.key] and "fn" or nil
   local events = stroke(code, table.move(needed, 1, #needed, #op.modifiers + 1, op.modifiers))
+  if call.has_posted then
+    call.pause(shared.key_gap_ms / 1000)
+  end
   input.check_receiver(op.receiver, input.front_check(op.receiver))
   input.post(events)
 end
 
 ---@param character string
+---@param keys table<string, TextKey>
 ---@return hs.eventtap.event[]
-local function events_of(character)
-  local code = KEYS_IN_TEXT[character]
-  local events = stroke(code or 0, {})
-  if not code then
-    for _, each in ipairs(events) do
-      each:setUnicodeString(character)
-    end
+local function events_of(character, keys)
+  if KEYS_IN_TEXT[character] then
+    return stroke(KEYS_IN_TEXT[character], {})
+  end
+  -- Virtual machines read the key and the Shift key, and not the character.
+  local key = keys[character] or { code = 0 }
+  local events = stroke(key.code, {})
+  for _, each in ipairs(events) do
+    each:setUnicodeString(character):setFlags({ shift = key.shift })
+  end
+  if key.shift then
+    table.insert(events, 1, input.modifier_down("shift"))
+    input.add_releases(events, { "shift" })
   end
   return events
 end
@@ -52,12 +64,13 @@ function keyboard.text(op)
     call.fail("input_method", "an input method is selected, and would swallow typed text")
   end
   local require_front = input.front_check(op.receiver)
+  local keys = call.probe(layout.keys_for_text) or {}
   for character in op.text:gmatch(utf8.charpattern) do
-    if call.dispatched then
-      call.pause(op.delay_ms / 1000)
+    if call.has_posted then
+      call.pause(math.max(call.dispatched and op.delay_ms or 0, shared.key_gap_ms) / 1000)
       call.require_work_time()
     end
-    local events = events_of(character)
+    local events = events_of(character, keys)
     input.check_receiver(op.receiver, require_front)
     input.post(events)
   end

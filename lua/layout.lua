@@ -16,12 +16,30 @@ local PLANES = { {}, { "shift" }, { "alt" }, { "shift", "alt" } }
 ---falls back to the US layout for what it lacks.
 local key_map = keycodes._cachemap
 
+---@param code integer
+---@param modifiers Modifier[]
+---@return string?
+local function character_of(code, modifiers)
+  return event.newKeyEvent(modifiers, code, true):getCharacters()
+end
+
+---It is unconfirmed that an event which was never posted heeds its flags.
+---@return boolean
+local function heeds_flags()
+  for code = 0, LAST_CHARACTER_KEY do
+    if character_of(code, {}) ~= character_of(code, { "shift" }) then
+      return true
+    end
+  end
+  return false
+end
+
 ---@param character string
 ---@param modifiers Modifier[]
 ---@return integer?
 local function key_in_plane(character, modifiers)
   for code = 0, LAST_CHARACTER_KEY do
-    if event.newKeyEvent(modifiers, code, true):getCharacters() == character then
+    if character_of(code, modifiers) == character then
       return code
     end
   end
@@ -33,6 +51,9 @@ end
 ---@return Modifier[] needed
 local function key_for_character(character, held)
   local mapped = key_map()[character]
+  if (held.cmd or not mapped) and not call.probe(heeds_flags) then
+    call.fail("unsupported", "Hammerspoon cannot tell what keys give with modifiers on this Mac")
+  end
   -- Some layouts move their keys under Command. Under an input method the map is the US one,
   -- whichever layout lies beneath.
   local code = held.cmd and key_in_plane(character, { "cmd" }) or not layout.is_input_method() and mapped
@@ -68,10 +89,25 @@ function layout.key_for(key, modifiers)
   return code, needed
 end
 
+---@alias TextKey { code: integer, shift: boolean? }
+
+---The keys that give a character alone or with Shift. Terminals take Option for Meta.
+---@return table<string, TextKey>
+function layout.keys_for_text()
+  local keys = {}
+  for code = LAST_CHARACTER_KEY, 0, -1 do
+    keys[character_of(code, { "shift" }) or ""] = { code = code, shift = true }
+  end
+  for code = LAST_CHARACTER_KEY, 0, -1 do
+    keys[character_of(code, {}) or ""] = { code = code }
+  end
+  return keys
+end
+
 ---@return boolean
 function layout.is_input_method()
   -- `currentMethod` knows only the input methods that have modes.
-  return keycodes.currentMethod() ~= nil or keycodes.currentSourceID():find("inputmethod", 1, true) ~= nil
+  return call.probe(keycodes.currentMethod) ~= nil or keycodes.currentSourceID():find("inputmethod", 1, true) ~= nil
 end
 
 ---@return Output

@@ -16,10 +16,10 @@ local modules = {}
 ---@param name string
 ---@return any
 local function import(name)
-  if not sources[name] then
-    return (require(name))
-  end
-  if not modules[name] then
+  if not modules[name] and not sources[name] then
+    -- Once, since Hammerspoon logs each `require`.
+    modules[name] = require(name)
+  elseif not modules[name] then
     modules[name] = assert(load("local require = ...; " .. sources[name], "=" .. name .. ".lua", "t"))(import)
   end
   return modules[name]

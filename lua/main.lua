@@ -15,9 +15,11 @@ local REMEMBERED_BYTES = 8 << 20
 ---@type table<string, Primitive>
 local PRIMITIVES = {
   hello = { module = "system", repeatable = true },
+  avoid = { module = "call", repeatable = true },
   apps = { module = "apps", repeatable = true },
   quit = { module = "apps" },
   windows = { module = "windows", repeatable = true },
+  displays = { module = "windows", repeatable = true },
   activate = { module = "windows" },
   read = { module = "walk", repeatable = true },
   locate = { module = "guard", repeatable = true },
@@ -80,7 +82,8 @@ local function explain(raised, primitive)
   if not failure then
     -- An error from Hammerspoon can quote the arguments.
     local detail = primitive and primitive.secret and "" or ": " .. tostring(raised):match("[^\n]*"):sub(1, 300)
-    failure = { kind = "failed", message = "a Lua error in Hammerspoon" .. detail }
+    -- Another backend may manage what this Hammerspoon does not.
+    failure = { kind = call.dispatched and "failed" or "unavailable", message = "a Lua error in Hammerspoon" .. detail }
   end
   failure.dispatched = call.dispatched
   return failure
@@ -95,9 +98,10 @@ local function serve(source)
     return replies[request.id]
   end
   call.begin(request)
-  local results, repeatable = json.array({}), true
+  local results, repeatable, secret = json.array({}), true, false
   for _, op in ipairs(request.ops) do
     repeatable = repeatable and (PRIMITIVES[op.op] or {}).repeatable == true
+    secret = secret or (PRIMITIVES[op.op] or {}).secret == true
   end
   for index, op in ipairs(request.ops) do
     call.dispatched = false
@@ -108,7 +112,11 @@ local function serve(source)
     end
   end
   local reply = json.encode({ id = request.id, results = results })
-  if not repeatable then
+  if secret then
+    -- The reply may quote the text, which must not stay in Hammerspoon.
+    local failure = { kind = "failed", message = "this request was served already", dispatched = true }
+    remember(request.id, json.encode({ id = request.id, results = { { failed = failure } } }))
+  elseif not repeatable then
     remember(request.id, reply)
   end
   return reply

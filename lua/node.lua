@@ -2,6 +2,8 @@
 
 local Attributes = require("attributes")
 local ax = require("ax")
+local call = require("call")
+local handles = require("handles")
 local shared = require("shared")
 local text = require("text")
 local values = require("values")
@@ -13,6 +15,7 @@ local values = require("values")
 ---@field wanted table<string, boolean> Whether each role met so far is the plan's.
 ---@field many boolean Whether a described node needs more attributes than two calls would fetch.
 ---@field followers table<string, string?> The role that came next, by the roles of parent and previous sibling.
+---@field app_record Record? With handles.
 local NodeReader = {}
 NodeReader.__index = NodeReader
 
@@ -108,6 +111,11 @@ function NodeReader:add_value(node, attributes)
   end
   if shared.range_roles[node.role] then
     node.value_description = attributes:label("AXValueDescription")
+    local least = values.scalar((attributes:get("AXMinValue")), 1)
+    local most = values.scalar((attributes:get("AXMaxValue")), 1)
+    node.range = type(least) == "number" and type(most) == "number" and { least, most } or nil
+  elseif node.role == "AXLink" and self.plan.urls then
+    node.url = attributes:label("AXURL")
   elseif node.role == "AXMenuItem" then
     node.mark = attributes:label("AXMenuItemMarkChar")
   end
@@ -153,11 +161,29 @@ function NodeReader:describe(node, attributes)
   node.focused = wants.focused and attributes:flag("AXFocused") or nil
   node.selected = wants.selected and attributes:flag("AXSelected") or nil
   node.title_element = wants.title_element and title_of((attributes:get("AXTitleUIElement"))) or nil
-  if wants.actions then
-    local actions, problem = ax.actions(attributes.element)
-    node.actions = actions and actions[1] and actions or nil
-    attributes.gone = attributes.gone or problem == ax.GONE
+end
+
+---Actions cost a round trip of their own, unless the element's record has them.
+---@param node Node
+---@param attributes Attributes
+---@param record Record?
+function NodeReader:add_actions(node, attributes, record)
+  local state = {}
+  for index, field in ipairs(shared.state_fields) do
+    state[index] = tostring(node[field])
   end
+  -- Its ends and its length stand for it, so that the records stay small.
+  local whole = table.concat(state, "\0")
+  local key, listed = #whole .. whole:sub(1, 80) .. whole:sub(-40), record and record.listed
+  if not (listed and listed.key == key and listed.at >= (self.plan.actions_since or math.huge)) then
+    local actions, problem = ax.actions(attributes.element)
+    attributes.gone = attributes.gone or problem == ax.GONE
+    listed = actions and { actions = actions, key = key, at = call.unix_ms() }
+    if record then
+      record.listed = listed
+    end
+  end
+  node.actions = listed and listed.actions[1] and listed.actions or nil
 end
 
 ---Reads a node, and notes in its visit what the walk needs to go on.
@@ -183,6 +209,10 @@ function NodeReader:read(visit)
     node.frame = visit.frame
     self:describe(node, attributes)
     visit.modal = node.modal
+    if self.wants.actions then
+      local is_known = self.app_record and not problem and handles.of(visit, self.app_record)
+      self:add_actions(node, attributes, is_known and visit.record or nil)
+    end
   elseif self.plan.context and role == "AXStaticText" then
     self:add_value(node, attributes)
   end

@@ -78,8 +78,10 @@ function roots.focuses_another_window(app, id)
     end
     -- Only a window proper has an id here.
     local own = ax.window_id(window)
-    if own or ax.read(window, "AXRole") ~= "AXSheet" then
-      return own ~= nil and own ~= id
+    local role = not own and ax.read(window, "AXRole")
+    if role ~= "AXSheet" then
+      -- A scroll area is Finder's desktop.
+      return own ~= nil and own ~= id or role == "AXScrollArea"
     end
     window = ax.read(window, "AXParent")
   end

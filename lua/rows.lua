@@ -65,14 +65,14 @@ end
 
 ---The hidden rows nearest to the visible ones: first those above, then those below.
 ---@param split Rows
----@param count integer On each side.
+---@param viewport Viewport
 ---@return integer[]
-function rows.nearest(split, count)
+function rows.nearest(split, viewport)
   local nearest = {}
-  for index = split.before, math.max(split.before - count + 1, 1), -1 do
+  for index = split.before, math.max(split.before - viewport.rows + 1, 1), -1 do
     nearest[#nearest + 1] = split.hidden[index]
   end
-  local last = math.min(split.before + count, #split.hidden)
+  local last = math.min(split.before + (viewport.rows_after or viewport.rows), #split.hidden)
   return table.move(split.hidden, split.before + 1, last, #nearest + 1, nearest)
 end
 

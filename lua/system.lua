@@ -4,8 +4,16 @@ local call = require("call")
 
 local system = {}
 
+---@return boolean
+function system.is_trusted()
+  if call.is_trusted == nil then
+    call.is_trusted = hs.accessibilityState()
+  end
+  return call.is_trusted
+end
+
 function system.require_trust()
-  if not hs.accessibilityState() then
+  if not system.is_trusted() then
     call.fail(
       "permission_denied",
       "Accessibility is not granted to Hammerspoon",
@@ -14,10 +22,25 @@ function system.require_trust()
   end
 end
 
+---@return table?
+local function login_session()
+  return call.probe(require("hs.caffeinate").sessionProperties)
+end
+
 ---@return boolean
 function system.is_locked()
-  local locked = (require("hs.caffeinate").sessionProperties() or {}).CGSSessionScreenIsLocked
-  return locked == true or locked == 1
+  local session = login_session()
+  if session then
+    return session.CGSSessionScreenIsLocked == true or session.CGSSessionScreenIsLocked == 1
+  end
+  local front = require("hs.application").frontmostApplication()
+  return front ~= nil and front:bundleID() == "com.apple.loginwindow"
+end
+
+---@return boolean
+function system.has_secure_input()
+  local enabled = call.probe(require("hs.eventtap").isSecureInputEnabled)
+  return enabled or enabled == nil and (login_session() or {}).kCGSSessionSecureInputPID ~= nil
 end
 
 ---Hammerspoon guesses from the titles of other apps' windows, so with none a no means nothing.
@@ -39,8 +62,8 @@ function system.hello(_, request)
       protocol = request.protocol,
       version = hs.processInfo.version,
       capabilities = { "watch", "ax", "pointer", "keys", "clipboard", "input_source", "activate", "windows", "apps" },
-      accessibility = hs.accessibilityState(),
-      screen_recording = may_record_screen(),
+      accessibility = call.probe(system.is_trusted),
+      screen_recording = call.probe(may_record_screen),
     },
   }
 end

@@ -52,7 +52,6 @@ local ROW_GAP = -1
 ---@field plan ReadPlan
 ---@field reader NodeReader
 ---@field app Element
----@field app_record Record? With handles.
 ---@field nodes string[] Encoded at once, so that the reply takes no time after the deadline for work.
 ---@field bytes integer
 ---@field matches integer
@@ -101,8 +100,8 @@ end
 function Walk:add(visit, node)
   visit.position, visit.loops = #self.nodes, self:loops(visit)
   node.loops = visit.loops or nil
-  if self.app_record and not node.bare and not node.broken then
-    node.handle = handles.of(visit, self.app_record)
+  if self.reader.app_record and not node.bare and not node.broken then
+    node.handle = handles.of(visit, self.reader.app_record)
   end
   local encoded = json.encode(node)
   self.nodes[#self.nodes + 1], self.bytes = encoded, self.bytes + #encoded
@@ -145,7 +144,7 @@ end
 function Walk:put_off_hidden_rows(visit)
   local split = rows.split(visit)
   if split and self.plan.viewport then
-    for _, index in ipairs(rows.nearest(split, self.plan.viewport.rows)) do
+    for _, index in ipairs(rows.nearest(split, self.plan.viewport)) do
       self:keep_sample(run_of(visit, { index }), ROW_GAP)
     end
   elseif split then
@@ -255,7 +254,7 @@ function Walk:run(list, tree)
     if is_window or not only or only == index - 1 then
       local root = self:describe_root(element, index - 1, is_window)
       described[#described + 1] = root
-      if root.window_id then
+      if root.window_id and tree.server_windows then
         windows.entry(tree.server_windows, tree.pid, root.window_id, element)
       end
     end
@@ -290,14 +289,19 @@ local function read(plan)
   system.require_trust()
   local app = apps.guess(plan.app)
   local element, pid = apps.element(app), app:pid()
+  -- A browser builds its page once the app has been asked for its role.
+  ax.read(element, "AXRole")
   local list = roots.windows(element)
   local front = roots.front(element, list)
+  local on_screen = call.probe(windows.on_screen, pid)
   ---@type Tree
-  local tree = { pid = pid, window_count = #list, front = front and front - 1, server_windows = windows.on_screen(pid) }
+  local tree = { pid = pid, window_count = #list, front = front and front - 1, server_windows = on_screen }
   if roots.needs_others(plan, #list) then
     list = roots.all(element, list)
   end
-  tree.change_count = plan.observe and changes.observe(app) or nil
+  if plan.observe then
+    tree.change_count, tree.quiet_ms = changes.observe(app)
+  end
   local walk = setmetatable({
     plan = plan,
     reader = NodeReader.new(plan),
@@ -311,7 +315,7 @@ local function read(plan)
     sampling = false,
   }, Walk)
   if plan.handles then
-    walk.app_record, tree.epoch = handles.begin(pid)
+    walk.reader.app_record, tree.epoch = handles.begin(pid)
   end
   local failure = call.attempt(walk.run, walk, list, tree)
   tree.stopped = failure and (walk.stopped or reason_for(failure))

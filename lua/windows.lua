@@ -9,7 +9,9 @@ local ax = require("ax")
 local call = require("call")
 local json = require("json")
 local roots = require("roots")
+local system = require("system")
 local values = require("values")
+local screens = require("hs.screen")
 
 local windows = {}
 
@@ -76,7 +78,7 @@ function windows.windows(op)
   for _, window in ipairs(listed) do
     owners[window.pid] = true
   end
-  for _, app in ipairs(hs.accessibilityState() and require("hs.application").runningApplications() or {}) do
+  for _, app in ipairs(system.is_trusted() and require("hs.application").runningApplications() or {}) do
     local pid = app:pid()
     if pid == op.pid or not op.pid and (owners[pid] or apps.has_dock_icon(app)) then
       local failure = ax.briefly(PATIENCE, join_ax_view, listed, app)
@@ -135,6 +137,21 @@ function windows.activate(op)
   end
   -- `activate` would first make AX calls that no timeout of ours covers.
   app:setFrontmost(false)
+end
+
+---@return Output
+function windows.displays()
+  ---@param rect { x: number, y: number, w: number, h: number }
+  ---@return Frame
+  local function frame(rect)
+    return { x = rect.x, y = rect.y, width = rect.w, height = rect.h }
+  end
+  local displays = {}
+  for index, screen in ipairs(screens.allScreens()) do
+    local scale = screen:currentMode().scale
+    displays[index] = { frame = frame(screen:fullFrame()), usable = frame(screen:frame()), scale = scale }
+  end
+  return { displays = displays }
 end
 
 return windows

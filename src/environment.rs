@@ -29,7 +29,7 @@ pub fn stamp() -> String {
     (now_ms() / 1000).to_string()
 }
 
-fn agent_home() -> PathBuf {
+pub fn agent_home() -> PathBuf {
     let folder = |name| env::var_os(name).filter(|path| !path.is_empty());
     match (folder("AGENT_HOME"), folder("HOME")) {
         (Some(agent_home), _) => agent_home.into(),

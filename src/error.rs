@@ -51,6 +51,7 @@ pub enum Code {
     Ambiguous,
     NotActionable,
     PermissionDenied,
+    PolicyDenied,
     BackendUnavailable,
     Interrupted,
     Failed,
@@ -188,6 +189,22 @@ impl Error {
         kinds.iter().any(|kind| self.refused(*kind))
     }
 
+    /// Whether a tool ended badly without having sent anything.
+    pub fn is_broken_tool(&self) -> bool {
+        self.detail == Some(Detail::ToolFailed) && self.refused(FailureKind::Failed)
+    }
+
+    /// Whether no backend is in a state to serve the request, although another tool might work.
+    pub fn is_unserved(&self) -> bool {
+        self.is_broken_tool()
+            || self.refused_any(&[
+                FailureKind::Missing,
+                FailureKind::Unavailable,
+                FailureKind::Unsupported,
+            ])
+            || (self.code == Code::BackendUnavailable && self.cause.is_none())
+    }
+
     /// Whether the action may or may not have happened, and the command can go on to look.
     pub fn leaves_doubt(&self) -> bool {
         self.delivery == Some(Delivery::Unknown) && self.code != Code::Interrupted
@@ -225,12 +242,16 @@ fn classify(kind: FailureKind) -> (Code, Option<Hint>) {
     use FailureKind as Kind;
     const PREFLIGHT: Hint = Hint::with("Run {} to see what is missing.", &[Advice::Preflight]);
     const LOOK: Hint = Hint::with("Run {} to see what is there now.", &[Advice::Controls]);
+    const SANDBOX: &str = "No permission helps: run macos-agent outside the sandbox. In Claude Code, ask \
+        to run the command with the sandbox off (`dangerouslyDisableSandbox`); in Codex, ask for escalated \
+        permissions. Or add `macos-agent mcp` as an MCP server, which neither of them confines.";
     const SWITCH: &str = "Run `macos-agent input-source switch --id abc` first.";
     let (code, hint) = match kind {
         Kind::Missing | Kind::Unavailable | Kind::Unsupported => {
             (Code::BackendUnavailable, PREFLIGHT)
         }
         Kind::PermissionDenied => (Code::PermissionDenied, PREFLIGHT),
+        Kind::Sandboxed => (Code::BackendUnavailable, SANDBOX.into()),
         Kind::Timeout => (Code::Timeout, "Raise --timeout-ms for a slow app.".into()),
         Kind::NotResponding => (Code::Timeout, "Wait until the app responds again.".into()),
         Kind::Stale => (Code::StaleRef, LOOK),

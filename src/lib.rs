@@ -23,9 +23,11 @@ mod view;
 
 use crate::backends::system::process::Cancel;
 use crate::cli::Parsed;
+use crate::error::Code;
 use crate::error::Error;
 use crate::output::ErrorFormat;
 use crate::session::process::Process;
+use crate::tree::reference::Ref;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -41,7 +43,7 @@ pub fn main() -> ExitCode {
     // With a handler, a limit on file size fails the write instead of ending the process.
     let _ = signal_hook::flag::register(SIGXFSZ, Cancel::default().0);
     let args: Vec<_> = std::env::args_os().collect();
-    match cli::parse(args.clone()) {
+    let code = match cli::parse(args.clone()) {
         Ok(Parsed::Help(text)) => print(text.trim_end()),
         Ok(Parsed::Invocation(invocation)) => match dispatch::dispatch(&process, &invocation) {
             Ok(outcome) => {
@@ -52,13 +54,27 @@ pub fn main() -> ExitCode {
                     printed
                 }
             }
-            Err(error) => fail(&error, invocation.global.error_format),
+            Err(mut error) => {
+                // `click e3` parses, since a label can be called that.
+                let has_bare_ref = args
+                    .iter()
+                    .any(|arg| Ref::without_its_sign(&arg.to_string_lossy()).is_some());
+                if error.code == Code::NotFound
+                    && has_bare_ref
+                    && let Some(hint) = cli::meant(&args)
+                {
+                    error.hints.insert(0, hint.into());
+                }
+                fail(&error, invocation.global.error_format)
+            }
         },
         Err(rejected) => {
             rejected.trace(&args);
             fail(&rejected.error, rejected.format)
         }
-    }
+    };
+    backends::system::resident::retire_all();
+    code
 }
 
 fn print(text: &str) -> ExitCode {

@@ -151,6 +151,36 @@ pub fn list<S: AsRef<str>>(names: impl IntoIterator<Item = S>, limit: usize) -> 
     }
 }
 
+/// As one word of a shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "@%+=:,./-_".contains(c);
+    match !text.is_empty() && text.chars().all(is_plain) {
+        true => text.into(),
+        false => format!(
+            "'{}'",
+            text.replace(is_unprintable, " ").replace('\'', r"'\''")
+        ),
+    }
+}
+
+/// Its letters and digits in lower case, which is what recognition gets right most often.
+pub fn letters(text: &str) -> String {
+    fold(text).chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+/// As text in HTML or XML, on one line.
+pub fn markup(text: &str) -> String {
+    let visible = text.replace(
+        |c| is_unprintable(c) || matches!(c, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    );
+    visible
+        .replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+}
+
 /// What is written down in place of a text that may be a secret.
 pub fn mask(text: &str) -> String {
     format!("<{} characters>", text.chars().count())

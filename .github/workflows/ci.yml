@@ -26,7 +26,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: scripts/check format shell js clippy mcp
-      - run: sudo apt-get update && sudo apt-get install --yes lua-check
+      - run: sudo apt-get update && sudo apt-get install --yes lua-check tesseract-ocr
       - run: luacheck --quiet .
 
   selftest:

@@ -13,6 +13,9 @@ pub struct Hello {
     pub accessibility: Option<bool>,
     pub screen_recording: Option<bool>,
     pub automation: Option<bool>,
+    /// A plugin that says so is kept running, and gets one request on each line of its stdin.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub stays: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +70,23 @@ pub struct Window {
     pub focused: bool,
 }
 
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Display {
+    pub frame: Frame,
+    /// Without the menu bar and the Dock.
+    pub usable: Frame,
+    /// Pixels a point, as the system reports it.
+    pub scale: f64,
+}
+
+/// Words that stand together on one line of a picture.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct TextRun {
+    pub text: String,
+    /// In fractions of the picture, from its top left.
+    pub frame: Frame,
+}
+
 /// Screen points, from the top left of the main display.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Frame {
@@ -79,6 +99,14 @@ pub struct Frame {
 impl Frame {
     pub fn is_empty(&self) -> bool {
         self.width <= 0.0 || self.height <= 0.0
+    }
+
+    pub fn middle(&self) -> (f64, f64) {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    pub fn holds(&self, (x, y): (f64, f64)) -> bool {
+        (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }
 
     pub fn right(&self) -> f64 {

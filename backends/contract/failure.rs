@@ -45,6 +45,11 @@ impl Failure {
         Self::new(FailureKind::Interrupted, "interrupted")
     }
 
+    pub fn sandboxed() -> Self {
+        let message = "a sandbox cuts this process off from the Mac's apps, or nobody is logged in";
+        Self::new(FailureKind::Sandboxed, message)
+    }
+
     /// The tool is not on `PATH`.
     pub fn missing(program: &str) -> Self {
         let message = format!("missing dependency `{program}` in PATH");
@@ -82,6 +87,14 @@ impl Failure {
             .hint("It may be minimised or closed. Activate it, or run `windows list` again.")
     }
 
+    pub fn no_display(number: u32) -> Self {
+        Self::new(
+            FailureKind::NotFound,
+            format!("display {number} cannot be captured"),
+        )
+        .hint("Run `macos-agent displays list`.")
+    }
+
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hint = Some(hint.into());
@@ -98,6 +111,8 @@ pub enum FailureKind {
     Unavailable,
     /// This backend cannot do that faithfully; another may.
     Unsupported,
+    /// The caller is cut off from the GUI session, as under a coding agent's sandbox.
+    Sandboxed,
     /// A grant is missing.
     PermissionDenied,
     /// The deadline passed.

@@ -4,6 +4,30 @@ use super::*;
 
 /// Ends the climb from a focused sheet to its window, should the parents form a loop.
 pub const MOST_SHEETS: usize = 16;
+/// Windows from this layer up can span the screen and let clicks through, so they prove no cover.
+pub const DOCK_LAYER: i32 = 20;
+/// Apps lose keys that come closer together.
+pub const KEY_GAP_MS: u64 = 5;
+/// An app that drags files needs the button held before the pointer moves, and a rest on the target.
+pub const DRAG_HOLD_MS: u64 = 150;
+pub const DRAG_REST_MS: u64 = 400;
+/// The first move is this short, since a drag begins only within what was pressed.
+pub const DRAG_NUDGE: f64 = 6.0;
+pub const DRAG_STEPS: u32 = 12;
+
+/// The points through which a drag moves: a nudge, then even steps to its end.
+pub fn drag_path(from: Point, to: Point, steps: u32) -> impl Iterator<Item = Point> {
+    let (dx, dy) = (
+        f64::from(to.x) - f64::from(from.x),
+        f64::from(to.y) - f64::from(from.y),
+    );
+    let nudge = (DRAG_NUDGE / dx.hypot(dy)).min(1.0 / f64::from(steps));
+    let parts = (1..=steps).map(move |step| f64::from(step) / f64::from(steps));
+    [nudge].into_iter().chain(parts).map(move |part| Point {
+        x: (f64::from(from.x) + dx * part + 0.5).floor() as i32,
+        y: (f64::from(from.y) + dy * part + 0.5).floor() as i32,
+    })
+}
 
 /// Who must get the events. Checked live before the first, and for text before each character.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,8 +78,8 @@ pub enum Gesture {
 pub enum Place {
     Point(Point),
     /// A point in the live frame of an element, rounded down to whole points. It fails with
-    /// `covered` unless it is on a display, and a system-wide hit test there finds the element or a
-    /// descendant.
+    /// `covered` unless it is on a display, and a hit test there finds the element or a
+    /// descendant. If the system-wide one is not answered, the app's own and the windows' order decide.
     Element {
         /// Which `locate` of this request found it, from 0.
         located: u32,
@@ -112,8 +136,14 @@ pub const NAMED_KEYS: [(&str, u16); 34] = [
     ("f14", 107), ("f15", 113), ("f16", 106), ("f17", 64), ("f18", 79), ("f19", 80), ("f20", 90),
 ];
 
-/// Each character goes out whole as one Unicode event without modifiers; a line feed is the Return
-/// key and a tab the Tab key. Fails with `input_method`, before the first, while one is selected.
+/// Whether a keyboard sends this named key with the fn flag, without which system shortcuts ignore it.
+pub fn carries_fn(key: &str) -> bool {
+    let is_plain = ["return", "tab", "space", "delete", "escape"].contains(&key);
+    !is_plain && NAMED_KEYS.iter().any(|(name, _)| *name == key)
+}
+
+/// Each character goes out whole as one Unicode event, on the key that gives it alone or with Shift if
+/// the layout has one. A line feed is the Return key and a tab the Tab key. Fails with `input_method`, before the first, while one is selected.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Typing {
     pub text: String,

@@ -77,6 +77,12 @@ pub struct Reply {
 /// The constants that the scripts get as data, so that each is written once.
 pub fn shared_constants() -> serde_json::Value {
     let set = |names: &[&str]| serde_json::Value::from_iter(names.iter().map(|name| (*name, true)));
+    let fn_keys = Vec::from_iter(
+        NAMED_KEYS
+            .iter()
+            .map(|key| key.0)
+            .filter(|key| carries_fn(key)),
+    );
     serde_json::json!({
         "check_length": CHECK_LENGTH,
         "text_limit": TEXT_LIMIT,
@@ -85,9 +91,17 @@ pub fn shared_constants() -> serde_json::Value {
         "last_children": LAST_CHILDREN,
         "most_waiting": MOST_WAITING,
         "most_sheets": MOST_SHEETS,
+        "dock_layer": DOCK_LAYER,
+        "key_gap_ms": KEY_GAP_MS,
+        "fn_keys": set(&fn_keys),
+        "drag_hold_ms": DRAG_HOLD_MS,
+        "drag_rest_ms": DRAG_REST_MS,
+        "drag_nudge": DRAG_NUDGE,
+        "drag_steps": DRAG_STEPS,
         "floating_roles": set(&FLOATING_ROLES),
         "dialog_subroles": set(&DIALOG_SUBROLES),
         "range_roles": set(&RANGE_ROLES),
+        "state_fields": STATE_FIELDS,
     })
 }
 

@@ -9,6 +9,11 @@ use serde_json::Value;
 pub enum Op {
     /// Answers `hello`. Needs no grant and never causes a prompt.
     Hello,
+    /// Answers `value`: whether Apple Events may be sent, or null. It can hang, so it goes alone.
+    Automation,
+    /// Makes the rest of the request do without one of two ways to the same end, so that `selftest` can
+    /// try the other. Only the built-in scripts are sent this.
+    Avoid { way: Way },
     /// Answers `apps`. Needs no grant.
     Apps,
     /// Answers `value`: the path of the installed app that `open` would start by this name, or null.
@@ -17,6 +22,8 @@ pub enum Op {
     /// Answers `windows`: the ordinary windows of one app, or of all. Each app gets a short AX
     /// timeout, so that a frozen one costs little. Without the grant, the AX fields are left out.
     Windows { pid: Option<i32> },
+    /// The displays, the main one first.
+    Displays,
     /// Answers `tree`.
     Read(ReadPlan),
     /// Finds an element and checks it, unless the screen is locked. Answers `located`.
@@ -33,8 +40,13 @@ pub enum Op {
     Perform { action: String },
     /// Sets `AXFocused` unless it is true already, and fails with `not_focused` unless it then is.
     Focus,
-    /// Sets the app's `AXManualAccessibility`, whatever code that returns.
-    Expose { pid: i32 },
+    /// Sets the app's `AXManualAccessibility`, or with `enhanced` writes that to its
+    /// `AXEnhancedUserInterface`, whatever code that returns.
+    Expose {
+        pid: i32,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        enhanced: Option<bool>,
+    },
     /// Moves, clicks, drags or scrolls. Answers `point`, where it began.
     Pointer(Pointer),
     /// Presses one key with modifiers, mapped through the active layout.
@@ -77,6 +89,10 @@ pub enum Op {
     SelectInputSource { id: String },
     /// Answers `png`: the window's own pixels without a shadow. Checks the grant first.
     Capture { window_id: u32 },
+    /// Like `capture`, of a whole display by its position in `displays`, from 1.
+    CaptureDisplay { number: u32 },
+    /// The runs of text in a PNG file.
+    Recognize { path: String },
     /// Starts to buffer an app's AX notifications, replacing a watch of the same id.
     WatchStart {
         watch_id: String,
@@ -97,6 +113,15 @@ pub enum Op {
     Changes { pid: i32 },
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Way {
+    BatchedRead,
+    SingleRead,
+    SystemHitTest,
+    AppHitTest,
+}
+
 /// What a primitive changes, from the least to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
@@ -114,9 +139,12 @@ impl Op {
     pub fn effect(&self) -> Effect {
         match self {
             Self::Hello
+            | Self::Automation
+            | Self::Avoid { .. }
             | Self::Apps
             | Self::Installed { .. }
             | Self::Windows { .. }
+            | Self::Displays
             | Self::Read(_)
             | Self::Locate { .. }
             | Self::Recheck
@@ -124,6 +152,8 @@ impl Op {
             | Self::ClipboardGet
             | Self::ClipboardSave
             | Self::DefaultGet { .. }
+            | Self::CaptureDisplay { .. }
+            | Self::Recognize { .. }
             | Self::InputSource
             | Self::Capture { .. }
             | Self::WatchPoll { drain: false, .. }
@@ -158,24 +188,26 @@ impl Op {
         match self {
             Self::Set { .. } | Self::Text(_) | Self::ClipboardSet { .. }
             | Self::ClipboardRestore { .. } => true,
-            Self::Hello | Self::Apps | Self::Windows { .. } | Self::Read(_) | Self::Locate { .. }
+            Self::Hello | Self::Apps | Self::Windows { .. } | Self::Displays | Self::Read(_) | Self::Locate { .. }
             | Self::Recheck | Self::Get { .. } | Self::Perform { .. } | Self::Focus
             | Self::Expose { .. } | Self::Pointer(_) | Self::Key(_) | Self::Release
             | Self::ClipboardGet | Self::ClipboardSave | Self::Activate { .. } | Self::Quit { .. }
             | Self::Open { .. } | Self::DefaultGet { .. } | Self::DefaultSet { .. }
             | Self::InputSource | Self::SelectInputSource { .. } | Self::Capture { .. }
             | Self::WatchStart { .. } | Self::WatchPoll { .. } | Self::WatchStop { .. }
-            | Self::Changes { .. } | Self::Installed { .. } => false,
+            | Self::Changes { .. } | Self::Installed { .. } | Self::Automation
+            | Self::Avoid { .. }
+            | Self::CaptureDisplay { .. } | Self::Recognize { .. } => false,
         }
     }
 
     /// What a backend must declare to be sent this primitive.
     pub fn capability(&self) -> Option<Capability> {
         Some(match self {
-            Self::Hello => return None,
+            Self::Hello | Self::Automation | Self::Avoid { .. } => return None,
             Self::Apps => Capability::Apps,
             Self::Installed { .. } => Capability::Installed,
-            Self::Windows { .. } => Capability::Windows,
+            Self::Windows { .. } | Self::Displays => Capability::Windows,
             Self::Read(_)
             | Self::Locate { .. }
             | Self::Recheck
@@ -194,7 +226,8 @@ impl Op {
             Self::Open { .. } => Capability::Open,
             Self::DefaultGet { .. } | Self::DefaultSet { .. } => Capability::Defaults,
             Self::InputSource | Self::SelectInputSource { .. } => Capability::InputSource,
-            Self::Capture { .. } => Capability::Capture,
+            Self::Capture { .. } | Self::CaptureDisplay { .. } => Capability::Capture,
+            Self::Recognize { .. } => Capability::Ocr,
             Self::WatchStart { .. }
             | Self::WatchPoll { .. }
             | Self::WatchStop { .. }
@@ -222,6 +255,7 @@ pub enum Capability {
     Installed,
     Windows,
     Apps,
+    Ocr,
 }
 
 /// What a primitive answers: `"done"` unless it says otherwise.
@@ -233,6 +267,7 @@ pub enum Output {
     Hello(Hello),
     Apps(Apps),
     Windows(Windows),
+    Displays(Vec<Display>),
     Tree(Tree),
     Located(Located),
     Value(Value),
@@ -242,5 +277,6 @@ pub enum Output {
     Clipboard(Vec<ClipboardItem>),
     /// Base64.
     Png(String),
+    Texts(Vec<TextRun>),
     Events(WatchEvents),
 }

@@ -27,6 +27,11 @@ pub const RANGE_ROLES: [&str; 7] = [
     "AXRelevanceIndicator", "AXValueIndicator",
 ];
 
+/// While these fields of a node stay the same, its actions are taken to.
+#[rustfmt::skip]
+pub const STATE_FIELDS: [&str; 9] =
+    ["role", "subrole", "title", "description", "value", "enabled", "focused", "selected", "expanded"];
+
 /// What to read. With `stop_after` the walk is depth first and in order. Otherwise it reads first what
 /// must not be missing if it ends early:
 ///
@@ -62,8 +67,15 @@ pub struct ReadPlan {
     pub role: Option<String>,
     /// Give the value of a bare `AXStaticText` too.
     pub context: bool,
+    /// Give each link its `url`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub urls: bool,
     /// Give described nodes a `handle`, if the backend can.
     pub handles: bool,
+    /// With `handles`: the actions that were read of an element since this time, in Unix milliseconds,
+    /// may be given again while its role, texts and states are the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actions_since: Option<u64>,
     /// Count the app's changes from now on (see `changes`), if the backend can.
     pub observe: bool,
     pub viewport: Option<Viewport>,
@@ -137,6 +149,9 @@ pub enum Field {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Viewport {
     pub rows: u32,
+    /// In place of `rows`, for the rows after the visible ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rows_after: Option<u32>,
     /// The most nodes to read in one sample.
     pub each: u32,
     /// The most nodes to read in all samples.
@@ -164,6 +179,9 @@ pub struct Tree {
     pub epoch: Option<String>,
     /// With `observe`: the change count when the walk began.
     pub change_count: Option<i64>,
+    /// With `observe`: for how long the count had then stood still.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quiet_ms: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -208,6 +226,12 @@ pub struct Node {
     /// With `value`: the `AXValueDescription` of a slider, stepper or indicator, such as "-6.0 dB".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_description: Option<String>,
+    /// With `value`: the `AXMinValue` and `AXMaxValue` of those, if both are numbers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<(f64, f64)>,
+    /// With `urls`: the `AXURL` of a link.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
     /// With `value`: the `AXMenuItemMarkChar` of a menu item.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mark: Option<String>,

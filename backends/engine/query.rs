@@ -70,6 +70,8 @@ pub trait Query: Source {
             let role = or_nothing(self.optional(window, "AXRole"))?;
             match role.and_then(|role| role.short_text()).as_deref() {
                 Some("AXSheet") => next = or_nothing(self.parent(window))?,
+                // Finder's desktop.
+                Some("AXScrollArea") => return Ok(true),
                 role => return Ok(role == Some("AXWindow") && own.is_some()),
             }
         }

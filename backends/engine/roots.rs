@@ -15,7 +15,9 @@ pub struct RootList {
 
 impl RootList {
     pub fn read(source: &mut impl Source, app: Element) -> Result<Self, Fault> {
-        const LISTS: [&str; 5] = [
+        // A browser builds its page once the app has been asked for its role.
+        const LISTS: [&str; 6] = [
+            "AXRole",
             "AXWindows",
             "AXChildren",
             "AXExtrasMenuBar",
@@ -26,7 +28,7 @@ impl RootList {
         if let Some(fault) = batch.fault("AXWindows") {
             return Err(fault);
         }
-        let [mut elements, children, extras, focused, main] =
+        let [_, mut elements, children, extras, focused, main] =
             LISTS.map(|name| batch.elements(name));
         let window_count = elements.len();
         let place = |window: &Element| elements.iter().position(|listed| listed == window);

@@ -32,6 +32,7 @@ const MODULES: &[(&str, &str)] = modules![
     "main",
     "node",
     "observer",
+    "place",
     "pointer",
     "roots",
     "rows",
@@ -75,7 +76,8 @@ pub fn build(mark: &str, request: &str, with_modules: bool) -> String {
     let arguments = [HASH.as_str(), mark, request].map(literal).join(", ");
     let mut chunk = format!("(function(...)\n{STUB}end)({arguments}");
     if with_modules {
-        let _ = write!(chunk, ", function(...)\n{LOADER}end, {{");
+        // As text: a function of this chunk would keep all of it in memory as its name, request included.
+        let _ = write!(chunk, ", {}, {{", literal(LOADER));
         for (name, source) in modules() {
             let _ = writeln!(chunk, "[{}] = {},", literal(name), literal(source));
         }

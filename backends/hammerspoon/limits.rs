@@ -13,7 +13,8 @@ pub fn beyond_reach(op: &Op) -> Option<&'static str> {
         return Some("use an attribute or action whose name holds `%` or NUL");
     }
     match op {
-        Op::Capture { .. } => Some("capture windows"),
+        Op::Capture { .. } | Op::CaptureDisplay { .. } => Some("capture windows"),
+        Op::Recognize { .. } => Some("recognise text"),
         Op::Open { .. } => Some("open apps, files or URLs"),
         // Its only look-up by name also starts the app.
         Op::Installed { .. } => Some("look an installed app up by its name"),

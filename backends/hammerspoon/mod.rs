@@ -1,6 +1,7 @@
 //! The Hammerspoon backend: requests go through `hs` to the modules in `lua/`, which stay resident.
 
 mod chunk;
+mod clipboard;
 mod limits;
 mod outcome;
 
@@ -65,7 +66,7 @@ impl Backend for Hammerspoon {
             let message = format!("the hammerspoon backend cannot {work}");
             return Err(Failure::new(FailureKind::Unsupported, message));
         }
-        self.exchange(request, cancel)
+        clipboard::from_hex(self.exchange(&clipboard::to_hex(request)?, cancel)?)
     }
 }
 

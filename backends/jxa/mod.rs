@@ -1,14 +1,20 @@
-//! The `applescript` backend: each request is one run of `osascript` with the JavaScript in `jxa/`.
+//! The `applescript` backend: one `osascript` runs the JavaScript in `jxa/`, and serves request after request.
 
 mod script;
+mod vetting;
+
+pub use vetting::Vetting;
 
 use crate::backends::contract::{
     Capability, Failure, FailureKind, NAMED_KEYS, Op, Output, Request, shared_constants,
 };
 use crate::backends::system::process::Cancel;
+use crate::backends::system::process::Finished;
+use crate::backends::system::resident::{self, Answer};
 use crate::backends::tools::{PART_OF_MACOS, Tool};
 use crate::backends::{Backend, host, reply};
 use serde::Serialize;
+use std::time::Duration;
 
 pub struct Jxa;
 
@@ -48,18 +54,10 @@ impl Backend for Jxa {
     }
 }
 
-/// Checks, on behalf of a tool that can check nothing, that the machine is fit for a request:
-/// grants, the screen lock and the keyboard layout. Nothing is sent. Without `osascript` it passes.
-pub(super) fn vet(request: &Request, cancel: &Cancel) -> Result<(), Failure> {
-    if request.ops.iter().all(|op| matches!(op, Op::Hello)) {
-        return Ok(());
-    }
-    let failure = match exchange(request, Mode::Vet, cancel).map(|mut results| results.pop()) {
-        Ok(Some(Output::Failed(failure))) => failure,
-        Err(failure) if failure.kind != FailureKind::Missing => failure,
-        _ => return Ok(()),
-    };
-    Err(failure.undispatched())
+/// Whether this process is cut off from the GUI session. Other tools fail then without saying why.
+pub fn is_sandboxed(timeout: Duration, cancel: &Cancel) -> bool {
+    let answer = Jxa.call(&Request::new(vec![Op::Hello], timeout), cancel);
+    matches!(answer.as_deref(), Ok([Output::Failed(failure)]) if failure.kind == FailureKind::Sandboxed)
 }
 
 fn osascript<'a>(request: &'a Request, cancel: &'a Cancel) -> Tool<'a> {
@@ -78,24 +76,61 @@ fn exchange(request: &Request, mode: Mode, cancel: &Cancel) -> Result<Vec<Output
         shared: shared_constants(),
         mode,
     };
-    let stdin = reply::request_json(&input)?.into_bytes();
+    let stdin = ascii_line(&reply::request_json(&input)?);
     let tool = osascript(request, cancel);
-    let finished = tool.run(&["-l", "JavaScript", "-e", &script::SCRIPT], stdin)?;
-    // A whole reply counts even if osascript then fails, and a framework's warnings never do.
-    let mut lines = finished.stdout.rsplit(|byte| *byte == b'\n');
-    let json = lines.find(|line| line.starts_with(b"{")).unwrap_or(&[]);
-    let mut results = match reply::parse(tool.program, json, request) {
-        Err(_) if !finished.status.success() => return Err(tool.failed(&finished)),
-        parsed => parsed?,
+    // A framework may print warnings of its own.
+    let start = format!(r#"{{"id":"{}""#, request.id);
+    let ask = |launch, cancel: &Cancel| {
+        resident::ask(launch, |line| line.starts_with(start.as_bytes()), cancel)
+    };
+    let mut results = match tool.launch(&["-l", "JavaScript", "-e", &script::SCRIPT], stdin, ask)? {
+        Answer::Line(line) => reply::parse(tool.program, &line, request)?,
+        Answer::Ended(finished) => return Err(early_end(&tool, finished)),
     };
     let last_op = request.ops.iter().take(results.len()).next_back();
-    if let Some(Output::Failed(failure)) = results.last_mut()
-        && failure.kind == FailureKind::PermissionDenied
-    {
-        failure.hint = Some(host::grant_hint(match last_op {
-            Some(Op::Capture { .. }) => "Screen Recording",
-            _ => "Accessibility",
-        }));
+    if let Some(Output::Failed(failure)) = results.last_mut() {
+        match (failure.kind, last_op) {
+            (FailureKind::Sandboxed, _) => *failure = Failure::sandboxed(),
+            (FailureKind::PermissionDenied, Some(Op::Capture { .. })) => {
+                failure.hint = Some(host::grant_hint("Screen Recording"))
+            }
+            (FailureKind::PermissionDenied, _) => {
+                // Only a new process is sure to learn of the grant.
+                resident::retire_all();
+                failure.hint = Some(host::grant_hint("Accessibility"))
+            }
+            _ => {}
+        }
     }
     Ok(results)
+}
+
+/// The script decodes whatever has arrived, which could end inside a character of UTF-8.
+fn ascii_line(json: &str) -> Vec<u8> {
+    let mut line = Vec::with_capacity(json.len() + 1);
+    for unit in json.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii() => line.push(byte),
+            _ => line.extend(format!("\\u{unit:04x}").bytes()),
+        }
+    }
+    line.push(b'\n');
+    line
+}
+
+/// The failure of a script that ended in place of replying.
+fn early_end(tool: &Tool, mut finished: Finished) -> Failure {
+    if finished.status.success() {
+        return reply::malformed(tool.program, "it ends too soon");
+    }
+    // The script writes the request's id before it does anything.
+    let id = &tool.request.id;
+    let complaints = String::from_utf8_lossy(&finished.stderr).into_owned();
+    let dispatched = finished.status.code().is_none() || complaints.contains(id);
+    let own = complaints.rsplit(id).next().unwrap_or_default();
+    finished.stderr = own.into();
+    Failure {
+        dispatched,
+        ..tool.failed(&finished)
+    }
 }

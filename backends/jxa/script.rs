@@ -3,13 +3,16 @@
 use std::sync::LazyLock;
 
 /// A file's top-level code may use only what the files before it declare.
-const FILES: [&str; 18] = [
+const FILES: [&str; 23] = [
     include_str!("../../jxa/call.js"),
     include_str!("../../jxa/bridge.js"),
     include_str!("../../jxa/ax.js"),
     include_str!("../../jxa/values.js"),
+    include_str!("../../jxa/machine.js"),
     include_str!("../../jxa/apps.js"),
     include_str!("../../jxa/windows.js"),
+    include_str!("../../jxa/workspace.js"),
+    include_str!("../../jxa/handles.js"),
     include_str!("../../jxa/node.js"),
     include_str!("../../jxa/viewport.js"),
     include_str!("../../jxa/agenda.js"),
@@ -18,8 +21,10 @@ const FILES: [&str; 18] = [
     include_str!("../../jxa/element.js"),
     include_str!("../../jxa/layout.js"),
     include_str!("../../jxa/keyboard.js"),
+    include_str!("../../jxa/place.js"),
     include_str!("../../jxa/pointer.js"),
     include_str!("../../jxa/clipboard.js"),
+    include_str!("../../jxa/vision.js"),
     include_str!("../../jxa/vetting.js"),
     include_str!("../../jxa/main.js"),
 ];

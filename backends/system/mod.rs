@@ -3,4 +3,5 @@
 pub mod clock;
 pub mod json_file;
 pub mod process;
+pub mod resident;
 pub mod storage;

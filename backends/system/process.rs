@@ -8,11 +8,11 @@ use std::os::unix::process::CommandExt;
 use std::process::ExitStatus;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::{Duration, Instant};
 
 /// The most that a tool may print on one stream.
-const OUTPUT_LIMIT: u64 = 96 << 20;
+const OUTPUT_LIMIT: usize = 96 << 20;
 const TICK: Duration = Duration::from_millis(10);
 
 /// Raised by a signal or a cancelled call; ends the running tool and every wait.
@@ -59,6 +59,7 @@ pub struct Finished {
     pub stderr: Vec<u8>,
 }
 
+#[derive(Clone, Copy)]
 enum Stream {
     Stdout,
     Stderr,
@@ -88,89 +89,149 @@ impl Drop for Group {
 
 /// Runs a tool to its end. A failure has `dispatched` set if the tool had started.
 pub fn run(launch: Launch, cancel: &Cancel) -> Result<Finished, Failure> {
-    let (program, timeout) = (launch.program.clone(), launch.timeout);
-    let broken = |problem: String| {
-        Failure::new(FailureKind::Failed, format!("`{program}` {problem}")).dispatched()
-    };
-    if cancel.is_raised() {
-        return Err(Failure::interrupted());
-    }
+    let mut running = Running::start(&launch, cancel)?;
+    running.send(launch.stdin);
+    running.input = None;
     let started = Instant::now();
-    let (sender, outputs) = mpsc::channel();
-    let group = start(launch, &sender).map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => Failure::missing(&program),
-        _ => Failure::new(
-            FailureKind::Unavailable,
-            format!("cannot start `{program}`: {error}"),
-        ),
-    })?;
-    let (mut stdout, mut stderr) = (None, None);
     loop {
-        let drained = stdout.is_some() && stderr.is_some();
-        if !drained && let Ok((stream, bytes)) = outputs.recv_timeout(TICK) {
-            if bytes.len() as u64 > OUTPUT_LIMIT {
-                return Err(broken(format!("printed over {} MB", OUTPUT_LIMIT >> 20)));
-            }
-            match stream {
-                Stream::Stdout => stdout = Some(bytes),
-                Stream::Stderr => stderr = Some(bytes),
-            }
-            continue;
+        if let Some(finished) = running.advance(started, launch.timeout, cancel)? {
+            return Ok(finished);
         }
-        let ended = if drained {
-            group.0.wait_timeout(TICK)
-        } else {
-            group.0.try_wait()
+    }
+}
+
+/// A tool that has started, and what it has printed so far.
+pub(super) struct Running {
+    pub program: String,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    group: Group,
+    /// Without it the tool's stdin ends.
+    input: Option<Sender<Vec<u8>>>,
+    outputs: Receiver<(Stream, Vec<u8>)>,
+}
+
+impl Running {
+    pub fn start(launch: &Launch, cancel: &Cancel) -> Result<Self, Failure> {
+        if cancel.is_raised() {
+            return Err(Failure::interrupted());
+        }
+        let program = &launch.program;
+        Self::spawn(launch).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Failure::missing(program),
+            _ => Failure::new(
+                FailureKind::Unavailable,
+                format!("cannot start `{program}`: {error}"),
+            ),
+        })
+    }
+
+    fn spawn(launch: &Launch) -> io::Result<Self> {
+        let (stdin, mut feed) = io::pipe()?;
+        let (stdout, stdout_end) = io::pipe()?;
+        let (stderr, stderr_end) = io::pipe()?;
+        // Bounded, so that a tool which prints while nobody listens is made to wait.
+        let (sender, outputs) = mpsc::sync_channel(16);
+        drain(Stream::Stdout, stdout, sender.clone())?;
+        drain(Stream::Stderr, stderr, sender)?;
+        let (input, inputs) = mpsc::channel::<Vec<u8>>();
+        // A tool may exit without reading its input.
+        std::thread::Builder::new()
+            .spawn(move || inputs.iter().try_for_each(|bytes| feed.write_all(&bytes)))?;
+        let flag = launch.flag;
+        let command = duct::cmd(&launch.program, &launch.args)
+            .stdin_file(stdin)
+            .stdout_file(stdout_end)
+            .stderr_file(stderr_end)
+            .unchecked()
+            .before_spawn(move |command| {
+                command.process_group(0);
+                command.envs(flag.map(|name| (name, "1")));
+                Ok(())
+            });
+        Ok(Self {
+            program: launch.program.clone(),
+            stdout: Vec::new(),
+            stderr: Vec::new(),
+            group: Group(command.start()?),
+            input: Some(input),
+            outputs,
+        })
+    }
+
+    pub fn send(&self, bytes: Vec<u8>) {
+        if let Some(input) = &self.input {
+            // A tool that is gone shows when it is awaited.
+            let _ = input.send(bytes);
+        }
+    }
+
+    pub fn is_alive(&self) -> bool {
+        matches!(self.group.0.try_wait(), Ok(None))
+    }
+
+    /// Waits a moment for more output. Gives all of it once the tool has ended.
+    pub fn advance(
+        &mut self,
+        started: Instant,
+        timeout: Duration,
+        cancel: &Cancel,
+    ) -> Result<Option<Finished>, Failure> {
+        let program = &self.program;
+        let broken = |problem: String| {
+            Failure::new(FailureKind::Failed, format!("`{program}` {problem}")).dispatched()
         };
-        match ended.map_err(|error| broken(format!("could not be awaited: {error}")))? {
-            Some(output) if drained => {
-                return Ok(Finished {
-                    status: output.status,
-                    stdout: stdout.unwrap_or_default(),
-                    stderr: stderr.unwrap_or_default(),
-                });
+        match self.outputs.recv_timeout(TICK) {
+            Ok((stream, bytes)) => {
+                let printed = match stream {
+                    Stream::Stdout => &mut self.stdout,
+                    Stream::Stderr => &mut self.stderr,
+                };
+                printed.extend(bytes);
+                if printed.len() > OUTPUT_LIMIT {
+                    return Err(broken(format!("printed over {} MB", OUTPUT_LIMIT >> 20)));
+                }
+            }
+            Err(RecvTimeoutError::Disconnected) => {
+                let ended = self.group.0.wait_timeout(TICK);
+                if let Some(output) =
+                    ended.map_err(|error| broken(format!("could not be awaited: {error}")))?
+                {
+                    return Ok(Some(Finished {
+                        status: output.status,
+                        stdout: std::mem::take(&mut self.stdout),
+                        stderr: std::mem::take(&mut self.stderr),
+                    }));
+                }
             }
             // A child that it left behind may hold the pipes open.
-            Some(_) => group.kill(),
-            None => {}
+            Err(RecvTimeoutError::Timeout) if !self.is_alive() => self.group.kill(),
+            Err(RecvTimeoutError::Timeout) => {}
         }
         if cancel.is_raised() {
             return Err(Failure::interrupted().dispatched());
         }
         if started.elapsed() >= timeout {
-            return Err(Failure::timed_out(&program));
+            return Err(Failure::timed_out(program));
         }
+        Ok(None)
     }
 }
 
-fn start(launch: Launch, outputs: &Sender<(Stream, Vec<u8>)>) -> io::Result<Group> {
-    let (stdin, mut feed) = io::pipe()?;
-    let (stdout, stdout_end) = io::pipe()?;
-    let (stderr, stderr_end) = io::pipe()?;
-    drain(Stream::Stdout, stdout, outputs.clone())?;
-    drain(Stream::Stderr, stderr, outputs.clone())?;
-    let (input, flag) = (launch.stdin, launch.flag);
-    // A tool may exit without reading its input.
-    std::thread::Builder::new().spawn(move || drop(feed.write_all(&input)))?;
-    duct::cmd(launch.program, launch.args)
-        .stdin_file(stdin)
-        .stdout_file(stdout_end)
-        .stderr_file(stderr_end)
-        .unchecked()
-        .before_spawn(move |command| {
-            command.process_group(0);
-            command.envs(flag.map(|name| (name, "1")));
-            Ok(())
-        })
-        .start()
-        .map(Group)
-}
-
-fn drain(stream: Stream, pipe: PipeReader, to: Sender<(Stream, Vec<u8>)>) -> io::Result<()> {
+fn drain(
+    stream: Stream,
+    mut pipe: PipeReader,
+    to: SyncSender<(Stream, Vec<u8>)>,
+) -> io::Result<()> {
     let read = move || {
-        let mut bytes = Vec::new();
-        let _ = pipe.take(OUTPUT_LIMIT + 1).read_to_end(&mut bytes);
-        let _ = to.send((stream, bytes));
+        let mut buffer = vec![0; 1 << 16];
+        loop {
+            match pipe.read(&mut buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Ok(count @ 1..) if to.send((stream, buffer[..count].to_vec())).is_ok() => {}
+                _ => return,
+            }
+        }
     };
     std::thread::Builder::new().spawn(read).map(drop)
 }

@@ -1,22 +1,28 @@
 //! The `cliclick` backend: pointer and keys, where the tool can send exactly what was asked for.
 
 use crate::backends::contract::{
-    Button, Capability, Failure, FailureKind, Gesture, KeyPress, Modifier, Op, Output, Place,
-    Point, Pointer, Receiver, Request, Typing,
+    Button, Capability, DRAG_HOLD_MS, DRAG_REST_MS, Failure, FailureKind, Gesture, KeyPress,
+    Modifier, Op, Output, Place, Point, Pointer, Receiver, Request, Typing, carries_fn, drag_path,
 };
+use crate::backends::jxa::Vetting;
 use crate::backends::system::process::{Cancel, Finished};
 use crate::backends::tools::{Tool, complains};
-use crate::backends::{Backend, host, jxa};
+use crate::backends::{Backend, host};
 use std::time::Duration;
 
 /// The most that a command takes beside its typing: the pause after it and its own sleeps.
 const COMMAND_MS: u64 = 165;
 const KEYSTROKE_MS: u64 = 50;
+/// Fewer than the scripts take, since the tool pauses after each.
+const DRAG_STEPS: u32 = 4;
+/// What it pauses after every command.
+const OWN_PAUSE_MS: u64 = 100;
 const CLEAN_UP_TIMEOUT: Duration = Duration::from_secs(2);
 const NO_GRANT: &str = "Accessibility privileges not enabled";
 const SKIPPED_CHARACTER: &str = "Unable to get key code";
 
-pub struct Cliclick;
+#[derive(Default)]
+pub struct Cliclick(Vetting);
 
 enum Job {
     Hello,
@@ -41,6 +47,10 @@ impl Backend for Cliclick {
         "cliclick"
     }
 
+    fn take_caveat(&self) -> Option<String> {
+        self.0.take_caveat()
+    }
+
     fn call(&self, request: &Request, cancel: &Cancel) -> Result<Vec<Output>, Failure> {
         let tool = Tool {
             program: "cliclick",
@@ -56,7 +66,8 @@ impl Backend for Cliclick {
             return Err(tool.unsupported("send that much before the deadline"));
         }
         tool.require_installed()?;
-        jxa::vet(request, cancel)?;
+        self.0
+            .vet(request, "the screen lock and the keyboard layout", cancel)?;
         tool.serve(jobs, |job| match job {
             Job::Hello => hello(tool),
             Job::Send(commands) => send(tool, &commands),
@@ -68,7 +79,10 @@ impl Job {
     fn duration_ms(&self) -> u64 {
         let Self::Send(commands) = self else { return 0 };
         let keystrokes = |command: &String| command.strip_prefix("t:").map_or(0, str::len) as u64;
-        let each = |command| COMMAND_MS + KEYSTROKE_MS * keystrokes(command);
+        let wait_ms = |command: &String| command.strip_prefix("w:")?.parse().ok();
+        let each = |command| {
+            COMMAND_MS + wait_ms(command).unwrap_or(0) + KEYSTROKE_MS * keystrokes(command)
+        };
         commands.list.iter().map(each).sum()
     }
 }
@@ -118,7 +132,13 @@ fn gesture(pointer: &Pointer) -> Result<Commands, Beyond> {
         Gesture::Drag { to } => {
             let end = point_of(to)?;
             commands.clean_up.push("du:.".into());
-            vec![at("dd", start), at("dm", end), at("du", end)]
+            let wait = |ms: u64| format!("w:{}", ms - OWN_PAUSE_MS);
+            let moves = drag_path(start, end, DRAG_STEPS).map(|point| at("dm", point));
+            let pressed = [at("dd", start), wait(DRAG_HOLD_MS)].into_iter();
+            pressed
+                .chain(moves)
+                .chain([wait(DRAG_REST_MS), at("du", end)])
+                .collect()
         }
         Gesture::Scroll { .. } => return Err("scroll"),
     };
@@ -127,6 +147,9 @@ fn gesture(pointer: &Pointer) -> Result<Commands, Beyond> {
 
 fn chord(press: &KeyPress) -> Result<Commands, Beyond> {
     let key = press.key.as_str();
+    if carries_fn(key) && press.modifiers.contains(&Modifier::Ctrl) {
+        return Err("send the fn flag that the system's shortcuts need");
+    }
     let is_function_key = |key: &str| (1..=16).any(|number| key == format!("f{number}"));
     let command = match key {
         "return" | "tab" | "space" | "delete" | "home" | "end" => format!("kp:{key}"),

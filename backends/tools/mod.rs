@@ -6,6 +6,7 @@ pub mod defaults;
 pub mod im_select;
 pub mod open;
 pub mod screencapture;
+pub mod tesseract;
 
 use crate::backends::contract::{
     Capability, Failure, FailureKind, Hello, Op, Output, PROTOCOL, Request,
@@ -28,8 +29,18 @@ pub struct Tool<'a> {
 pub const PART_OF_MACOS: &str = "It is part of macOS: check that PATH has /usr/bin and /usr/sbin.";
 
 impl Tool<'_> {
-    /// Runs the tool by the request's deadline. It is not started for a request that is late.
+    /// Runs the tool by the request's deadline.
     pub fn run(&self, args: &[impl AsRef<OsStr>], stdin: Vec<u8>) -> Result<Finished, Failure> {
+        self.launch(args, stdin, process::run)
+    }
+
+    /// Has `run` start the tool, unless the request is late.
+    pub fn launch<T>(
+        &self,
+        args: &[impl AsRef<OsStr>],
+        stdin: Vec<u8>,
+        run: impl FnOnce(Launch, &Cancel) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let timeout = self.request.time_left();
         if timeout.is_zero() {
             let message = format!("the time was up before `{}` could start", self.program);
@@ -40,9 +51,10 @@ impl Tool<'_> {
             args: args.iter().map(|arg| arg.as_ref().into()).collect(),
             stdin,
             timeout,
-            flag: None,
+            // With more threads it takes several times as long on a busy machine.
+            flag: (self.program == tesseract::PROGRAM).then_some("OMP_THREAD_LIMIT"),
         };
-        process::run(launch, self.cancel).map_err(|failure| match failure.kind {
+        run(launch, self.cancel).map_err(|failure| match failure.kind {
             FailureKind::Missing => failure.hint(self.install),
             _ => failure,
         })

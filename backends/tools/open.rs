@@ -1,9 +1,9 @@
 //! The `open` backend: starts apps, and hands them URLs and files.
 
-use crate::backends::Backend;
 use crate::backends::contract::{Capability, Failure, FailureKind, Op, Output, Request};
 use crate::backends::system::process::Cancel;
 use crate::backends::tools::{PART_OF_MACOS, Tool, complains};
+use crate::backends::{Backend, jxa};
 
 /// How `open` says that it found nothing to start, and what that means. It has no error numbers.
 const REFUSALS: [(&[&str], &str); 3] = [
@@ -84,6 +84,12 @@ fn open(tool: Tool, app: Option<[&str; 2]>, target: Option<&str>) -> Result<Outp
     let finished = tool.run(&args, Vec::new())?;
     if finished.status.success() {
         return Ok(Output::Done);
+    }
+    // An app that is just quitting gives -600 too.
+    if complains(&finished, &["-600", "-10810", "-10827"])
+        && jxa::is_sandboxed(tool.request.time_left(), tool.cancel)
+    {
+        return Err(Failure::sandboxed());
     }
     let refusal = REFUSALS
         .iter()

@@ -3,6 +3,8 @@
 declare const Application: {
   currentApplication(): {
     includeStandardAdditions: boolean;
+    activate(): void;
+    chooseFromList(items: string[], parameters: Record<string, string>): string[] | false;
     displayDialog(
       text: string,
       parameters: {

@@ -14,6 +14,7 @@
 ---@alias Output "done"|table<string, any>
 
 ---@alias FailureKind
+---| "unavailable"
 ---| "unsupported"
 ---| "permission_denied"
 ---| "timeout"
@@ -59,6 +60,7 @@
 ---@alias AppGuess "front"|{ pid: integer?, bundle_id: string?, name: string? }
 
 ---@class Viewport
+---@field rows_after integer?
 ---@field rows integer
 ---@field each integer
 ---@field total integer
@@ -74,6 +76,8 @@
 ---@field context boolean
 ---@field handles boolean
 ---@field observe boolean
+---@field urls boolean?
+---@field actions_since integer?
 ---@field viewport Viewport?
 ---@field stop_after integer?
 ---@field max_depth integer
@@ -85,10 +89,11 @@
 ---@field nodes table?
 ---@field window_count integer
 ---@field front integer?
----@field server_windows Window[]
+---@field server_windows Window[]?
 ---@field stopped string?
 ---@field epoch string?
 ---@field change_count integer?
+---@field quiet_ms integer?
 
 ---@class Node
 ---@field parent integer?
@@ -107,6 +112,8 @@
 ---@field value_tail string?
 ---@field value_length integer?
 ---@field value_description string?
+---@field range number[]?
+---@field url string?
 ---@field mark string?
 ---@field modal boolean?
 ---@field level integer?
@@ -169,3 +176,5 @@
 ---@field title string?
 ---@field identifier string?
 ---@field pid integer?
+
+---@alias Way "batched_read"|"single_read"|"system_hit_test"|"app_hit_test"

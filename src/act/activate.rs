@@ -6,12 +6,14 @@ use crate::backends::contract::{Apps, FailureKind, Op, Receiver};
 use crate::error::{Code, Error, Result, Retry};
 use crate::read::apps;
 use crate::read::windows::{Listing, Window};
-use crate::session::wait::Timing;
+use crate::session::wait::{self, Timing};
 use crate::session::{Answers, Session};
 use crate::tree::element::GuardedElement;
 
 /// Long enough for a change of Space.
 pub const USUAL_WAIT_MS: u64 = 2000;
+/// How often a window is made main again while its app, in front, names none as focused.
+const MOST_REMINDERS: u32 = 3;
 
 /// An app, or one of its windows.
 #[derive(Debug, Clone, Copy)]
@@ -71,16 +73,36 @@ impl Front {
         apps::front_pid(apps) == Some(self.pid) && self.window_id.is_none_or(is_on_top)
     }
 
+    /// Finder gives the focus to its desktop when it comes forward.
+    fn has_lost_focus(self, now: &Listing) -> bool {
+        let is_idle = |window: &Window| {
+            !window.on_screen || (window.known.ax_title.is_some() && !window.known.focused)
+        };
+        self.window_id.is_some() && self.is_shown_by(now) && now.windows.iter().all(is_idle)
+    }
+
     /// Waits until it is in front. `first` answers a [`Self::look`] made with the request.
     pub fn confirm(self, session: &Session, first: Answers, wait_ms: u64) -> Result<()> {
         let mut first = Some(first);
         let in_front = expect(session, |now: &Listing| self.is_shown_by(now));
-        let waited = in_front.within(Timing::new(wait_ms, 50), || {
-            self.listing(
-                first
-                    .take()
-                    .map_or_else(|| session.gate.call(&self.look()), Ok)?,
-            )
+        let (mut reminders, mut needs_reminder) = (0, false);
+        let waited = wait::poll(session, Timing::new(wait_ms, 50), || {
+            let now = self.listing(match first.take() {
+                Some(first) => first,
+                None if needs_reminder => session
+                    .gate
+                    .prepare(&[vec![self.request()], self.look()].concat())?,
+                None => session.gate.call(&self.look())?,
+            })?;
+            needs_reminder = self.has_lost_focus(&now);
+            reminders += u32::from(needs_reminder);
+            if needs_reminder && reminders > MOST_REMINDERS {
+                session
+                    .notes
+                    .add("the app is in front, but does not say that this window has the focus");
+                return Ok(Some(()));
+            }
+            Ok((!needs_reminder && in_front.seen_in(Some(&now))).then_some(()))
         })?;
         waited.value.as_ref().map(drop).ok_or_else(|| {
             let what = match self.window_id {

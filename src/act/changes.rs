@@ -26,21 +26,44 @@ const REACTION_MS: u64 = 450;
 
 const SETTLING: Timing = Timing::new(2000, QUIET_MS);
 
+/// How an app was before an action.
+#[derive(Default)]
+pub struct Before {
+    view: ViewState,
+    /// Its count of changes, from a backend that also tells how long an app has been quiet.
+    change_count: Option<i64>,
+    /// When it was first read, in Unix milliseconds.
+    read_since: Option<u64>,
+}
+
+impl Before {
+    pub fn of(session: &Session, reading: &Reading, read_since: u64) -> Result<Self> {
+        let read = &reading.tree.read;
+        Ok(Self {
+            view: view(session, reading)?,
+            change_count: read.quiet_ms.and(read.change_count),
+            read_since: Some(read_since),
+        })
+    }
+}
+
 /// Waits for the target to settle, and says how it differs from `before`. Gives the last read too.
 pub fn watch(
     session: &Session,
-    before: &ViewState,
+    before: &Before,
     target: &Target,
     reaction_ms: u64,
 ) -> Result<(Changes, Option<Reading>)> {
     let plan = ReadPlan {
         max_nodes: MOST_NODES,
+        observe: before.change_count.is_some(),
+        actions_since: before.read_since,
         ..plan::front(Some(ON_SCREEN))
     };
     let reader = Reader::following(session, target.clone());
     let look = || {
         // Only an app that has not been looked at can still need waking.
-        let reading = match before.is_blank() {
+        let reading = match before.view.is_blank() {
             true => reader.read(&plan)?,
             false => reader.read_as_it_is(&plan)?,
         };
@@ -59,39 +82,53 @@ pub fn watch(
         Ok((reading, settled)) => {
             LastObserved::record(session, &reading)?;
             Ok((
-                Changes::new(before, view(session, &reading)?, settled),
+                Changes::new(&before.view, view(session, &reading)?, settled),
                 Some(reading),
             ))
         }
         Err(error) if error.code == Code::NotFound => {
             session.notes.add("the app is no longer running");
-            Ok((Changes::new(before, ViewState::default(), true), None))
+            Ok((Changes::new(&before.view, ViewState::default(), true), None))
         }
         Err(error) => Err(error),
     }
 }
 
-/// Looks until two looks agree, and gives the last and whether they did.
+/// Looks until two looks agree or the app itself has fallen quiet. Gives the last look, and whether so.
 fn settle(
     session: &Session,
-    before: &ViewState,
+    before: &Before,
     reaction_ms: u64,
     look: impl Fn() -> Result<Reading>,
     is_suspicious: impl Fn(&Reading) -> bool,
 ) -> Result<(Reading, bool)> {
-    session.pause(FIRST_LOOK_MS)?;
+    // An app that announces its changes shows by its silence what a second look would.
+    let silence_ms = before.change_count.map_or(0, |_| QUIET_MS);
+    session.pause(FIRST_LOOK_MS + silence_ms)?;
+    let began_ms = session.clock.elapsed_ms();
     let mut reading = look()?;
     // Two looks that the clock cuts short would not agree.
     if reading.tree.ran_out_of_time() {
         return Ok((reading, false));
     }
     let mut previous = ViewState::glance(&reading);
-    let usual_ms = if previous.looks_like(before) {
-        REACTION_MS
-    } else {
-        QUIET_MS
-    };
-    session.pause(usual_ms.max(reaction_ms))?;
+    let has_changed = !previous.looks_like(&before.view);
+    let due_ms = reaction_ms.max(if has_changed { QUIET_MS } else { REACTION_MS });
+    let read = &reading.tree.read;
+    let has_announced = before
+        .change_count
+        .is_some_and(|then| read.change_count > Some(then));
+    if has_changed
+        && has_announced
+        && due_ms <= silence_ms
+        && read.quiet_ms >= Some(QUIET_MS)
+        && !is_suspicious(&reading)
+    {
+        return Ok((reading, true));
+    }
+    // From the start of one look to the start of the next, which is how far apart they read each element.
+    let apart_ms = due_ms.saturating_sub(silence_ms).max(QUIET_MS);
+    session.pause(apart_ms.saturating_sub(session.clock.elapsed_ms() - began_ms))?;
     let waited = wait::poll(session, SETTLING, || {
         reading = look().map_err(|error| error.retry(Retry::WholeCommand))?;
         let then = std::mem::replace(&mut previous, ViewState::glance(&reading));
@@ -102,7 +139,7 @@ fn settle(
 }
 
 /// How an app looks, with refs.
-pub fn view(session: &Session, reading: &Reading) -> Result<ViewState> {
+fn view(session: &Session, reading: &Reading) -> Result<ViewState> {
     let outline = outline(reading);
     let lines = refs::lines_to_compare(session, &outline)?;
     Ok(ViewState::new(&outline, &lines))

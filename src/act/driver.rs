@@ -5,11 +5,14 @@ use super::done::Done;
 use super::effect::expect;
 use super::report::ActionReport;
 use super::scroll_search::ScrollSearch;
+use crate::act::changes::Before;
+use crate::backends::contract;
 use crate::backends::contract::FailureKind;
 use crate::error::{Code, Delivery, Error, Result, Retry};
 use crate::find::element::ElementLocator;
 use crate::find::resolver::{self, Miss, Picking, Resolver};
 use crate::find::selector::{Chosen, Matches, SelectorLocator};
+use crate::find::shortcut;
 use crate::find::{Found, aim, refs};
 use crate::hint::{Advice, Hint};
 use crate::output::{Outcome, Report};
@@ -20,12 +23,14 @@ use crate::read::target::Target;
 use crate::session::Session;
 use crate::session::wait::Timing;
 use crate::tree::NodeRef;
-use crate::tree::coverage::Extent;
+
 use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
 use crate::tree::reference::Ref;
 use crate::view::NodeLine;
-use crate::view::changes::{Changes, ViewState};
+use crate::view::changes::Changes;
+use std::cell::Cell;
+
 use serde::Serialize;
 
 pub const USUAL_TIMEOUT_MS: u64 = 5000;
@@ -52,14 +57,17 @@ pub struct ActionRun<'a> {
     pub options: Options,
     pub reader: Reader<'a>,
     /// How the app looked before the first action.
-    before: Option<ViewState>,
+    before: Option<Before>,
+    /// In Unix milliseconds.
+    began_ms: u64,
     /// Where to look afterwards: its app, and its window unless that was the one in front.
     after: Option<Target>,
     subject: Option<NodeLine>,
-    complete: bool,
+    complete: Cell<bool>,
     /// An action that may or may not have happened.
     doubt: Option<Error>,
     claim: Option<Claim>,
+
     /// Whether the app was in front when its element was found.
     pub is_in_front: bool,
     /// How long the app gets to react to something that it has already shown.
@@ -88,13 +96,15 @@ impl<'a> ActionRun<'a> {
         Self {
             session,
             options,
-            reader: Reader::acting(session, target),
+            reader: Reader::acting(session, target).observing(options.shows_changes),
             before: None,
+            began_ms: contract::now_ms(),
             after: None,
             subject: None,
-            complete: true,
+            complete: Cell::new(true),
             doubt: None,
             claim: None,
+
             is_in_front: false,
             reaction_ms: 0,
         }
@@ -123,8 +133,12 @@ impl<'a> ActionRun<'a> {
     pub fn find(&self, locator: &ElementLocator) -> Result<Found> {
         let longest_ms = self.options.timeout_ms.unwrap_or(STRETCHED_TIMEOUT_MS);
         let mut scroller = ScrollSearch::new(self.session, locator, longest_ms);
-        self.resolver()
-            .reach(locator, self.options.timing(), &mut scroller)
+        let (found, is_complete) =
+            self.resolver()
+                .reach(locator, self.options.timing(), &mut scroller)?;
+        self.complete
+            .update(|so_far| so_far && (is_complete || locator.is_ref()));
+        Ok(found)
     }
 
     /// Finds the element and runs `act` on it. If it has moved meanwhile, it is found again.
@@ -142,10 +156,39 @@ impl<'a> ActionRun<'a> {
                     return Err(resolver::changed().retry(Retry::Never));
                 }
             }
-            self.complete &= locator.is_ref() || found.reading.covers(Extent::All);
+
             self.about_to_act(&found.reading, Some(found.at))?;
             act(self, &found)
         })
+    }
+
+    /// Like [`Self::act_on`]. With no changes to show, a ref is first tried without a walk of its window.
+    pub fn act_on_at_once<T>(
+        &mut self,
+        locator: &ElementLocator,
+        mut act: impl FnMut(&mut Self, &Found) -> Result<T>,
+    ) -> Result<T> {
+        let (session, known) = (self.session, locator.sole_ref());
+        let known = known.filter(|_| !self.options.shows_changes);
+        if let Some((found, line)) = known.and_then(|known| shortcut::to(known, &self.reader)) {
+            session.gate.aim_at(aim(&found.reading, Some(found.at)));
+            (self.is_in_front, self.subject) = (found.reading.app.active, Some(line));
+            let sendings = session.gate.sendings();
+            match act(self, &found) {
+                Err(error) if is_lost(&error) && session.gate.sendings() == sendings => {}
+                acted => return acted.inspect(|_| self.note_no_menu(found.el())),
+            }
+        }
+        self.act_on(locator, act)
+    }
+
+    /// Spares the next command a walk, after a plain press of what opens no menu.
+    pub fn note_no_menu(&self, pressed: NodeRef) {
+        let may_open = pressed.children > 0
+            || pressed.is_any(&["AXPopUpButton", "AXMenuButton", "AXComboBox"]);
+        if !may_open && self.doubt.is_none() && !self.options.shows_changes {
+            self.session.gate.is_outcome_known.set(true);
+        }
     }
 
     /// Keeps how the app looks, to compare with afterwards, and names the element to act on.
@@ -162,9 +205,12 @@ impl<'a> ActionRun<'a> {
             self.before = self
                 .options
                 .shows_changes
-                .then(|| changes::view(self.session, reading))
+                .then(|| Before::of(self.session, reading, self.began_ms))
                 .transpose()?;
-            LastObserved::record(self.session, reading)?;
+            // A look at the menus alone says nothing of the window.
+            if reading.window().is_some() || reading.tree.windows().next().is_none() {
+                LastObserved::record(self.session, reading)?;
+            }
             let behind = reading.window_behind().and_then(|window| window.window_id);
             self.after = Some(Target::window(reading.app.pid, behind));
         }
@@ -288,11 +334,13 @@ impl<'a> ActionRun<'a> {
     ) -> Result<Outcome> {
         let session = self.session;
         session.gate.end_turn();
+
         let acted = !session.gate.delivery().may_repeat();
         let changes = match self.before.as_ref().zip(self.after.as_ref()) {
             Some((before, target)) if acted => {
                 match changes::watch(session, before, target, self.reaction_ms) {
                     Ok((changes, settled)) => {
+                        session.gate.is_outcome_known.set(true);
                         settled.map_or(Ok(()), |settled| self.check_claim(&settled))?;
                         Some(changes)
                     }
@@ -322,7 +370,7 @@ impl<'a> ActionRun<'a> {
         Done {
             summary,
             element: self.subject,
-            complete: self.complete,
+            complete: self.complete.get(),
             details,
             changes,
             action: ActionReport::of(session),

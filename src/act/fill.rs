@@ -6,6 +6,7 @@ use super::effect::expect;
 use super::press;
 use super::typing::{self, Entry, Via};
 use crate::backends::contract::{FailureKind, Needs, Op};
+use crate::error::{Code, Retry};
 use crate::error::{Error, Result};
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
@@ -32,6 +33,7 @@ pub fn fill(run: &ActionRun, el: NodeRef, text: &str, via: Option<Via>) -> Resul
         text,
         before: el.value_text(),
         via: via.unwrap_or(Via::Value),
+        inserting: None,
         may_use_keys: via.is_none(),
         clear_first: false,
         after: &[],
@@ -39,6 +41,7 @@ pub fn fill(run: &ActionRun, el: NodeRef, text: &str, via: Option<Via>) -> Resul
     let is_number_field = el.is("AXIncrementor") && el.in_web();
     if !el.takes_text() {
         let value = setting(el, text)?;
+        require_in_range(run, el, &value)?;
         let typed = is_number_field.then(|| typing::enter(session, &field, &entry));
         return match typed {
             Some(Err(error)) if !error.refused(FailureKind::NotFocused) => Err(error),
@@ -47,7 +50,26 @@ pub fn fill(run: &ActionRun, el: NodeRef, text: &str, via: Option<Via>) -> Resul
                 read_back(session, field, entered.via, text)
             }
             Some(Ok(entered)) => judged(field, entered.via, entered.arrival, text),
-            _ => write(session, field, value),
+            _ => match write(session, field.clone(), value.clone()) {
+                Err(error)
+                    if error.refused(FailureKind::NotOffered)
+                        && el.offers("AXIncrement")
+                        && value.is_number() =>
+                {
+                    let act = |up| {
+                        session
+                            .gate
+                            .call(&press::perform(
+                                &field.afterwards(),
+                                if up { "AXIncrement" } else { "AXDecrement" },
+                            ))
+                            .map(drop)
+                    };
+                    step_to(session, &field, &value, act)?;
+                    read_back(session, field, Via::Value, text)
+                }
+                written => written,
+            },
         };
     }
     let entered = typing::enter(session, &field, &entry)?;
@@ -149,33 +171,65 @@ fn value_of(session: &Session, field: &GuardedElement) -> Result<Value> {
     Ok(session.gate.call(&reading)?.read_back().into())
 }
 
-/// A page's own number field may take up what was typed only when it is left, or take nothing but
-/// its arrow keys. One that has changed in some other way is left alone.
-fn coax(session: &Session, field: &GuardedElement, found: NodeRef, wanted: &Value) -> Result<()> {
-    let number = || Ok::<_, Error>(value_of(session, field)?.as_f64());
-    let moved_from = |old: Option<f64>| {
-        let waited = wait::poll(session, STEP_TIME, || {
-            Ok(Some(number()?).filter(|now| *now != old))
-        });
-        waited.map(|waited| waited.value.flatten())
-    };
-    let before = found.value.as_ref().and_then(Value::as_f64);
-    if number()? != before || before == wanted.as_f64() {
-        return Ok(());
+fn require_in_range(run: &ActionRun, el: NodeRef, value: &Value) -> Result<()> {
+    match el.range.zip(value.as_f64()) {
+        Some(((least, most), number)) if least < most && !(least..=most).contains(&number) => {
+            let now = el.value_string().unwrap_or_default();
+            let message = format!("{} takes {least} to {most}, and is at {now}", run.subject());
+            Err(Error::new(Code::NotActionable, message)
+                .hint("Give a number in that range.")
+                .retry(Retry::Never))
+        }
+        _ => Ok(()),
     }
-    typing::press_in(session, field, "tab")?;
-    let (None, Some(mut now), Some(wanted)) = (moved_from(before)?, before, wanted.as_f64()) else {
+}
+
+/// The field's number, once it is no longer `old`.
+fn moved_from(session: &Session, field: &GuardedElement, old: Option<f64>) -> Result<Option<f64>> {
+    let waited = wait::poll(session, STEP_TIME, || {
+        Ok(Some(value_of(session, field)?.as_f64()).filter(|now| *now != old))
+    });
+    waited.map(|waited| waited.value.flatten())
+}
+
+/// Takes steps up or down for as long as another would not pass the number.
+fn step_to(
+    session: &Session,
+    field: &GuardedElement,
+    wanted: &Value,
+    step: impl Fn(bool) -> Result<()>,
+) -> Result<()> {
+    let Some((mut now, wanted)) = value_of(session, field)?
+        .as_f64()
+        .zip(wanted.as_f64())
+        .filter(|(now, wanted)| now != wanted)
+    else {
         return Ok(());
     };
     for _ in 0..MOST_STEPS {
-        typing::press_in(session, field, if wanted > now { "up" } else { "down" })?;
-        match moved_from(Some(now))? {
-            // Another step of that size must not pass the number.
+        step(wanted > now)?;
+        match moved_from(session, field, Some(now))? {
             Some(next) if (wanted - next) / (next - now) > 0.999 => now = next,
             _ => break,
         }
     }
     Ok(())
+}
+
+/// A page's own number field may take up what was typed only when it is left, or take nothing but
+/// its arrow keys. One that has changed in some other way is left alone.
+fn coax(session: &Session, field: &GuardedElement, found: NodeRef, wanted: &Value) -> Result<()> {
+    let before = found.value.as_ref().and_then(Value::as_f64);
+    if value_of(session, field)?.as_f64() != before || before == wanted.as_f64() {
+        return Ok(());
+    }
+    typing::press_in(session, field, "tab")?;
+    match moved_from(session, field, before)? {
+        Some(_) => Ok(()),
+        None => step_to(session, field, wanted, |up| {
+            typing::press_in(session, field, if up { "up" } else { "down" })
+        }),
+    }
 }
 
 fn read_back(session: &Session, field: GuardedElement, via: Via, text: &str) -> Result<Filled> {
@@ -202,7 +256,7 @@ fn setting(el: NodeRef, text: &str) -> Result<Value> {
     };
     value.ok_or_else(|| {
         Error::usage(format!("a [{}] takes {example}", el.role_name()))
-            .hint("Give --text in that form.")
+            .hint("Give it in that form.")
     })
 }
 

@@ -79,10 +79,30 @@ impl Choice<'_> {
         run.resolver().find(&Picking(pick), timing)
     }
 
+    /// Without a walk of the window, which only the changes and the choice of a window need.
+    fn in_the_bar(&self, run: &ActionRun) -> Option<(Reading, Reached)> {
+        if run.options.shows_changes || run.reader.target.picks_windows() {
+            return None;
+        }
+        run.session.gate.take_turn().ok()?;
+        let locator = MenuLocator {
+            reader: &run.reader,
+            path: self.path,
+        };
+        let menus = locator
+            .look_at_menus()
+            .filter(|menus| !menus.has_open_menu())?;
+        let reached = locator.follow(&menus).ok()?;
+        Some((menus, reached))
+    }
+
     fn make(&mut self, run: &mut ActionRun) -> Result<MenuPath> {
         let (session, timing) = (run.session, run.options.timing());
         let wait = Wait::start(session, timing.timeout_ms);
-        let (mut screen, mut reached) = self.look(run, timing, |_| Ok(()))?;
+        let (mut screen, mut reached) = match self.in_the_bar(run) {
+            Some(seen) => seen,
+            None => self.look(run, timing, |_| Ok(()))?,
+        };
         // A menu acts on its app's main window, and apps disable theirs while another is in front.
         let behind = screen
             .window_behind()
@@ -151,6 +171,7 @@ impl Choice<'_> {
             self.check_length(&reached)?;
         }
         pointer::press(run, reached.item.el())?;
+        run.note_no_menu(reached.item.el());
         Ok(reached.path)
     }
 

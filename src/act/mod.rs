@@ -2,6 +2,7 @@
 
 pub mod activate;
 pub mod arrival;
+pub mod caret;
 pub mod changes;
 pub mod dialog;
 pub mod done;

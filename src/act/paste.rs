@@ -36,11 +36,9 @@ impl Drop for Borrowed<'_> {
             change_count: self.change_count,
         }];
         // It restores only over our own text, so a second try cannot do harm.
-        let restored = self
-            .session
-            .gate
-            .tidy(&restore)
-            .or_else(|_| self.session.gate.tidy(&restore));
+        let put_back = || self.session.gate.tidy(&restore)?.take::<bool>();
+        // The first try may have got as far as clearing it.
+        let restored = put_back().or_else(|error| put_back()?.then_some(true).ok_or(error));
         if let Err(error) = restored {
             self.session
                 .notes

@@ -6,6 +6,7 @@ use super::press::{self, Route, Stage};
 use crate::backends::contract::{Gesture, Modifier};
 use crate::error::Result;
 use crate::tree::NodeRef;
+use crate::tree::element::ElementKind;
 use crate::tree::element::GuardedElement;
 use crate::tree::role::Toggle;
 use serde_json::Value;
@@ -62,6 +63,7 @@ fn climb(
     let clicks_field = el.takes_text() && el.in_web() && run.is_in_front;
     let is_page_item = el.is("AXMenuItem") && el.lineage().any(NodeRef::is_page_menu);
     let stages: &[Stage] = match clicks_field || is_page_item {
+        _ if element.nature == ElementKind::Spot => &[Stage::Coordinate],
         true => &[Stage::FrameCenter, Stage::AxPress],
         false => &[Stage::AxPress, Stage::Coordinate],
     };

@@ -59,7 +59,7 @@ pub fn press(
             (Stage::AxPress, ElementKind::Field | ElementKind::SecureField) => &[Route::AxFocus],
             (Stage::AxPress, ElementKind::Row) if element.lacks("AXPress") => &[Route::AxSelect],
             (Stage::AxPress, ElementKind::Row) => &[Route::AxPress, Route::AxSelect],
-            (Stage::AxPress, ElementKind::Other) => &[Route::AxPress],
+            (Stage::AxPress, ElementKind::Other | ElementKind::Spot) => &[Route::AxPress],
             (Stage::AxConfirm, _) => &[Route::AxConfirm],
             (Stage::FrameCenter, _) => &[Route::FrameCenter],
             (Stage::Coordinate, _) => &[Route::CoordinateFallback],

@@ -19,9 +19,15 @@ impl ScrollArea<'_> {
         };
         let range = self.overflow(side) + self.overflow(side.opposite());
         // The bar's scale is known only if the content's far end was seen.
-        let has_scale = self.overflow(side) >= 1.0 && self.was_read_whole();
+        let has_scale = self.overflow(side) >= 1.0 && self.was_read_to(side);
         if let Some((bar, at)) = self.bar(side).filter(|_| has_scale && !by_wheel) {
-            match set_bar(session, bar, at + signed / range) {
+            // Without the rows above, what is left of the bar stands for what is left below.
+            let moved = if self.was_read_whole() {
+                signed / range
+            } else {
+                (1.0 - at) * points / self.overflow(side)
+            };
+            match set_bar(session, bar, at + moved) {
                 Err(error) if error.refused(FailureKind::NotOffered) => {}
                 moved => return moved,
             }

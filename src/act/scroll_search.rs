@@ -185,7 +185,7 @@ impl Sweep {
             }
         }
         // Rows that were read need not be passed a page at a time.
-        let read_ahead = if area.was_read_whole() {
+        let read_ahead = if area.was_read_to(side) {
             area.overflow(side)
         } else {
             0.0

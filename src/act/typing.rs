@@ -6,7 +6,9 @@ use super::effect::expect;
 use super::keys::Chord;
 use super::paste::Borrowed;
 use super::press::{get, set};
-use crate::backends::contract::{Apps, FailureKind, Modifier, Needs, Op, Receiver, Typing};
+use crate::backends::contract::{
+    Apps, FailureKind, KEY_GAP_MS, Modifier, Needs, Op, Receiver, Typing,
+};
 use crate::error::{Code, Error, Result};
 use crate::find::ref_table;
 use crate::read::apps;
@@ -20,7 +22,7 @@ use serde_json::Value;
 /// Longer texts are pasted, which is quicker and gives the focus less time to move.
 const LONGEST_TYPED: usize = 200;
 /// What one character is allowed to take, beside the pause after it.
-const MS_PER_CHARACTER: u64 = 8;
+const MS_PER_CHARACTER: u64 = 8 + KEY_GAP_MS;
 /// How long a field gets to show what it was given.
 pub const ARRIVAL: Timing = Timing::new(1500, 60);
 /// A paste gets longer, since one that lands after the wait takes the user's own clipboard.
@@ -46,8 +48,16 @@ pub struct Entry<'a> {
     pub may_use_keys: bool,
     /// Delete the old text before typing, instead of typing over it.
     pub clear_first: bool,
+    /// Put the text in place of the selection alone, after which the field is to hold this.
+    pub inserting: Option<&'a str>,
     /// Looks at the element, in the call that writes its value.
     pub after: &'a [Op],
+}
+
+impl Entry<'_> {
+    fn arrival(&self, held: &Value) -> Arrival {
+        Arrival::of(held, self.inserting.unwrap_or(self.text), self.before)
+    }
 }
 
 pub struct Entered {
@@ -59,7 +69,7 @@ pub struct Entered {
     pub after: Option<Answers>,
 }
 
-/// Replaces a field's text.
+/// Replaces a field's text, or its selection.
 pub fn enter(session: &Session, element: &GuardedElement, entry: &Entry) -> Result<Entered> {
     ref_table::note_edit(session, element);
     let field = Field { session, element };
@@ -121,10 +131,13 @@ pub fn submit(session: &Session, element: &GuardedElement) -> Result<()> {
 }
 
 pub fn press_in(session: &Session, element: &GuardedElement, key: &str) -> Result<()> {
+    press_chord_in(session, element, &Chord::new(&[], key))
+}
+
+pub fn press_chord_in(session: &Session, element: &GuardedElement, chord: &Chord) -> Result<()> {
     let element = &element.afterwards();
     let field = Field { session, element };
-    field.send(&[Chord::new(&[], key).press(field.receiver())], &[])?;
-    Ok(())
+    field.send(&[chord.press(field.receiver())], &[]).map(drop)
 }
 
 /// Types text in as many calls as the time limit on each needs. `send` gets each piece, and
@@ -190,7 +203,11 @@ impl Field<'_> {
     }
 
     fn write(&self, entry: &Entry) -> Result<Entered> {
-        let writing = set(self.element, "AXValue", entry.text.into());
+        let writing = set(
+            self.element,
+            entry.inserting.map_or("AXValue", |_| "AXSelectedText"),
+            entry.text.into(),
+        );
         let looking = [&self.looking(), entry.after].concat();
         // The guard is checked again after the focus, which gives the app a chance to change.
         let focusing = [&writing[..writing.len() - 1], &[Op::Focus], &writing].concat();
@@ -204,10 +221,13 @@ impl Field<'_> {
     }
 
     fn select_old_text(&self, entry: &Entry) -> Vec<Op> {
-        let select_all = Chord::new(&[Modifier::Cmd], "a");
+        let select_all = entry
+            .inserting
+            .is_none()
+            .then(|| Chord::new(&[Modifier::Cmd], "a"));
         let delete =
             (entry.clear_first || entry.text.is_empty()).then(|| Chord::new(&[], "delete"));
-        let chords = [select_all].into_iter().chain(delete);
+        let chords = select_all.into_iter().chain(delete);
         chords.map(|chord| chord.press(self.receiver())).collect()
     }
 
@@ -281,7 +301,9 @@ impl Field<'_> {
             return self.type_keys(entry);
         }
         let (apps, mut saved) = self.save_clipboard()?;
-        let already_there = Arrival::of(&saved.take()?, entry.text, None) != Arrival::Different;
+        let already_there =
+            Arrival::of(&saved.take()?, entry.inserting.unwrap_or(entry.text), None)
+                != Arrival::Different;
         let _clipboard = Borrowed::new(self.session, saved.take()?, entry.text)?;
         let mut keys = self.select_old_text(entry);
         keys.push(Chord::new(&[Modifier::Cmd], "v").press(self.receiver()));
@@ -308,7 +330,7 @@ impl Field<'_> {
         let first = answers.take::<Value>().unwrap_or_default();
         let mut entered = Entered {
             via,
-            arrival: Arrival::of(&first, entry.text, entry.before),
+            arrival: entry.arrival(&first),
             same,
             after: Some(answers),
         };
@@ -338,7 +360,7 @@ impl Field<'_> {
                 }
                 answers => answers?,
             };
-            entered.arrival = Arrival::of(&answers.take()?, entry.text, entry.before);
+            entered.arrival = entry.arrival(&answers.take()?);
             entered.same &= answers.take::<bool>()?;
             altered_reads += u32::from(matches!(
                 entered.arrival,

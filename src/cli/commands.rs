@@ -57,12 +57,32 @@ impl Leaf for Waits {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Logs {
+    #[command(subcommand)]
+    export: Option<Log>,
+    #[command(flatten)]
+    show: super::log::Show,
+}
+
+impl Leaf for Logs {
+    fn leaf(&self) -> &dyn Run {
+        match &self.export {
+            Some(_) if self.show.is_given() => &super::log::Misplaced,
+            Some(export) => export.leaf(),
+            None => &self.show,
+        }
+    }
+}
+
 groups! {
     Command {
         /// Show what an app has on screen, with a ref for each element
         Snapshot(snapshot::Snapshot) = "snapshot -i --app Finder",
         /// Show what changed since the last such call
         Diff(Group<Diff>) = "diff snapshot -i",
+        /// Search labels, values and identifiers, off screen too
+        Find(find::Find) = "find invoice --app Finder",
         /// Press an element, and show what changed
         Click(pointer::Click) = "click Delete --in \"Ann Lee\"",
         /// Open an element's context menu
@@ -72,7 +92,13 @@ groups! {
         /// Drag one element onto another
         Drag(pointer::Drag) = "drag budget.csv --to Archive --app Finder",
         /// Replace a field's text, and verify it
-        Fill(keyboard::Fill) = "fill Search --text lofi --submit",
+        Fill(keyboard::Fill) = "fill Search lofi --submit",
+        /// Insert text at the caret, or in place of a part
+        Type(edit::Type) = "type Note \"on Friday\" --replace \"on Monday\"",
+        /// Select a part of a text
+        SelectText(edit::SelectText) = "select-text Note \"on Monday\"",
+        /// Set a slider, a stepper, or a number, date or time field
+        Set(keyboard::Set) = "set Volume 40",
         /// Press keys in an app
         Press(keyboard::Press) = "press cmd+s --app TextEdit",
         /// Turn a switch on, unless it is on
@@ -85,6 +111,8 @@ groups! {
         Scroll(scroll::Scroll) = "scroll down --until Battery",
         /// Print the full text of an element or a window
         Read(read::Read) = "read Note --app Notes",
+        /// Wait until an element is as stated, or fail with what was seen
+        Expect(expect::Expect) = "expect Zoom --on",
         /// List or choose menu items
         Menu(Group<Menu>) = "menu click \"File > Export > PDF\"",
         /// Answer a Save or Open panel, or an alert
@@ -101,7 +129,9 @@ groups! {
         Apps(Group<Apps>) = "apps list",
         /// List windows
         Windows(Group<Windows>) = "windows list --app Finder",
-        /// Activate, move, resize, minimise or close a window
+        /// List displays
+        Displays(Group<Displays>) = "displays list",
+        /// Activate, move, resize, maximise, minimise or close a window
         Window(Group<Window>) = "window activate --app Finder",
         /// Wait for a time, or until something appears, goes or settles
         Wait(Waits) = "wait --text Done --text Error --timeout 10000",
@@ -121,6 +151,10 @@ groups! {
         Debug(Group<Debug>) = "debug bundle --active-window",
         /// Run a file of commands
         Scenario(Group<Scenario>) = "scenario run --file job.json",
+        /// Print or export what was done
+        Log(Logs) = "log --since 10m",
+        /// Remove this tool's old traces, bundles and scenario ledgers
+        Clean(crate::commands::clean::Clean) = "clean --older-than 30",
         /// Write or check a profile of screen points
         Profile(Group<Profile>) = "profile init --path profile.json",
         /// Serve these commands to an MCP client over stdin and stdout
@@ -180,6 +214,10 @@ groups! {
         /// List windows with their ids, titles and frames
         List(window::list::List) = "windows list --app Finder --on-screen-only",
     }
+    Displays {
+        /// List the displays with their frames and scales, the main one first
+        List(displays::List) = "displays list",
+    }
     Window {
         /// Bring an app or one of its windows to the front, starting the app if need be
         Activate(window::activate::Activate) = "window activate --app Terminal --wait-ms 1500",
@@ -187,6 +225,8 @@ groups! {
         Move(window::arrange::Move) = "window move --app Finder --x 0 --y 25",
         /// Resize a window
         Resize(window::arrange::Resize) = "window resize --app Finder --width 800 --height 600",
+        /// Make a window fill its display
+        Maximize(window::arrange::Maximize) = "window maximize --app Finder",
         /// Put a window in the Dock
         Minimize(window::arrange::Minimize) = "window minimize --active-window",
         /// Close a window
@@ -271,6 +311,10 @@ groups! {
     Scenario {
         /// Check every step of a scenario file, then run them in order until one fails
         Run(super::scenario::RunScenario) = "scenario run --file job.json --fixture demo --transcript",
+    }
+    Log {
+        /// Write the log as a scenario, or as a page
+        Export(super::log::Export) = "log export --scenario job.json --since 10m",
     }
     Profile {
         /// Write a profile for a 1440p display, to adjust to yours

@@ -2,11 +2,14 @@
 
 mod commands;
 pub mod completion;
+mod habits;
+mod log;
 pub mod mcp;
 #[cfg(test)]
 mod reference;
 mod rejection;
 pub mod scenario;
+mod short_forms;
 
 pub use rejection::Rejected;
 
@@ -24,7 +27,7 @@ use std::ffi::OsString;
     bin_name = "macos-agent",
     version,
     about = "See and operate Mac apps through the accessibility tree",
-    after_help = "Example:\n  macos-agent --fixture demo snapshot -i",
+    after_help = "Short forms:\n  fill WHAT TEXT, type [WHAT] TEXT, set WHAT VALUE, select WHAT OPTION, select-text WHAT TEXT,\n  drag WHAT WHAT, double-click WHAT, screenshot [PATH], wait @REF, help [COMMAND], --json\n\nExample:\n  macos-agent --fixture demo snapshot -i",
     disable_help_subcommand = true,
     arg_required_else_help = false,
     max_term_width = 100
@@ -67,8 +70,54 @@ pub enum Parsed {
     Help(String),
 }
 
-/// `args` begins with the program's name.
+/// `args` begins with the program's name. A short form is parsed as the long one.
 pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
+    let rejected = match parse_as_it_is(args.clone()) {
+        Err(rejected) if !rejected.is_final => rejected,
+        parsed => return parsed,
+    };
+    let Some(words) = words_of(&args) else {
+        return Err(rejected);
+    };
+    let tree = tree();
+    let given = short_forms::Line::new(&tree, &words, |_| false);
+    let long = given.clone().expanded(&tree).args(&tree);
+    let mut rejected = match long == given.args(&tree) {
+        true => rejected,
+        false => match parse_as_it_is(
+            args.iter()
+                .take(1)
+                .cloned()
+                .chain(long.into_iter().map(Into::into))
+                .collect(),
+        ) {
+            Err(rejected) => rejected,
+            parsed => return parsed,
+        },
+    };
+    if let Some(hint) = meant(&args) {
+        rejected
+            .error
+            .hints
+            .retain(|hint| !hint.to_string().starts_with("Did you mean"));
+        rejected.error.hints.insert(0, hint.into());
+    }
+    Err(rejected)
+}
+
+fn words_of(args: &[OsString]) -> Option<Vec<String>> {
+    args.iter()
+        .skip(1)
+        .map(|arg| arg.to_str().map(String::from))
+        .collect()
+}
+
+/// Advice for a command line in the words of another tool.
+pub fn meant(args: &[OsString]) -> Option<String> {
+    habits::meant(&tree(), &words_of(args)?).map(|line| format!("Run `{line}`."))
+}
+
+fn parse_as_it_is(args: Vec<OsString>) -> Result<Parsed, Rejected> {
     let mut root = Cli::command();
     let parsed = root
         .try_get_matches_from_mut(&args)
@@ -79,7 +128,10 @@ pub fn parse(args: Vec<OsString>) -> Result<Parsed, Rejected> {
         return Ok(Parsed::Help(help.to_string()));
     }
     if let Some(error) = rejection::flag_taken_for_text(&root, &args) {
-        return Err(Rejected::of(error, &args));
+        return Err(Rejected {
+            is_final: true,
+            ..Rejected::of(error, &args)
+        });
     }
     let (cli, mut matches) = parsed.map_err(|error| Rejected::new(&error, &args))?;
     let mut words = Vec::new();

@@ -15,6 +15,8 @@ use std::ffi::OsString;
 pub struct Rejected {
     pub error: Error,
     pub format: ErrorFormat,
+    /// No other reading of the line is tried.
+    pub(super) is_final: bool,
 }
 
 impl Rejected {
@@ -39,6 +41,7 @@ impl Rejected {
             || args.windows(2).any(|two| two == ["--error-format", "json"]);
         Self {
             error,
+            is_final: false,
             format: match wants_json {
                 true => ErrorFormat::Json,
                 false => ErrorFormat::Text,

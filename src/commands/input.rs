@@ -187,7 +187,13 @@ impl Type {
     fn type_into_front_app(&self, session: &Session, text: String) -> Result<()> {
         session.gate.take_turn()?;
         let apps = match session.gate.ask::<Apps>(Op::Apps) {
-            Err(error) if error.code == Code::BackendUnavailable => Apps::default(),
+            Err(error)
+                if error.is_unserved()
+                    || (error.code == Code::Timeout && !session.gate.router.checks_receivers()) =>
+            {
+                session.notes.add("the app in front went unchecked");
+                Apps::default()
+            }
             apps => apps?,
         };
         if apps.locked {

@@ -1,10 +1,11 @@
-//! `fill` and `press`.
+//! `fill`, `set` and `press`.
 
 use super::flags::values::TextFlags;
 use super::flags::verb::{VerbFlags, WhatFlags};
 use super::run::Act;
 use crate::act::activate::Front;
 use crate::act::arrival::Arrival;
+use crate::act::driver::ActionRun;
 use crate::act::keys::Chord;
 use crate::act::typing::{self, Via};
 use crate::act::{done, fill};
@@ -59,17 +60,8 @@ impl Act for Fill {
                 let text_verified = session.gate.delivery() == Delivery::Verified;
                 if self.submit {
                     run.allowing_doubt(fill::submit(run, el, &filled))?;
-                } else if text_verified {
-                    run.claim(
-                        Some("did not keep the text".into()),
-                        move |el| match Arrival::of(&el.value.clone().into(), &filled.text, None) {
-                            _ if el.value_cut => Some(true),
-                            Arrival::Exact => Some(true),
-                            Arrival::Reformatted if !el.takes_text() => Some(true),
-                            Arrival::Different | Arrival::Unreadable => Some(false),
-                            Arrival::Reformatted | Arrival::Extended => None,
-                        },
-                    );
+                } else {
+                    claim_kept(run, &filled);
                 }
                 if filled.via == Via::Value && !self.submit && el.takes_text() {
                     session
@@ -97,6 +89,57 @@ impl Act for Fill {
             Ok((format!("filled {} {how}", run.subject()), filled))
         })
     }
+}
+
+#[derive(Debug, Args)]
+pub struct Set {
+    #[command(flatten)]
+    what: WhatFlags,
+    /// A number, a date such as 2026-12-31, or a time such as 16:05
+    #[arg(long, allow_hyphen_values = true)]
+    value: String,
+    #[command(flatten)]
+    flags: VerbFlags,
+}
+
+#[derive(Default, Serialize)]
+struct Setting {
+    via: Option<Via>,
+}
+
+impl Act for Set {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Setting>(session)
+    }
+
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        self.flags.run(session, self.what.reference(), |run| {
+            let via = run.act_on(&self.what.locator(session, Purpose::Fill)?, |run, found| {
+                let filled = fill::fill(run, found.el(), &self.value, None)?;
+                claim_kept(run, &filled);
+                Ok(filled.via)
+            })?;
+            Ok((format!("set {}", run.subject()), Setting { via: Some(via) }))
+        })
+    }
+}
+
+/// Apps take a value back, so a verified one is looked at again once they have settled.
+fn claim_kept(run: &mut ActionRun, filled: &fill::Filled) {
+    if run.session.gate.delivery() != Delivery::Verified {
+        return;
+    }
+    let text = filled.text.clone();
+    run.claim(
+        Some("did not keep the text".into()),
+        move |el| match Arrival::of(&el.value.clone().into(), &text, None) {
+            _ if el.value_cut => Some(true),
+            Arrival::Exact => Some(true),
+            Arrival::Reformatted if !el.takes_text() => Some(true),
+            Arrival::Different | Arrival::Unreadable => Some(false),
+            Arrival::Reformatted | Arrival::Extended => None,
+        },
+    );
 }
 
 #[derive(Args)]

@@ -5,7 +5,6 @@ use super::flags::verb::VerbFlags;
 use super::run::{Act, Kind, Run};
 use crate::act::done;
 use crate::act::menus::choose_item;
-use crate::backends::contract::{ReadPlan, Roots};
 use crate::error::{Code, Error, Result};
 use crate::find::menu::{MenuLocator, Reached};
 use crate::output::{self, Outcome, Report};
@@ -52,24 +51,18 @@ impl Run for List {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let reader = Reader::new(session, self.target.resolve(session)?);
-        let mut screen = reader.read_as_it_is(&plan::front(Some(NEAR_THE_SCREEN)))?;
+        let locator = self.path.as_ref().map(|path| MenuLocator {
+            reader: &reader,
+            path,
+        });
+        let mut screen = match locator.as_ref().and_then(MenuLocator::look_at_menus) {
+            Some(menus) => menus,
+            None => reader.read_as_it_is(&plan::front(Some(NEAR_THE_SCREEN)))?,
+        };
         if self.path.is_none() && !screen.covers(Extent::Walk) && !screen.has_open_menu() {
-            screen = reader.read_as_it_is(&ReadPlan {
-                roots: Roots::Others,
-                ..plan::front(Some(NEAR_THE_SCREEN))
-            })?;
+            screen = reader.read_as_it_is(&plan::menus())?;
         }
-        let found = self
-            .path
-            .as_ref()
-            .map(|path| {
-                MenuLocator {
-                    reader: &reader,
-                    path,
-                }
-                .follow(&screen)
-            })
-            .transpose()?;
+        let found = locator.map(|locator| locator.follow(&screen)).transpose()?;
         let path = self.path.clone().unwrap_or_default();
         let items = match &found {
             Some(Reached {

@@ -1,7 +1,7 @@
 //! `click`, `right-click`, `hover` and `drag`.
 
 use super::flags::values;
-use super::flags::verb::{VerbFlags, WhatFlags};
+use super::flags::verb::VerbFlags;
 use super::run::Act;
 use crate::act::activate::Front;
 use crate::act::done;
@@ -11,6 +11,7 @@ use crate::act::keys::Modifiers;
 use crate::act::pointer::{self, pointable};
 use crate::act::press::{self, Route};
 use crate::backends::contract::{Button, FailureKind, Gesture, Modifier, Needs, Op, Pointer};
+use crate::commands::flags::place::{self, PlaceFlags, Point};
 use crate::error::{Code, Error, Result};
 use crate::find::Found;
 use crate::find::element::ElementLocator;
@@ -75,7 +76,7 @@ fn press_once(run: &mut ActionRun, found: &Found) -> Result<Route> {
 #[derive(Args)]
 pub struct Click {
     #[command(flatten)]
-    what: WhatFlags,
+    what: PlaceFlags,
     /// 2 for a double click
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::at_least_one::<u8>)]
     count: u8,
@@ -97,27 +98,26 @@ impl Act for Click {
     fn run(&self, session: &Session) -> Result<Outcome> {
         self.flags.run(session, self.what.reference(), |run| {
             let is_plain = self.count == 1 && self.mods.is_none() && !self.pointer;
-            let via = run.act_on(
-                &self.what.locator(session, Purpose::Press)?,
-                |run, found| {
-                    if is_plain {
-                        let via = match press_once(run, found)? {
-                            Route::FrameCenter | Route::CoordinateFallback => "pointer".into(),
-                            route => crate::output::word(&route),
-                        };
-                        return Ok(Via { via: Some(via) });
-                    }
-                    let (button, count) = (Button::Left, self.count);
-                    let modifiers = self.mods.clone().unwrap_or_default().0;
+            let locator = self.what.locator(session, Purpose::Press)?;
+            let via = if let Some(locator) = locator.filter(|_| is_plain) {
+                let via = match run.act_on_at_once(&locator, press_once)? {
+                    Route::FrameCenter | Route::CoordinateFallback => "pointer".into(),
+                    route => crate::output::word(&route),
+                };
+                Via { via: Some(via) }
+            } else {
+                let (button, count) = (Button::Left, self.count);
+                let modifiers = self.mods.clone().unwrap_or_default().0;
+                self.what.act_on(run, Purpose::Press, |run, found| {
                     gesture(
                         run,
                         found.el(),
                         Gesture::Click { button, count },
                         &modifiers,
                     )
-                },
-            )?;
-            Ok((format!("clicked {}", run.subject()), via))
+                })?
+            };
+            Ok((format!("clicked {}", self.what.subject(run)), via))
         })
     }
 }
@@ -125,7 +125,7 @@ impl Act for Click {
 #[derive(Args)]
 pub struct RightClick {
     #[command(flatten)]
-    what: WhatFlags,
+    what: PlaceFlags,
     /// Click with the real pointer, for an element that ignores AXShowMenu
     #[arg(long)]
     pointer: bool,
@@ -140,26 +140,23 @@ impl Act for RightClick {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         self.flags.run(session, self.what.reference(), |run| {
-            let via = run.act_on(
-                &self.what.locator(session, Purpose::Point)?,
-                |run, found| {
-                    if found.el().offers("AXShowMenu") && !self.pointer {
-                        match session
-                            .gate
-                            .call(&press::perform(&found.element(), "AXShowMenu"))
-                        {
-                            Err(error) if error.refused(FailureKind::NotOffered) => {}
-                            shown => {
-                                let via = Some("ax-show-menu".into());
-                                return run.allowing_doubt(shown).map(|_| Via { via });
-                            }
+            let via = self.what.act_on(run, Purpose::Point, |run, found| {
+                if found.el().offers("AXShowMenu") && !self.pointer && self.what.at.is_none() {
+                    match session
+                        .gate
+                        .call(&press::perform(&found.element(), "AXShowMenu"))
+                    {
+                        Err(error) if error.refused(FailureKind::NotOffered) => {}
+                        shown => {
+                            let via = Some("ax-show-menu".into());
+                            return run.allowing_doubt(shown).map(|_| Via { via });
                         }
                     }
-                    let (button, count) = (Button::Right, 1);
-                    gesture(run, found.el(), Gesture::Click { button, count }, &[])
-                },
-            )?;
-            Ok((format!("right-clicked {}", run.subject()), via))
+                }
+                let (button, count) = (Button::Right, 1);
+                gesture(run, found.el(), Gesture::Click { button, count }, &[])
+            })?;
+            Ok((format!("right-clicked {}", self.what.subject(run)), via))
         })
     }
 }
@@ -167,7 +164,7 @@ impl Act for RightClick {
 #[derive(Args)]
 pub struct Hover {
     #[command(flatten)]
-    what: WhatFlags,
+    what: PlaceFlags,
     #[command(flatten)]
     flags: VerbFlags,
 }
@@ -179,11 +176,10 @@ impl Act for Hover {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         self.flags.run(session, self.what.reference(), |run| {
-            let via = run.act_on(
-                &self.what.locator(session, Purpose::Point)?,
-                |run, found| gesture(run, found.el(), Gesture::Move, &[]),
-            )?;
-            Ok((format!("hovered over {}", run.subject()), via))
+            let via = self.what.act_on(run, Purpose::Point, |run, found| {
+                gesture(run, found.el(), Gesture::Move, &[])
+            })?;
+            Ok((format!("hovered over {}", self.what.subject(run)), via))
         })
     }
 }
@@ -191,10 +187,17 @@ impl Act for Hover {
 #[derive(Args)]
 pub struct Drag {
     #[command(flatten)]
-    what: WhatFlags,
+    what: PlaceFlags,
     /// Where to drop it: a label in the same window, or a ref in any
-    #[arg(long, value_name = "WHAT", value_parser = LabelOrRef::parse)]
-    to: LabelOrRef,
+    #[arg(long, value_name = "WHAT", value_parser = LabelOrRef::parse, group = "end")]
+    #[arg(required_unless_present_any = ["to_point", "by"])]
+    to: Option<LabelOrRef>,
+    /// Drop it at this point of the app's window
+    #[arg(long, value_name = "X,Y", value_parser = place::point, allow_hyphen_values = true, group = "end")]
+    to_point: Option<Point>,
+    /// Drop it this many points away
+    #[arg(long, value_name = "DX,DY", value_parser = place::point, allow_hyphen_values = true, group = "end")]
+    by: Option<Point>,
     #[command(flatten)]
     flags: VerbFlags,
 }
@@ -206,7 +209,7 @@ impl Act for Drag {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         self.flags.run(session, self.what.reference(), |run| {
-            let onto = run.act_on(&self.what.locator(session, Purpose::Point)?, |run, from| {
+            let onto = self.what.act_on(run, Purpose::Point, |run, from| {
                 let (to, name) = self.destination(run, from)?;
                 let from = pointable(from.el());
                 let front = Front::from(&from);
@@ -223,7 +226,10 @@ impl Act for Drag {
                 run.allowing_doubt(dragged).map(|_| name)
             })?;
             let via = Some("pointer".into());
-            Ok((format!("dragged {} to {onto}", run.subject()), Via { via }))
+            Ok((
+                format!("dragged {} to {onto}", self.what.subject(run)),
+                Via { via },
+            ))
         })
     }
 }
@@ -232,15 +238,32 @@ impl Drag {
     /// The element to drop on, which must be on screen together with what is dragged.
     fn destination(&self, run: &ActionRun, from: &Found) -> Result<(GuardedElement, String)> {
         let session = run.session;
+        let Some(what) = &self.to else {
+            let start = self
+                .what
+                .at
+                .or(from.el().visible_frame().map(|frame| frame.middle()))
+                .unwrap_or_default();
+            let (x, y) = self
+                .by
+                .map(|(dx, dy)| (start.0 + dx, start.1 + dy))
+                .or(self.to_point)
+                .unwrap_or(start);
+            let window = from
+                .reading
+                .tree
+                .at(place::window_at(&from.reading, (x, y))?);
+            return Ok((GuardedElement::spot(window, (x, y)), format!("{x},{y}")));
+        };
         let elsewhere;
-        let (reading, at) = match self.to.reference() {
+        let (reading, at) = match what.reference() {
             Some(reference) => {
                 elsewhere =
                     StoredRef::load(session, reference, &Target::default())?.find(session)?;
                 (&elsewhere.0, elsewhere.1)
             }
             None => {
-                let wanted = ElementLocator::new(session, &self.to, Purpose::Point)?;
+                let wanted = ElementLocator::new(session, what, Purpose::Point)?;
                 let at = wanted.pick(&from.reading, &wanted.plan());
                 (
                     &from.reading,
@@ -260,7 +283,8 @@ impl Drag {
         }
         let mut end = pointable(to);
         // A page's sortable list makes room only once the pointer is past the middle of an item.
-        let is_same_list = std::ptr::eq(reading, &from.reading)
+        let is_same_list = !to.is_recognised()
+            && std::ptr::eq(reading, &from.reading)
             && to.in_web()
             && list_of(to).is_some()
             && list_of(to) == list_of(from.el());

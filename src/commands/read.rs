@@ -6,6 +6,7 @@ use super::run::{Kind, Run};
 use crate::act::driver::Options;
 use crate::act::press::LONGEST_VALUE;
 use crate::backends::contract::ReadPlan;
+use crate::commands::flags::portion::Portion;
 use crate::error::{Code, Error, Result};
 use crate::find::refs;
 use crate::find::resolver::Resolver;
@@ -19,6 +20,7 @@ use crate::tree::matching::{LabelOrRef, Purpose};
 use crate::tree::reading::Reading;
 use crate::tree::{NodeRef, surface};
 use crate::view::NodeLine;
+use crate::view::prose;
 use clap::Args;
 use serde::Serialize;
 
@@ -29,6 +31,11 @@ pub struct Read {
     what: Option<LabelOrRef>,
     #[command(flatten)]
     scope: ScopeFlags,
+    /// Print a table as rows of tab-separated cells
+    #[arg(long)]
+    table: bool,
+    #[command(flatten)]
+    portion: Portion,
     /// How long to wait for the element [default: 5000]
     #[arg(long, value_name = "MS")]
     timeout: Option<u64>,
@@ -36,13 +43,19 @@ pub struct Read {
     target: TargetFlags,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Text {
     #[serde(skip_serializing_if = "Option::is_none")]
     element: Option<NodeLine>,
     /// The texts in reading order, joined by line breaks.
     text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<Vec<Vec<String>>>,
     complete: bool,
+    /// How many characters or rows follow.
+    omitted: usize,
+    #[serde(skip)]
+    note: Option<String>,
     #[serde(skip)]
     parts: Vec<String>,
 }
@@ -63,10 +76,7 @@ impl Run for Read {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let by_ref = [&self.what, &self.scope.within]
-            .into_iter()
-            .flatten()
-            .find_map(LabelOrRef::reference);
+        let by_ref = self.scope.reference(self.what.as_ref());
         let target = refs::target(session, by_ref, self.target.resolve(session)?)?;
         let reader = Reader::acting(session, target);
         let whole = ReadPlan {
@@ -80,7 +90,7 @@ impl Run for Read {
             };
             let reading = reader.read(&plan)?.with_window()?;
             reading.require_one_window()?;
-            return Text::new(None, &reading, &surface::main_roots(&reading)).outcome();
+            return self.report(None, &reading, &surface::main_roots(&reading));
         };
         let timing = Options {
             timeout_ms: self.timeout,
@@ -97,8 +107,17 @@ impl Run for Read {
             );
             return Err(Error::new(Code::NotActionable, message));
         }
+        // A table is often named by the heading before it.
+        let after = el
+            .lineage()
+            .take(2)
+            .filter_map(NodeRef::next)
+            .find_map(prose::table);
+        let el = after
+            .filter(|_| self.table && (el.is_text() || el.is("AXHeading")))
+            .unwrap_or(el);
         if el.is_whole(Extent::Texts) {
-            return Text::new(Some(line), &reading, &[el]).outcome();
+            return self.report(Some(line), &reading, &[el]);
         }
         let (reading, at) = reader.read_below(el, whole)?.ok_or_else(|| {
             Error::new(
@@ -107,70 +126,91 @@ impl Run for Read {
             )
             .hint("Read it again.")
         })?;
-        Text::new(Some(line), &reading, &[reading.tree.at(at)]).outcome()
+        self.report(Some(line), &reading, &[reading.tree.at(at)])
     }
 }
 
-impl Text {
-    fn new(element: Option<NodeLine>, reading: &Reading, roots: &[NodeRef]) -> Self {
-        let mut parts: Vec<String> = Vec::new();
-        let mut skip_to = 0;
-        for el in roots.iter().flat_map(|root| root.subtree()) {
-            if el.at < skip_to || el.is_window() {
-                continue;
-            }
-            let value = match el.switch_state() {
-                Some(state) => Some(state.word().into()),
-                None if el.shown_value().is_some() => el.shown_value().map(Into::into),
-                None => el.value_string().filter(|_| {
-                    el.is_input()
-                        || el.is_text()
-                        || (el.is_control() && el.value_text().is_some())
-                        || el.is_any(&["AXProgressIndicator", "AXLevelIndicator"])
-                }),
-            };
-            let is_asked_for = element.is_some() && roots.contains(&el);
-            let has_text = |inner: NodeRef| inner.words().is_some();
-            let name = el.own_name().filter(|_| match value {
-                Some(_) => !el.is_text() && (!is_asked_for || !el.is_input()),
-                None => {
-                    !(el.descendants().take(8).any(has_text) || (is_asked_for && el.takes_text()))
-                }
-            });
-            let said = name
-                .map(String::from)
-                .into_iter()
-                .chain(value.map(String::from));
-            let before = parts.len();
-            parts.extend(said.filter(|text| !text::is_blank(text)));
-            // What is inside a field or a text only says its words again.
-            if el.is_closed_menu()
-                || el.is_repeat()
-                || (parts.len() > before && (el.takes_text() || el.is_text()))
-            {
-                skip_to = el.span().end;
-            }
-        }
+impl Read {
+    fn report(
+        &self,
+        element: Option<NodeLine>,
+        reading: &Reading,
+        roots: &[NodeRef],
+    ) -> Result<Outcome> {
         let all = roots.iter().flat_map(|root| root.subtree());
-        Self {
+        let complete = reading.tree.shortfall(all, Extent::Texts).is_none();
+        let mut read = Text {
             element,
-            text: parts.join("\n"),
-            complete: reading.tree.shortfall(all, Extent::Texts).is_none(),
-            parts,
+            complete,
+            ..Text::default()
+        };
+        if self.table {
+            let table = roots
+                .iter()
+                .find_map(|root| prose::table(*root))
+                .ok_or_else(|| no_table(&read, roots))?;
+            let mut rows = prose::rows(table);
+            read.omitted = self.portion.keep(&mut rows, 0, |row| tsv(row).len() + 1);
+            read.note = self.portion.note(rows.len(), read.omitted, "rows");
+            read.text = output::lines(rows.iter().map(|row| tsv(row)));
+            read.rows = Some(rows);
+            return read.outcome();
         }
+        let parts = prose::parts(roots, read.element.is_some());
+        // `None` stands between two parts.
+        let with_break = |part: &String| Vec::from_iter(part.chars().map(Some).chain([None]));
+        let mut characters = Vec::from_iter(parts.iter().flat_map(with_break));
+        characters.pop();
+        let printed =
+            |c: &Option<char>| c.map_or(3, |c| text::quote(c.encode_utf8(&mut [0; 4])).len() - 2);
+        read.omitted = self.portion.keep(&mut characters, 2, printed);
+        read.note = self
+            .portion
+            .note(characters.len(), read.omitted, "characters");
+        read.parts = characters
+            .split(Option::is_none)
+            .map(|part| part.iter().flatten().collect())
+            .collect();
+        read.text = read.parts.join("\n");
+        read.outcome()
     }
+}
+
+fn tsv(row: &[String]) -> String {
+    Vec::from_iter(row.iter().map(output::cell)).join("\t")
+}
+
+fn no_table(read: &Text, roots: &[NodeRef]) -> Error {
+    let name = read
+        .element
+        .as_ref()
+        .map_or("the window".into(), NodeLine::name);
+    let tables = roots
+        .iter()
+        .flat_map(|root| root.subtree())
+        .filter(|el| el.is_list())
+        .count();
+    let message = match tables {
+        0 | 1 => format!("{name} is no table with rows, and holds none"),
+        _ => format!("{name} is no table, and holds {tables} tables or lists"),
+    };
+    Error::new(Code::NotActionable, message)
+        .hint("Drop --table to read its text, or name a table from `macos-agent snapshot`.")
 }
 
 impl Report for Text {
     fn text(&self) -> String {
-        let none = self.parts.is_empty().then(|| text::quote(""));
-        let partial = (!self.complete).then(|| "note: only part of the text could be read".into());
-        output::lines(
-            self.parts
-                .iter()
-                .map(|part| text::quote(part))
-                .chain(none)
-                .chain(partial),
-        )
+        let body = match self.rows {
+            Some(_) => self.text.clone(),
+            None => output::lines(self.parts.iter().map(|part| text::quote(part))),
+        };
+        let partial = (!self.complete).then_some("only part of the text could be read");
+        let notes = self
+            .note
+            .as_deref()
+            .into_iter()
+            .chain(partial)
+            .map(|note| format!("note: {note}"));
+        output::lines([body].into_iter().chain(notes))
     }
 }

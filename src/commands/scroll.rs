@@ -1,10 +1,14 @@
 //! `scroll`.
 
+use std::cell::Cell;
+
 use super::flags::values;
 use super::flags::verb::VerbFlags;
 use super::run::Act;
 use crate::act::done;
 use crate::act::driver::{ActionRun, STRETCHED_TIMEOUT_MS};
+use crate::backends::contract::Gesture;
+use crate::commands::flags::place::{self, Point};
 use crate::error::{Code, Error, Result};
 use crate::find::element::ElementLocator;
 use crate::find::{Found, refs};
@@ -52,6 +56,9 @@ pub struct Scroll {
     /// Go on until this text is on screen
     #[arg(long, value_name = "TEXT", value_parser = values::not_blank)]
     until: Option<String>,
+    /// Turn the wheel over this point of the app's window
+    #[arg(long, value_name = "X,Y", value_parser = place::point, allow_hyphen_values = true, conflicts_with_all = ["within", "until"])]
+    at: Option<Point>,
     #[command(flatten)]
     flags: VerbFlags,
 }
@@ -69,6 +76,31 @@ struct Scrolled {
     found: Option<NodeLine>,
 }
 
+impl Scroll {
+    /// Where there is no tree, a page is most of the window.
+    fn turn_the_wheel(&self, run: &mut ActionRun, (x, y): Point) -> Result<(String, Scrolled)> {
+        let window = place::aim_at(run, (x, y))?;
+        let frame = window.el().frame.unwrap_or_default();
+        let far = |side: f64| (side * 0.8 * f64::from(self.pages.unwrap_or(1))) as i32;
+        let (dx, dy) = match self.direction {
+            Direction::Up => (0, -far(frame.height)),
+            Direction::Down => (0, far(frame.height)),
+            Direction::Left => (-far(frame.width), 0),
+            Direction::Right => (far(frame.width), 0),
+        };
+        crate::act::pointer::gesture(run, window.el(), Gesture::Scroll { dx, dy }, &[])?;
+        let scrolled = Scrolled {
+            direction: self.direction,
+            unseen: true,
+            ..Scrolled::default()
+        };
+        Ok((
+            format!("turned the wheel {} over {x},{y}", word(&self.direction)),
+            scrolled,
+        ))
+    }
+}
+
 impl Act for Scroll {
     fn dry_run(&self, session: &Session) -> Result<Outcome> {
         done::dry_run::<Scrolled>(session)
@@ -77,6 +109,9 @@ impl Act for Scroll {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let by_ref = self.within.as_ref().and_then(LabelOrRef::reference);
         self.flags.run(session, by_ref, |run| {
+            if let Some(point) = self.at {
+                return self.turn_the_wheel(run, point);
+            }
             let start = self.find_area(run)?;
             run.about_to_act(&start.reading, Some(start.at))?;
             let scrolled = self.scroll(run, start)?;
@@ -213,7 +248,9 @@ impl Scroll {
             } else {
                 MOVING
             };
+            let is_in_sight = Cell::new(true);
             let moved = run.resolver().until(timing, |reading| {
+                is_in_sight.set(reading.same_as(area.el).is_some());
                 // Where the wheel went on to the page, the box may have left the screen.
                 let area = reading.same_as(area.el)?.lineage().find_map(|up| {
                     ScrollArea::new(up)
@@ -226,6 +263,11 @@ impl Scroll {
                     (now, scrolled.pages) = (Found { reading, at }, scrolled.pages + 1)
                 }
 
+                // What was not read again may well have moved, so it is not scrolled a second time.
+                None if !by_wheel && !is_in_sight.get() && area.bar(side).is_some() => {
+                    scrolled.unseen = scrolled.pages == 0;
+                    return Ok(scrolled);
+                }
                 None if !by_wheel
                     && area.bar(side).is_some()
                     && !area.is_at_end(side, &visibilities) =>

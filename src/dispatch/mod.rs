@@ -1,6 +1,8 @@
 //! The one dispatch, shared by the command line, scenario steps and MCP calls.
 
 pub mod idempotency;
+pub mod log;
+mod policy_file;
 pub mod seal;
 pub mod secrets;
 pub mod trace;
@@ -56,6 +58,11 @@ fn dispatch_within(
         Ok(setup) => Session::new(process, setup),
         Err(error) => return traced(None, Err(error)),
     };
+    match policy_file::load(&invocation.global.policy) {
+        Ok(Some(policy)) => drop(session.gate.policy.set(policy)),
+        Ok(None) => {}
+        Err(error) => return traced(None, Err(error)),
+    }
     if trace.is_some()
         || outer.is_some_and(|(outer, _)| outer.gate.router.records.borrow().is_some())
     {
@@ -77,7 +84,9 @@ fn dispatch_within(
 
 fn run_unless_repeated(session: &Session, invocation: &Invocation) -> Result<Outcome> {
     let run = || {
-        let ended = run_with_retries(session, invocation);
+        let ended = log::around(session, invocation, || {
+            run_with_retries(session, invocation)
+        });
         if !session.gate.delivery().may_repeat() {
             freshness::note_action(session);
             if invocation.runner().kind() == Kind::Action {

@@ -79,11 +79,17 @@ impl Seal {
     }
 }
 
+/// The flags with a default that the first scheme never saw.
+const SINCE_THE_FIRST: [&str; 4] = ["ocr", "urls", "offset", "table"];
+
 /// A command's flags, whatever their order and spelling.
 fn flags(command: &Invocation, scheme: Scheme) -> Value {
     let matches = &command.matches;
     let counts = |id: &&str| match scheme {
         _ if matches.try_get_many::<clap::Id>(id).is_ok() => false,
+        Scheme::First if SINCE_THE_FIRST.contains(id) => {
+            !command.defaults.iter().any(|left| left == id)
+        }
         Scheme::First => !NO_PART_OF_THE_ACTION[..FIRST_LEFT_OUT].contains(id),
         Scheme::Current => {
             !NO_PART_OF_THE_ACTION.contains(id) && !command.defaults.iter().any(|left| left == id)

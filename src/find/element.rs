@@ -12,6 +12,7 @@ use crate::session::Session;
 use crate::text;
 use crate::tree::matching::{self, LabelOrRef, Purpose, Query};
 use crate::tree::reading::Reading;
+use crate::tree::reference::Ref;
 use crate::tree::role::RoleFilter;
 use crate::tree::visibility::{self, Visibility};
 use crate::tree::within::within;
@@ -70,6 +71,14 @@ impl<'a> ElementLocator<'a> {
 
     pub fn is_ref(&self) -> bool {
         matches!(self.name, Name::Ref(_))
+    }
+
+    /// The ref, if nothing narrows it.
+    pub fn sole_ref(&self) -> Option<&StoredRef> {
+        match (&self.name, &self.role, &self.within) {
+            (Name::Ref(known), None, None) => Some(known),
+            _ => None,
+        }
     }
 
     /// Where the element must be to be acted on.
@@ -156,9 +165,23 @@ impl<'a> ElementLocator<'a> {
                     purpose: self.purpose,
                     role: role.as_ref(),
                 };
-                Ok(query.best(narrow(query.candidates(all()))))
+                let named = query.best(narrow(query.candidates(all())));
+                let fits = |el: &NodeRef| {
+                    matching::has_identifier(*el, label)
+                        && role.as_ref().is_none_or(|role| role.accepts(*el))
+                };
+                Ok(if named.is_empty() && label.starts_with('#') {
+                    narrow(all().filter(fits).collect())
+                } else {
+                    named
+                })
             }
         }
+    }
+
+    /// Every best match that is shown, whatever lies over it.
+    pub fn all<'r>(&self, reading: &'r Reading) -> Result<Vec<NodeRef<'r>>> {
+        self.matches(reading, &surface::everything_shown(reading), |_| true)
     }
 
     /// The ref of a row will do for the one switch or field in it.
@@ -205,6 +228,18 @@ impl Locator for ElementLocator<'_> {
             }
             _ => return Err(ambiguous(self.session, reading, &self.what, &found).into()),
         };
+        // Nothing but its place tells one recognised text from another, and places change.
+        if self.is_ref() && el.is_recognised() && self.purpose != Purpose::Read {
+            let is_alike = matching::is_named(el.says().unwrap_or_default());
+            let alike = Vec::from_iter(
+                reading
+                    .elements()
+                    .filter(|other| other.is_recognised() && is_alike(other)),
+            );
+            if alike.len() > 1 {
+                return Err(ambiguous(self.session, reading, &self.what, &alike).into());
+            }
+        }
         if let Some((_, kind)) = self.purpose.demands().filter(|(suits, _)| !suits(el)) {
             let message = format!("{} is a [{}], not {kind}", self.what, el.role_name());
             return Err(Error::new(Code::NotActionable, message).hint(LOOK).into());
@@ -237,7 +272,10 @@ impl Locator for ElementLocator<'_> {
 
     /// A ref that is not found is stale, unless an action has only just happened.
     fn may_appear(&self) -> bool {
-        !self.is_ref() || freshness::freshness_left_ms(self.session) > 0
+        match &self.name {
+            Name::Ref(_) => freshness::freshness_left_ms(self.session) > 0,
+            Name::Label(label) => Ref::without_its_sign(label).is_none(),
+        }
     }
 
     fn explain(&self, reading: &Reading, miss: Miss) -> Error {
@@ -320,8 +358,21 @@ impl Locator for ElementLocator<'_> {
                 text::list(&others, 5)
             )
         }));
-        error.hint(LOOK)
+        let is_bare =
+            !reading.tree.has_recognised_text && reading.window().is_some_and(shows_nothing);
+        error.hint(LOOK).hints(is_bare.then_some(TRY_OCR))
     }
+}
+
+pub const TRY_OCR: &str =
+    "The window tells accessibility nothing. Add --ocr to recognise its text.";
+
+/// It has no more than its title and the buttons of its title bar.
+pub fn shows_nothing(window: NodeRef) -> bool {
+    window.descendants().all(|el| {
+        el.says().is_none_or(|said| Some(said) == window.own_name())
+            && (!el.is_control() || el.subrole.is_some())
+    })
 }
 
 fn behind(what: &LabelOrRef, blocker: NodeRef) -> Error {
@@ -357,6 +408,15 @@ const LOOK: Hint = Hint::with("Run {} to see the labels and refs.", &[Advice::Co
 
 fn ambiguous(session: &Session, reading: &Reading, what: &LabelOrRef, found: &[NodeRef]) -> Error {
     let message = format!("{what} matches {} elements", found.len());
+    if found.iter().all(|el| el.is_recognised()) {
+        let places = found
+            .iter()
+            .filter_map(|el| el.frame)
+            .map(|frame| frame.middle())
+            .map(|(x, y)| format!("--at {x:.0},{y:.0}"));
+        let places = Vec::from_iter(places.take(8)).join(" or ");
+        return Error::new(Code::Ambiguous, message).hint(format!("Choose one with {places}."));
+    }
     Error::new(Code::Ambiguous, message)
         .hint("Choose one by its ref, or narrow with --in or --role.")
         .hints(refs::offer(session, reading, found).unwrap_or_default())

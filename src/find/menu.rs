@@ -1,9 +1,9 @@
 //! The locator of a menu path.
 
 use super::{Found, refs};
-use crate::backends::contract::{ReadPlan, Roots};
 use crate::error::{Code, Error, Result};
-use crate::read::plan::{self, NEAR_THE_SCREEN};
+use crate::read::last_observed::LastObserved;
+use crate::read::plan::{self};
 use crate::read::reader::Reader;
 use crate::session::Session;
 use crate::text;
@@ -40,6 +40,15 @@ pub struct MenuLocator<'a> {
 }
 
 impl MenuLocator<'_> {
+    /// The menus alone, if the path begins there and no menu can be open in the window.
+    pub fn look_at_menus(&self) -> Option<Reading> {
+        let session = self.reader.session;
+        let menus = self.reader.read_as_it_is(&plan::menus()).ok()?;
+        let items = menus::first_items(&menus, self.path.0.first().map(String::as_str)).0;
+        let begins_there = !menus::step(&items, &self.path.0).0.is_empty();
+        (begins_there && !LastObserved::may_hide_blocker(session, menus.app.pid)).then_some(menus)
+    }
+
     pub fn follow(&self, screen: &Reading) -> Result<Reached> {
         let (session, labels) = (self.reader.session, &self.path.0[..]);
         let label = labels.first().map_or("", String::as_str);
@@ -47,11 +56,7 @@ impl MenuLocator<'_> {
         let (found, mut used) = menus::step(&items, labels);
         if found.is_empty() && !screen.covers(Extent::Walk) && screen.window().is_some() {
             // A slow window has used up the time, so the menus are read by themselves.
-            let menus = ReadPlan {
-                roots: Roots::Others,
-                ..plan::front(Some(NEAR_THE_SCREEN))
-            };
-            return self.follow(&self.reader.read_as_it_is(&menus)?);
+            return self.follow(&self.reader.read_as_it_is(&plan::menus())?);
         }
         let first = sole(session, screen, &found, label, place)?;
         let first = first.ok_or_else(|| absent(screen, menus::no_item(&items, label, place)))?;

@@ -10,7 +10,9 @@ pub mod refs;
 pub mod resolver;
 pub mod scope;
 pub mod selector;
+pub mod shortcut;
 
+use crate::error::Error;
 use crate::session::gate::Aim;
 use crate::tree::NodeRef;
 use crate::tree::element::GuardedElement;
@@ -23,6 +25,7 @@ pub fn aim(reading: &Reading, at: Option<usize>) -> Aim {
     let window = el.map(NodeRef::root).or(reading.window());
     Aim {
         is_field: el.is_some_and(NodeRef::takes_text),
+        label: el.and_then(NodeRef::label).map(String::from),
         element: el.map(|el| NodeLine::new(el, None, 0, false).name()),
         ..Aim::app(&reading.app, window.and_then(|window| window.window_id))
     }
@@ -42,4 +45,9 @@ impl Found {
     pub fn element(&self) -> GuardedElement {
         GuardedElement::new(self.el())
     }
+}
+
+pub fn never_gone() -> Error {
+    Error::usage("recognition can miss a text, so it cannot show that one is gone")
+        .hint("Wait for the text that comes next.")
 }

@@ -15,6 +15,7 @@ const MOST_SIBLINGS: u32 = 24;
 const MOST_NODES: u32 = 2000;
 const ONLY_IN_VIEW: Viewport = Viewport {
     rows: 0,
+    rows_after: None,
     each: 0,
     total: 0,
 };

@@ -4,6 +4,7 @@ use crate::backends::contract::{App, Guard};
 use crate::error::Result;
 use crate::session::Session;
 use crate::session::store::Stored;
+use crate::tree::element::ElementKind;
 use crate::tree::element::GuardedElement;
 use crate::tree::identity::{IdentityIndex, Loss, RefRecord};
 use crate::tree::reading::Reading;
@@ -12,6 +13,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 const FILE: &str = "refs";
+/// An app with more refs than this gets a file of its own, so that commands in other apps do not load them.
+const MOST_SHARED: usize = 100;
+const MOST_APART: usize = 16;
 #[derive(Serialize, Deserialize)]
 struct Entry {
     seen: RefRecord,
@@ -28,6 +32,9 @@ struct Table {
     last: u64,
     apps: BTreeMap<i32, App>,
     entries: BTreeMap<Ref, Entry>,
+    /// The apps that have a file of their own, the latest last, with their first and last ref.
+    #[serde(default)]
+    apart: Vec<(i32, Ref, Ref)>,
 }
 
 impl Stored for Table {}
@@ -50,7 +57,11 @@ impl Table {
     ) -> Result<HashMap<usize, Ref>> {
         let pid = reading.app.pid;
         let wanted = &wanted[..wanted.len().min(MOST_REFS)];
-        let ours = |entry: &Entry| entry.seen.element.pid() == pid;
+        // A read without recognition says nothing about recognised text.
+        let can_show = |element: &GuardedElement| {
+            element.nature != ElementKind::Spot || reading.tree.has_recognised_text
+        };
+        let ours = |entry: &Entry| entry.seen.element.pid() == pid && can_show(&entry.seen.element);
         let known = self.entries.values().filter(|entry| ours(entry));
         let index = IdentityIndex::new(reading, known.map(|entry| &entry.seen), wanted);
         let mut named: HashMap<usize, Ref> = HashMap::new();
@@ -129,6 +140,45 @@ impl Table {
             .collect();
         self.apps.retain(|pid, _| pids.contains(pid));
     }
+
+    /// Moves an app's refs to its own file, if they are many.
+    fn set_apart(&mut self, session: &Session, pid: i32) -> Result<()> {
+        let is_its = |entry: &Entry| entry.seen.element.pid() == pid;
+        if self.entries.values().filter(|entry| is_its(entry)).count() <= MOST_SHARED {
+            return Ok(());
+        }
+        let (entries, others) = std::mem::take(&mut self.entries)
+            .into_iter()
+            .partition(|(_, entry)| is_its(entry));
+        self.entries = others;
+        let own = Self {
+            entries,
+            apps: self.apps.remove_entry(&pid).into_iter().collect(),
+            ..Self::default()
+        };
+        session.state.write(&own_file(pid), &own)?;
+        session
+            .state
+            .desktop
+            .store
+            .prune(&format!("{FILE}-of-"), MOST_APART);
+        let ends = own
+            .entries
+            .keys()
+            .next()
+            .zip(own.entries.keys().next_back());
+        self.apart
+            .extend(ends.map(|(first, last)| (pid, *first, *last)));
+        self.apart
+            .drain(..self.apart.len().saturating_sub(MOST_APART));
+        Ok(())
+    }
+
+    fn remove(&mut self, reference: Ref) -> Option<(RefRecord, App)> {
+        let Entry { seen, .. } = self.entries.remove(&reference)?;
+        let app = self.apps.remove(&seen.element.pid());
+        Some((seen, app.unwrap_or_default()))
+    }
 }
 
 /// [`Table::follow`] on the stored table.
@@ -166,25 +216,59 @@ fn follow_stored(
                 Ok(first)
             })
     };
-    session.state.update(FILE, |table: &mut Table| {
+    update(session, reading.app.pid, |table| {
         table.follow(reading, wanted, are_shown, revive, reserve)
+    })
+}
+
+fn own_file(pid: i32) -> String {
+    format!("{FILE}-of-{pid}")
+}
+
+/// Changes the table, with all the refs of one app in it.
+fn update<T>(
+    session: &Session,
+    pid: i32,
+    change: impl FnOnce(&mut Table) -> Result<T>,
+) -> Result<T> {
+    session.state.update(FILE, |table: &mut Table| {
+        if table.apart.extract_if(.., |(own, ..)| *own == pid).count() > 0 {
+            let own: Table = session.state.read(&own_file(pid))?;
+            table.entries.extend(own.entries);
+            table.apps.extend(own.apps);
+        }
+        let answer = change(table)?;
+        for pid in Vec::from_iter(table.apps.keys().copied()) {
+            table.set_apart(session, pid)?;
+        }
+        Ok(answer)
     })
 }
 
 /// What a ref stood for when it was last seen, and in which app.
 pub fn look_up(session: &Session, reference: Ref) -> Result<Option<(RefRecord, App)>> {
     let mut table: Table = session.state.read(FILE)?;
-    Ok(table.entries.remove(&reference).map(|Entry { seen, .. }| {
-        let app = table.apps.remove(&seen.element.pid());
-        (seen, app.unwrap_or_default())
-    }))
+    if let Some(found) = table.remove(reference) {
+        return Ok(Some(found));
+    }
+    let may_hold = |(_, first, last): &&(i32, Ref, Ref)| (*first..=*last).contains(&reference);
+    for (pid, ..) in table.apart.iter().rev().filter(may_hold) {
+        if let Some(found) = session
+            .state
+            .read::<Table>(&own_file(*pid))?
+            .remove(reference)
+        {
+            return Ok(Some(found));
+        }
+    }
+    Ok(None)
 }
 
 /// Keeps the ref of a field whose value names its row, and which is about to be written to. It
 /// only saves a ref from going stale, so it may fail.
 pub fn note_edit(session: &Session, field: &GuardedElement) {
     if field.is_named_by_value() {
-        let _ = session.state.update(FILE, |table: &mut Table| {
+        let _ = update(session, field.pid(), |table| {
             for Entry { seen, .. } in table.entries.values_mut() {
                 let (known, now) = (&seen.element.guard, &field.guard);
                 let place = |guard: &Guard| {

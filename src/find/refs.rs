@@ -15,6 +15,7 @@ use crate::session::gate::Aim;
 use crate::session::wait::Timing;
 use crate::text;
 use crate::tree::NodeRef;
+use crate::tree::element::ElementKind;
 use crate::tree::identity::RefRecord;
 use crate::tree::reading::Reading;
 use crate::tree::reference::Ref;
@@ -119,6 +120,16 @@ impl StoredRef {
             return Err(
                 stale(format!("{reference} belongs to {name}, not to {query}")).retry(Retry::Never),
             );
+        }
+        session
+            .gate
+            .recognises
+            .update(|asked| asked || seen.element.nature == ElementKind::Spot);
+        if let Some(id) = asked
+            .window_id
+            .filter(|id| seen.element.guard.window_id.is_some_and(|own| own != *id))
+        {
+            return Err(stale(format!("{reference} is not in window {id}")).retry(Retry::Never));
         }
         Ok(Self {
             reference,

@@ -2,6 +2,7 @@
 //! reads more when that leaves the answer open, waits, and has lists scrolled.
 
 use super::Found;
+use crate::backends::contract;
 use crate::backends::contract::{ReadPlan, Viewport};
 use crate::error::{Code, Error, Result};
 use crate::hint::{Advice, Hint};
@@ -180,10 +181,24 @@ impl<'r> Resolver<'r> {
     ) -> Result<Look<L::Match>> {
         let mut wait = Wait::start(self.reader.session, timing.timeout_ms);
         let (mut plan, mut may_widen) = (locator.plan(), true);
+        let (since, mut is_scrolling) = (contract::now_ms(), false);
         loop {
             let began_ms = wait.elapsed_ms();
-            let look = match self.read(locator, plan.clone(), 0) {
-                Ok(look) if may_widen => self.widen(locator, look),
+            // The rows that a list has scrolled past were read on the way.
+            let reads_on = is_scrolling && plan.viewport == Some(plan::EVERYWHERE);
+            let next = ReadPlan {
+                viewport: if reads_on {
+                    Some(plan::FROM_THE_SCREEN_ON)
+                } else {
+                    plan.viewport
+                },
+                actions_since: is_scrolling.then_some(since),
+                ..plan.clone()
+            };
+            let look = match self.read(locator, next, 0) {
+                Ok(look) if may_widen && !(reads_on && look.is_absent()) => {
+                    self.widen(locator, look)
+                }
                 look => look,
             };
             let look = match look {
@@ -227,8 +242,7 @@ impl<'r> Resolver<'r> {
                 return Ok(look);
             }
             let searcher = scroller.as_mut().filter(|_| look.is_absent());
-            let is_scrolling =
-                searcher.map_or(Ok(false), |scroller| scroller.search(&look.reading))?;
+            is_scrolling = searcher.map_or(Ok(false), |scroller| scroller.search(&look.reading))?;
             wait.pause(if is_scrolling {
                 SCROLLING_MS
             } else {
@@ -261,13 +275,14 @@ impl<'r> Resolver<'r> {
     }
 
     /// Like [`Self::find`], scrolling for the element and then to it. That is a courtesy to AX
-    /// actions, so an element that stays out of sight is still found.
+    /// actions, so an element that stays out of sight is still found. Also says whether it was picked
+    /// from a read of the whole window.
     pub fn reach(
         self,
         locator: &impl Locator<Match = usize>,
         timing: Timing,
         scroller: &mut dyn Scroller,
-    ) -> Result<Found> {
+    ) -> Result<(Found, bool)> {
         let Look {
             reading,
             picked,
@@ -275,6 +290,7 @@ impl<'r> Resolver<'r> {
             ..
         } = self.wait_for(locator, timing, Some(&mut *scroller))?;
         let at = picked.map_err(|miss| explain(locator, &reading, miss))?;
+        let is_complete = reading.covers(Extent::All);
         let mut found = Found { reading, at };
         for attempt in 0..3 {
             if !scroller.reveal(found.el(), attempt)? {
@@ -282,14 +298,19 @@ impl<'r> Resolver<'r> {
             }
             let Look {
                 reading, picked, ..
-            } = self.read(locator, plan.clone(), 0)?;
+            } = match self.read(locator, locator.plan(), 0)? {
+                near if near.picked.is_err() && near.plan.viewport != plan.viewport => {
+                    self.read(locator, plan.clone(), 0)?
+                }
+                near => near,
+            };
             let again = picked.map(|at| Found { reading, at }).ok();
             found = again
                 .filter(|again| again.element().looks_like(&found.element()))
                 .ok_or_else(changed)?;
         }
         found.reading.keep_window_of(found.at);
-        Ok(found)
+        Ok((found, is_complete))
     }
 }
 

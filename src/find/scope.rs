@@ -41,6 +41,9 @@ pub fn scopes<'t>(roots: &[NodeRef<'t>], label: &str) -> Result<Vec<NodeRef<'t>>
     let all = || roots.iter().flat_map(|root| root.subtree());
     let mut named: Vec<NodeRef> = all().filter(matching::is_named(label)).collect();
     if named.is_empty() {
+        named.extend(all().filter(|el| matching::has_identifier(*el, label)));
+    }
+    if named.is_empty() {
         let part = text::name_key(label);
         named.extend(all().filter(|el| {
             el.names()

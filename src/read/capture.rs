@@ -1,7 +1,7 @@
 //! Capturing a window.
 
 use super::windows::{Listing, Window};
-use crate::backends::contract::Op;
+use crate::backends::contract::{self, Frame, Op};
 use crate::error::Result;
 use crate::session::Session;
 use crate::view::picture::Picture;
@@ -32,4 +32,45 @@ pub fn window(session: &Session, listing: &Listing, window: &Window) -> Result<P
         }
     }
     Ok(picture)
+}
+
+/// A window that no backend can list, so that its app, its place and its scale are not known.
+pub fn unlisted(session: &Session, window_id: u32) -> Result<(Window, Picture)> {
+    let png: String = session.gate.ask(Op::Capture { window_id })?;
+    let unit = Frame {
+        width: 1.0,
+        height: 1.0,
+        ..Frame::default()
+    };
+    let mut picture = Picture::decode(&png, unit)?;
+    (picture.frame.width, picture.frame.height) =
+        (picture.image.width().into(), picture.image.height().into());
+    session.notes.add(
+        "the window's app and place went unchecked, so `target`, `scale` and `origin` mean nothing",
+    );
+    let known = contract::Window {
+        id: window_id,
+        ..contract::Window::default()
+    };
+    Ok((Window::new(known, String::new(), 0, false), picture))
+}
+
+/// A whole display, described as a window of no app.
+pub fn display(session: &Session, number: u32) -> Result<(Window, Picture)> {
+    let displays: Vec<contract::Display> = session.gate.ask(Op::Displays)?;
+    let frame = displays
+        .get((number as usize).wrapping_sub(1))
+        .ok_or_else(|| contract::Failure::no_display(number))?
+        .frame;
+    let picture = Picture::decode(
+        &session.gate.ask::<String>(Op::CaptureDisplay { number })?,
+        frame,
+    )?;
+    let known = contract::Window {
+        frame,
+        on_screen: true,
+        title: Some(format!("Display {number}")),
+        ..contract::Window::default()
+    };
+    Ok((Window::new(known, String::new(), 0, false), picture))
 }

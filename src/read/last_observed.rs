@@ -2,10 +2,12 @@
 
 use crate::digest::digest;
 use crate::error::Result;
+use crate::read::freshness;
 use crate::session::Session;
 use crate::session::store::Stored;
 use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
+use crate::tree::surface;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -22,6 +24,12 @@ pub struct LastObserved {
     pub menu: bool,
     /// The id and the number of elements of the window that was read.
     front: (Option<u32>, usize),
+    /// Whether a menu, a sheet or a dialog lay over that window.
+    #[serde(default)]
+    blocked: bool,
+    /// When that was seen, in Unix milliseconds.
+    #[serde(default)]
+    at_ms: u64,
 }
 
 impl Stored for LastObserved {}
@@ -80,12 +88,24 @@ impl LastObserved {
             windows: by_ax.chain(by_server).collect(),
             menu: reading.has_open_menu(),
             front: front(reading),
+            blocked: !surface::blocking(reading).is_empty(),
+            at_ms: session.clock.now_ms(),
         };
         session
             .state
             .write(&format!("seen-{}", reading.app.pid), &seen)?;
         session.state.desktop.store.prune("seen-", MOST_APPS);
         Ok(())
+    }
+
+    /// Whether a menu or a dialog may be open deep in the app's window, where only a walk finds it.
+    pub fn may_hide_blocker(session: &Session, pid: i32) -> bool {
+        let is_clear = |seen: Self| {
+            !seen.menu
+                && !seen.blocked
+                && freshness::last_blind_action_ms(session) < seen.at_ms.max(1)
+        };
+        !Self::load(session, pid).is_ok_and(is_clear)
     }
 
     /// Whether the window is empty, or sharply smaller than it was, as it is in mid-transition.

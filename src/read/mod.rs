@@ -9,5 +9,7 @@ pub mod named_targets;
 pub mod picking;
 pub mod plan;
 pub mod reader;
+mod recognition;
 pub mod target;
+mod waking;
 pub mod windows;

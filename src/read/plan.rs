@@ -10,6 +10,7 @@ const MAX_NODES: u32 = 400_000;
 /// What is on screen, and a few samples of what is not, to name it.
 pub const ON_SCREEN: Viewport = Viewport {
     rows: 3,
+    rows_after: None,
     each: 30,
     total: 200,
 };
@@ -17,6 +18,7 @@ pub const ON_SCREEN: Viewport = Viewport {
 /// What is on screen, and a good deal around it: all of most windows.
 pub const NEAR_THE_SCREEN: Viewport = Viewport {
     rows: 2,
+    rows_after: None,
     each: 2000,
     total: 2000,
 };
@@ -24,8 +26,16 @@ pub const NEAR_THE_SCREEN: Viewport = Viewport {
 /// The whole window, but what is on screen first, in case the time runs out.
 pub const EVERYWHERE: Viewport = Viewport {
     rows: u32::MAX,
+    rows_after: None,
     each: u32::MAX,
     total: u32::MAX,
+};
+
+/// For a list that is being scrolled down, whose earlier rows have been read.
+pub const FROM_THE_SCREEN_ON: Viewport = Viewport {
+    rows: NEAR_THE_SCREEN.rows,
+    rows_after: Some(u32::MAX),
+    ..EVERYWHERE
 };
 
 /// A plan for the windows of an app, to be narrowed with struct update syntax.
@@ -40,6 +50,8 @@ pub fn windows(fields: &[Field]) -> ReadPlan {
         role: None,
         context: false,
         handles: false,
+        urls: false,
+        actions_since: None,
         observe: false,
         viewport: None,
         stop_after: None,
@@ -57,6 +69,14 @@ pub fn front(viewport: Option<Viewport>) -> ReadPlan {
         viewport,
         value_limit: 20_000,
         ..windows(&EVERYTHING)
+    }
+}
+
+/// A plan for the menu bar, the status items and a menu that hangs on the app. No window is entered.
+pub fn menus() -> ReadPlan {
+    ReadPlan {
+        roots: Roots::Others,
+        ..front(Some(NEAR_THE_SCREEN))
     }
 }
 

@@ -2,17 +2,15 @@
 
 use super::apps::{self, AppQuery};
 use super::target::Target;
-use crate::backends::contract::{self, AppGuess, Apps, Effect, Op, ReadPlan, Roots};
+use super::waking;
+use crate::backends::contract::{self, AppGuess, Apps, Op, ReadPlan, Roots};
 use crate::error::{Code, Result};
 use crate::hint;
 use crate::session::Session;
-use crate::session::wait::{self, Timing};
+
 use crate::tree::reading::Reading;
 use crate::tree::{NodeRef, Tree};
 use std::cell::{Cell, OnceCell};
-
-/// How long an Electron app gets to build its tree.
-const WAKING: Timing = Timing::new(1200, 200);
 
 pub struct Reader<'a> {
     pub session: &'a Session,
@@ -21,6 +19,7 @@ pub struct Reader<'a> {
     /// The app keeps its process for the whole command.
     pid: Cell<Option<i32>>,
     follows_front: bool,
+    observes: bool,
     tried_waking: Cell<bool>,
     /// The windows that are not on screen, if the backend that reads cannot see them itself.
     pub(super) elsewhere: OnceCell<Vec<contract::Window>>,
@@ -35,6 +34,7 @@ impl<'a> Reader<'a> {
             acting: false,
             pid: Cell::new(None),
             follows_front: false,
+            observes: false,
             tried_waking: Cell::new(false),
             elsewhere: OnceCell::new(),
         }
@@ -63,6 +63,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Has the app's changes counted, if the backend can.
+    pub fn observing(self, observes: bool) -> Self {
+        Self { observes, ..self }
+    }
+
     /// For what has no web content to wake, such as menus and notifications.
     pub fn without_waking(self) -> Self {
         self.tried_waking.set(true);
@@ -81,51 +86,41 @@ impl<'a> Reader<'a> {
 
     /// One call as a rule. The plan's app and windows are filled in from the target.
     pub fn read(&self, plan: &ReadPlan) -> Result<Reading> {
-        let reading = self.read_as_it_is(plan)?;
-        if reading.is_bare() && !self.tried_waking.replace(true) {
-            return self.wake(plan, reading);
+        let mut reading = self.read_tree(plan)?;
+        if waking::may_be_asleep(&reading, plan) && !self.tried_waking.replace(true) {
+            reading = self.wake(plan, reading)?;
         }
-        Ok(reading)
+        self.with_recognised_text(reading, plan)
     }
 
-    /// Electron apps build their tree only when asked to.
-    fn wake(&self, plan: &ReadPlan, bare: Reading) -> Result<Reading> {
-        let unfiltered = ReadPlan {
-            role: None,
-            ..plan.clone()
-        };
-        let has_bare_nodes = bare.elements().any(|el| el.bare && !el.is("AXGroup"));
-        if !self.session.gate.permits(Effect::Observes)
-            || (has_bare_nodes && !self.read_as_it_is(&unfiltered)?.is_bare())
-        {
-            return Ok(bare);
+    fn with_recognised_text(&self, reading: Reading, plan: &ReadPlan) -> Result<Reading> {
+        let is_wanted =
+            self.session.gate.recognises.get() && plan.role.is_none() && plan.only.is_empty();
+        match is_wanted && !reading.tree.has_recognised_text {
+            true => super::recognition::add_text(self.session, reading),
+            false => Ok(reading),
         }
-        self.session
-            .gate
-            .prepare(&[Op::Expose { pid: bare.app.pid }])?;
-        let waited = wait::poll(self.session, WAKING, || {
-            Ok(Some(self.read_as_it_is(plan)?)
-                .filter(|reading| reading.tree.len() > bare.tree.len()))
-        })?;
-        Ok(waited.value.unwrap_or_else(|| {
-            self.session.notes.add(
-                "the window shows no content over accessibility, even after AXManualAccessibility \
-                 was set; if it has some, use `observe screenshot` and the `input` commands",
-            );
-            bare
-        }))
     }
 
     /// The same without waking anything.
     pub fn read_as_it_is(&self, plan: &ReadPlan) -> Result<Reading> {
+        self.with_recognised_text(self.read_tree(plan)?, plan)
+    }
+
+    pub(super) fn read_tree(&self, plan: &ReadPlan) -> Result<Reading> {
         let query = self.pid.get().map(AppQuery::Pid);
         let query = query.unwrap_or_else(|| self.target.app.clone());
         let mut plan = ReadPlan {
             app: query.guess(),
+            observe: plan.observe || self.observes,
             title_hint: self.target.title.clone(),
             window_ids: Vec::from_iter(self.target.window_id),
             ..plan.clone()
         };
+        // Recognised text joins the elements by their frames.
+        if self.session.gate.recognises.get() && !plan.fields.contains(&contract::Field::Frame) {
+            plan.fields.push(contract::Field::Frame);
+        }
         let mut answers = self
             .session
             .gate

@@ -37,6 +37,23 @@ pub struct Window {
 }
 
 impl Window {
+    pub fn new(known: contract::Window, owner_name: String, z_order: usize, active: bool) -> Self {
+        Self {
+            window_id: known.id,
+            owner_name,
+            window_title: title(&known).unwrap_or_default().into(),
+            x: known.frame.x.round() as i32,
+            y: known.frame.y.round() as i32,
+            width: known.frame.width.round() as i32,
+            height: known.frame.height.round() as i32,
+            on_screen: known.on_screen,
+            active,
+            owner_pid: known.pid,
+            z_order,
+            known,
+        }
+    }
+
     pub fn frame(&self) -> Frame {
         self.known.frame
     }
@@ -86,19 +103,9 @@ impl<'s> Listing<'s> {
         } else if are_withheld(listed.windows.iter()) {
             warnings.push("titles are withheld without Accessibility or Screen Recording".into());
         }
-        let describe = |(z_order, known): (usize, contract::Window)| Window {
-            window_id: known.id,
-            owner_name: name(known.pid),
-            window_title: title(&known).unwrap_or_default().into(),
-            x: known.frame.x.round() as i32,
-            y: known.frame.y.round() as i32,
-            width: known.frame.width.round() as i32,
-            height: known.frame.height.round() as i32,
-            on_screen: known.on_screen,
-            active: active == Some(known.id),
-            owner_pid: known.pid,
-            z_order,
-            known,
+        let describe = |(z_order, known): (usize, contract::Window)| {
+            let (owner_name, is_active) = (name(known.pid), active == Some(known.id));
+            Window::new(known, owner_name, z_order, is_active)
         };
         let windows = listed.windows.into_iter().enumerate().map(describe);
         Self {

@@ -1,5 +1,6 @@
 //! What one backend call answered, taken out by type.
 
+use crate::backends::contract;
 use crate::backends::contract::*;
 use crate::error::{Error, Result};
 use serde_json::Value;
@@ -34,7 +35,7 @@ macro_rules! answers {
 }
 
 answers! {
-    Hello(Hello), Apps(Apps), Windows(Windows), Tree(Tree), Located(Located), Value(Value),
+    Hello(Hello), Apps(Apps), Windows(Windows), Texts(Vec<contract::TextRun>), Displays(Vec<contract::Display>), Tree(Tree), Located(Located), Value(Value),
     Flag(bool), Count(i64), Point(Point), Clipboard(Vec<ClipboardItem>), Png(String),
     Events(WatchEvents)
 }
@@ -50,6 +51,10 @@ impl Answers {
 
     pub fn outputs(&self) -> &[Output] {
         &self.outputs
+    }
+
+    pub(super) fn outputs_mut(&mut self) -> &mut [Output] {
+        &mut self.outputs
     }
 
     /// The next answer of this type, or the failure that came before it.

@@ -7,10 +7,14 @@ use super::router::{Router, holds_keys};
 use super::turn::Turn;
 use super::{Answer, Answers};
 use crate::backends::contract::{App, Effect, Op, Output, Request};
+use crate::backends::contract::{DRAG_HOLD_MS, DRAG_REST_MS, Gesture, Pointer};
 use crate::backends::plugin;
 use crate::backends::system::process::Cancel;
 use crate::error::{Delivery, Error, Result};
+use crate::session::enforcement::Judge;
+use crate::session::policy::Policy;
 use serde::Serialize;
+use std::cell::OnceCell;
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
@@ -33,6 +37,8 @@ pub struct Aim {
     pub element: Option<String>,
     #[serde(skip)]
     pub is_field: bool,
+    #[serde(skip)]
+    pub label: Option<String>,
 }
 
 impl Aim {
@@ -42,6 +48,7 @@ impl Aim {
             window_id,
             element: None,
             is_field: false,
+            label: None,
         }
     }
 }
@@ -58,6 +65,12 @@ pub struct Gate {
     aim: RefCell<Option<Aim>>,
     /// The app that was read last, unless it was in front. Advice to look again must name it.
     pub app_behind: Cell<Option<i32>>,
+    /// The action has left no menu or dialog open that the command did not see.
+    pub is_outcome_known: Cell<bool>,
+    /// The command was asked to add recognised text to what it reads.
+    pub recognises: Cell<bool>,
+    /// Set before the command runs, if any is in force.
+    pub policy: OnceCell<Policy>,
     delivery: Cell<Delivery>,
     /// How many calls have sent something.
     sendings: Cell<u32>,
@@ -84,6 +97,9 @@ impl Gate {
             notes: notes.clone(),
             aim: RefCell::default(),
             app_behind: Cell::default(),
+            is_outcome_known: Cell::default(),
+            recognises: Cell::default(),
+            policy: OnceCell::new(),
             delivery: Cell::default(),
             sendings: Cell::default(),
             is_staging: Cell::default(),
@@ -127,19 +143,43 @@ impl Gate {
         }
     }
 
+    /// Has the policy, if there is one, judge a request or its answers.
+    fn judge(&self, verdict: impl FnOnce(&Judge) -> Result<()>) -> Result<()> {
+        let look = |op| {
+            Ok(self
+                .router
+                .send(&[op], self.call_timeout, &self.clock.cancel())?
+                .answers)
+        };
+        self.policy.get().map_or(Ok(()), |policy| {
+            verdict(&Judge {
+                policy,
+                look: &look,
+                label: self.aim().and_then(|aim| aim.label),
+                apps: OnceCell::new(),
+            })
+        })
+    }
+
     fn admit_in_turn(&self, ops: &[Op]) -> Result<()> {
-        match self.admit(ops)? {
-            true => self.take_turn(),
-            false => Ok(()),
+        if self.admit(ops)? {
+            self.take_turn()?;
         }
+        self.judge(|judge| judge.request(ops))
     }
 
     /// Makes one call and gives whatever it answered, up to a failure.
     pub fn attempt(&self, ops: &[Op]) -> Result<Answers> {
         self.admit_in_turn(ops)?;
-        let exchange = self
-            .router
-            .send(ops, self.call_timeout, &self.clock.cancel())?;
+        let timeout = self
+            .call_timeout
+            .saturating_add(ops.iter().map(allowance).sum());
+        let mut exchange = self.router.send(ops, timeout, &self.clock.cancel())?;
+        self.router
+            .caveats
+            .borrow()
+            .iter()
+            .for_each(|caveat| self.notes.add(caveat));
         // The backend that acted is the one to name, whichever looked afterwards.
         let acted = !self.is_staging.get() && !exchange.delivery.may_repeat();
         if acted || self.delivery().may_repeat() {
@@ -154,6 +194,7 @@ impl Gate {
             self.notes
                 .add("a modifier key may still be down: press and release it");
         }
+        self.judge(|judge| judge.answers(exchange.answers.outputs_mut()))?;
         Ok(exchange.answers)
     }
 
@@ -213,10 +254,12 @@ impl Gate {
     pub fn try_backend(&self, name: &str, ops: &[Op]) -> Result<Answers> {
         self.admit_in_turn(ops)?;
         let cancel = self.clock.cancel();
-        Ok(self
+        let mut answers = self
             .router
             .send_to(name, ops, self.call_timeout, &cancel)?
-            .answers)
+            .answers;
+        self.judge(|judge| judge.answers(answers.outputs_mut()))?;
+        Ok(answers)
     }
 
     /// Hands another program's request to the first backend on its route, as it is.
@@ -225,7 +268,10 @@ impl Gate {
         if self.admit(&request.ops)? && std::env::var_os(plugin::IN_TURN).is_none() {
             self.take_turn()?;
         }
-        self.router.relay(request, &self.clock.cancel())
+        self.judge(|judge| judge.request(&request.ops))?;
+        let mut outputs = self.router.relay(request, &self.clock.cancel())?;
+        self.judge(|judge| judge.answers(&mut outputs))?;
+        Ok(outputs)
     }
 
     /// Waits until no other process is acting on this desktop. Calls that change it do so by
@@ -271,4 +317,18 @@ impl Gate {
     pub fn served_by(&self) -> Option<String> {
         self.served_by.borrow().clone()
     }
+}
+
+/// What some primitives get beyond the usual time.
+fn allowance(op: &Op) -> Duration {
+    Duration::from_millis(match op {
+        // It would spend its time resting, and have none left for its last check.
+        Op::Pointer(Pointer {
+            gesture: Gesture::Drag { .. },
+            ..
+        }) => DRAG_HOLD_MS + DRAG_REST_MS,
+        // A first call to Vision has been seen to take 14 s.
+        Op::Recognize { .. } => 25_000,
+        _ => 0,
+    })
 }

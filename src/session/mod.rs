@@ -3,8 +3,10 @@
 pub mod answers;
 pub mod clock;
 pub mod device;
+mod enforcement;
 pub mod gate;
 pub mod notes;
+pub mod policy;
 pub mod process;
 pub mod router;
 pub mod state;

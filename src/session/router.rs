@@ -3,11 +3,11 @@
 use super::Answers;
 use super::clock::millis;
 use super::device::{DesktopState, Selection};
-use crate::backends::Backend;
 use crate::backends::contract::{Capability, Detail, Failure, FailureKind, Op, Output, Request};
 use crate::backends::plugin::Plugin;
 use crate::backends::registry::{self, Setup};
 use crate::backends::system::process::Cancel;
+use crate::backends::{Backend, jxa};
 use crate::error::{Code, Delivery, Error, Result};
 use crate::hint::{self, Hint};
 use crate::output::word;
@@ -48,6 +48,8 @@ pub struct Router {
     opened: RefCell<Vec<Arc<dyn Backend>>>,
     /// Found unusable during this command, and so tried last.
     down: RefCell<BTreeSet<String>>,
+    /// What backends could not check before they went ahead.
+    pub caveats: RefCell<Vec<String>>,
     /// Kept only while someone asks for them.
     pub records: RefCell<Option<Vec<CallRecord>>>,
 }
@@ -60,6 +62,7 @@ impl Router {
             is_urgent,
             opened: RefCell::default(),
             down: RefCell::default(),
+            caveats: RefCell::default(),
             records: RefCell::default(),
         }
     }
@@ -118,7 +121,14 @@ impl Router {
             }
             (sent, failure)
         });
-        let Some(mut exchange) = kept.transpose()? else {
+        let kept = kept.transpose()?;
+        let last = kept
+            .as_ref()
+            .map_or(refusals.last(), |kept| kept.answers.failure.as_ref());
+        if last.is_some_and(may_be_sandbox) && jxa::is_sandboxed(timeout, cancel) {
+            return Err(Failure::sandboxed().into());
+        }
+        let Some(mut exchange) = kept else {
             return Err(nobody_serves(refusals));
         };
         if let Some(error) = &mut exchange.answers.failure {
@@ -160,6 +170,7 @@ impl Router {
         let stopwatch = self.desktop.clock.stopwatch();
         let reply = backend.call(&Request::new(ops.to_vec(), timeout), cancel);
         let (outputs, failure, delivery) = judge(ops, reply);
+        self.caveats.borrow_mut().extend(backend.take_caveat());
         if let Some(records) = self.records.borrow_mut().as_mut() {
             records.push(CallRecord {
                 step_id: None,
@@ -230,8 +241,15 @@ pub fn op_name(op: &Op) -> String {
 
 fn is_unusable(name: &str, error: &Error) -> bool {
     error.refused_any(&[FailureKind::Missing, FailureKind::Unavailable])
+        || error.is_broken_tool()
         || (registry::traits(name).own_grants.is_some()
             && error.refused(FailureKind::PermissionDenied))
+}
+
+/// From inside a sandbox, an app that serves as a backend seems not to run.
+fn may_be_sandbox(error: &Error) -> bool {
+    let is_app = |name: &str| registry::traits(name).own_grants.is_some();
+    error.refused(FailureKind::Unavailable) && error.backend.as_deref().is_some_and(is_app)
 }
 
 /// Backends know only a deadline, while scripts look for `timed out after Nms`.

@@ -15,6 +15,8 @@ pub enum ElementKind {
     Field,
     SecureField,
     Row,
+    /// A place in a window, which only the pointer can reach.
+    Spot,
     Other,
 }
 
@@ -36,6 +38,12 @@ pub struct GuardedElement {
 
 impl GuardedElement {
     pub fn new(el: NodeRef) -> Self {
+        if let Some((_, proven)) = el.tree.proven.as_ref().filter(|(at, _)| *at == el.at) {
+            return proven.clone();
+        }
+        if let Some(frame) = el.frame.filter(|_| el.is_recognised()) {
+            return Self::spot(el.root(), frame.middle());
+        }
         let nature = match () {
             () if el.is_secure() => ElementKind::SecureField,
             () if el.takes_text() => ElementKind::Field,
@@ -48,6 +56,25 @@ impl GuardedElement {
             in_web: el.in_web(),
             actions: el.tree.has(Field::Actions).then(|| el.actions.clone()),
             aim: aim(el).unwrap_or((0.5, 0.5)),
+            by_place: false,
+            while_value: None,
+        }
+    }
+
+    /// A point of the screen, guarded by its window.
+    pub fn spot(window: NodeRef, (x, y): (f64, f64)) -> Self {
+        let frame = window.frame.unwrap_or_default();
+        // Backends round down to whole points.
+        let fraction = |at: f64, start: f64, size: f64| (at.floor() + 0.5 - start) / size.max(1.0);
+        Self {
+            guard: guard(window),
+            nature: ElementKind::Spot,
+            in_web: false,
+            actions: Some(Vec::new()),
+            aim: (
+                fraction(x, frame.x, frame.width),
+                fraction(y, frame.y, frame.height),
+            ),
             by_place: false,
             while_value: None,
         }

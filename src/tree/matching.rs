@@ -61,10 +61,31 @@ pub fn is_named(label: &str) -> impl Fn(&NodeRef) -> bool + use<> {
     move |el| source_of(*el, &wanted).is_some()
 }
 
+/// Whether a WHAT such as `#save` is the element's identifier.
+pub fn has_identifier(el: NodeRef, what: &str) -> bool {
+    what.strip_prefix('#')
+        .is_some_and(|id| el.identifier.as_deref() == Some(id))
+}
+
 fn source_of(el: NodeRef, wanted: &str) -> Option<Source> {
+    let is_it = |name: &str| match el.is_recognised() {
+        true => is_recognised_as(name, wanted),
+        false => text::name_key(name) == wanted,
+    };
     el.names()
-        .find(|(name, _)| text::name_key(name) == wanted)
+        .find(|(name, _)| is_it(name))
         .map(|(_, source)| source)
+}
+
+/// Recognition garbles case, spaces and dots, and reads the icon before a text as a character or two.
+fn is_recognised_as(run: &str, wanted: &str) -> bool {
+    let after_icon = run.split_once(' ').filter(|(icon, _)| {
+        text::letters(icon).chars().count() <= 1 && !icon.contains(char::is_numeric)
+    });
+    [Some(run), after_icon.map(|(_, rest)| rest)]
+        .into_iter()
+        .flatten()
+        .any(|own| text::letters(own) == text::letters(wanted))
 }
 
 /// Has more in it than its own words.
@@ -188,7 +209,17 @@ impl Query<'_> {
         let wanted = text::name_key(self.label);
         let rank = |el: &NodeRef| self.purpose.rank(*el, source_of(*el, &wanted));
         let best = found.iter().map(rank).min();
-        found.retain(|el| Some(rank(el)) == best);
+        // A page's own "Forward" is no less likely to be meant than the browser's.
+        let is_best_outside = |el: &NodeRef| Some(rank(el)) == best && !el.in_web();
+        let is_browsers = self.purpose == Purpose::Press && found.iter().any(is_best_outside);
+        let takes_clicks = |el: &NodeRef| {
+            el.in_web()
+                && el
+                    .lineage()
+                    .take(3)
+                    .any(|up| up.offers("AXPress") && !up.is("AXWebArea"))
+        };
+        found.retain(|el| Some(rank(el)) == best || (is_browsers && takes_clicks(el)));
         // A row or wrapper gives way to what is inside it, unless the row itself is wanted.
         if matches!(self.purpose, Purpose::Point | Purpose::Read) {
             return surface::outermost(found.into_iter());
@@ -204,6 +235,9 @@ impl Query<'_> {
 /// A plain text or a cell is pressed by pressing the link, button or row that it is in. A container
 /// that merely listens for clicks would not know which of its texts was meant.
 fn acted_on_through(el: NodeRef<'_>) -> NodeRef<'_> {
+    if el.is_recognised() {
+        return el;
+    }
     let is_sole_text = |up: &NodeRef| {
         up.descendants()
             .all(|other| other == el || other.words().is_none())
@@ -280,7 +314,7 @@ pub fn holders<'t>(all: impl Iterator<Item = NodeRef<'t>>, label: &str) -> Vec<N
     let wanted = text::name_key(label);
     let is_own = |source| !Source::is_inferred(source) && source != Source::Remark;
     let mut named: Vec<NodeRef> = all
-        .filter(|el| source_of(*el, &wanted).is_some_and(is_own))
+        .filter(|el| source_of(*el, &wanted).is_some_and(is_own) || has_identifier(*el, label))
         .collect();
     if named.iter().any(|el| el.is_row()) {
         named.retain(|el| el.is_row() || el.row().is_none_or(|row| begins(row, *el)));

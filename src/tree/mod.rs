@@ -15,6 +15,7 @@ pub mod role;
 pub mod sameness;
 pub mod scroll_area;
 pub mod selector;
+pub mod shell;
 pub mod surface;
 pub mod surroundings;
 pub mod visibility;
@@ -33,6 +34,9 @@ pub struct Tree {
     pub read: contract::Tree,
     /// What was read of each described node. Only these can be checked later.
     pub fields: Vec<Field>,
+    pub has_recognised_text: bool,
+    /// An element whose guard comes from an earlier read, which saw more of its surroundings.
+    pub proven: Option<(usize, element::GuardedElement)>,
     places: Vec<Place>,
     /// Worked out when the first is asked for.
     captions: OnceLock<caption::Captions>,
@@ -94,6 +98,8 @@ impl Tree {
             fields,
             places,
             captions: OnceLock::new(),
+            proven: None,
+            has_recognised_text: false,
         })
     }
 
@@ -252,8 +258,21 @@ impl<'t> NodeRef<'t> {
     pub fn step(self) -> Step {
         Step {
             index: self.index,
-            of: self.parent().map(|parent| parent.children),
+            of: self.parent().map(NodeRef::own_children),
         }
+    }
+
+    /// How many children the app gives it. Recognised text comes after them.
+    fn own_children(self) -> u32 {
+        let added = self
+            .tree
+            .has_recognised_text
+            .then(|| self.children().filter(|el| el.is_recognised()).count());
+        self.children.saturating_sub(added.unwrap_or(0) as u32)
+    }
+
+    pub fn position_in_reply(self) -> usize {
+        self.place().node
     }
 
     /// The descendant that these positions lead to, if it was read.

@@ -90,18 +90,4 @@ impl Reading {
         let parts: Vec<_> = self.node_path(el).iter().map(u32::to_string).collect();
         parts.join(".")
     }
-
-    /// A window with nothing in it but its own buttons and empty groups.
-    pub fn is_bare(&self) -> bool {
-        let mut windows = self.roots().filter(|root| root.is_window()).peekable();
-        let is_shell = |el: NodeRef| {
-            let empty_box = el.is_any(&["AXGroup", "AXWebArea", "AXScrollArea"]);
-            let own_button = el.is("AXButton") && (el.bare || el.subrole.is_some());
-            let own_button = own_button || (el.is("AXButton") && el.own_name().is_none());
-            let title = el.is_text() && el.depth() == 1 && el.words() == el.root().own_name();
-            el.unread() == 0 && (empty_box || own_button || title)
-        };
-        windows.peek().is_some()
-            && windows.all(|window| window.unread() == 0 && window.descendants().all(is_shell))
-    }
 }

@@ -21,6 +21,12 @@ impl Ref {
                 .hint(Hint::with("Run {} to get refs.", &[Advice::Controls]))
         })
     }
+
+    /// A ref as other tools write it: `e5`, `ref=e5` or `[ref=e5]`.
+    pub fn without_its_sign(text: &str) -> Option<Self> {
+        let bare = text.trim_matches(['[', ']']);
+        Self::parse(&format!("@{}", bare.strip_prefix("ref=").unwrap_or(bare))).ok()
+    }
 }
 
 impl fmt::Display for Ref {

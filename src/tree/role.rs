@@ -44,6 +44,8 @@ const IDLE_ACTIONS: [&str; 4] = [
     "AXShowMenu", "AXScrollToVisible", "AXShowDefaultUI", "AXShowAlternateUI",
 ];
 
+pub const RECOGNISED: &str = "RecognisedText";
+
 fn short_name(name: &str) -> Option<&'static str> {
     let entry = SHORT_NAMES.iter().find(|(long, _)| *long == name);
     entry.map(|(_, short)| *short)
@@ -121,6 +123,11 @@ impl NodeRef<'_> {
         short.map_or_else(|| kebab(&self.role), String::from)
     }
 
+    /// Read from the window's picture. The app knows no such element.
+    pub fn is_recognised(self) -> bool {
+        self.tree.has_recognised_text && self.has_subrole(RECOGNISED)
+    }
+
     pub fn is_text(self) -> bool {
         self.is("AXStaticText")
     }
@@ -145,7 +152,13 @@ impl NodeRef<'_> {
     /// `fill` can give it a value.
     pub fn is_fillable(self) -> bool {
         self.takes_text()
-            || self.is_any(&["AXIncrementor", "AXSlider", "AXDateField", "AXTimeField"])
+            || self.is_any(&[
+                "AXIncrementor",
+                "AXStepper",
+                "AXSlider",
+                "AXDateField",
+                "AXTimeField",
+            ])
     }
 
     /// It lists again what the rows of its table hold, as a browser's columns and headers do.
@@ -207,7 +220,11 @@ impl NodeRef<'_> {
         let telling = |action: &String| !IDLE_ACTIONS.contains(&action.as_str());
         let is_separator = self.is("AXMenuItem") && !self.is_enabled() && self.title.is_none();
         let selectable = self.is_row() && (self.selected || !self.in_web());
-        !is_separator && (self.is_control() || selectable || self.actions.iter().any(telling))
+        !is_separator
+            && (self.is_control()
+                || self.is_recognised()
+                || selectable
+                || self.actions.iter().any(telling))
     }
 
     /// Holds a question to the user.

@@ -93,6 +93,27 @@ impl<'t> ScrollArea<'t> {
         !self.content().any(|el| el.falls_short(Extent::All))
     }
 
+    /// Whether all from the view to that side was read.
+    pub fn was_read_to(self, side: Side) -> bool {
+        let lacks_only_earlier_rows = |table: NodeRef| {
+            let in_view = |row: &NodeRef| {
+                row.frame
+                    .is_some_and(|frame| frame.intersect(&self.view).is_some())
+            };
+            let mut rows = table
+                .children()
+                .skip_while(|row| !row.is_row() || !in_view(row))
+                .peekable();
+            let first = rows.peek().map(|row| row.index);
+            side == Side::Below
+                && first
+                    .is_some_and(|first| first as usize + rows.count() == table.children as usize)
+        };
+        self.content().all(|el| {
+            !el.falls_short(Extent::All) || (el.puts_off_rows() && lacks_only_earlier_rows(el))
+        })
+    }
+
     /// Differs whenever the content has moved or grown.
     pub fn position(self) -> u64 {
         let describe = |el: NodeRef| format!("{:?}{:?}{}", el.frame, el.says(), el.children);

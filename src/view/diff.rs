@@ -2,9 +2,14 @@
 
 use super::Line;
 use super::line::indent;
+use crate::text;
+use crate::tree::NodeRef;
+use crate::tree::coverage::Extent;
 use crate::tree::reference::Ref;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+const FOCUSED: &str = " [focused]";
 
 /// A line as a later diff needs it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -18,6 +23,35 @@ pub struct Row {
     /// The read stopped after it, so nothing is known of what follows.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     ends_read: bool,
+    #[serde(default, skip_serializing_if = "Standing::is_plain")]
+    standing: Standing,
+    /// Its value, if the text has only the ends of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    whole_value: Option<String>,
+}
+
+/// What a line is worth where a read ran out of time, and so has holes anywhere.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Standing {
+    /// Every read has it if it is there, since it is read first.
+    leads: bool,
+    /// Its read ran out of time, and whether before the end of this element.
+    cut: Option<bool>,
+}
+
+impl Standing {
+    pub fn of(el: NodeRef) -> Self {
+        let is_blocker = |up: NodeRef| up.modal || up.is_any(&["AXSheet", "AXPopover", "AXMenu"]);
+        Self {
+            leads: el.depth() <= 1 || el.lineage().any(is_blocker),
+            cut: el.tree.ran_out_of_time().then(|| !el.is_whole(Extent::All)),
+        }
+    }
+
+    fn is_plain(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 fn is_zero(digest: &u64) -> bool {
@@ -37,6 +71,8 @@ impl Row {
             text,
             digest: 0,
             ends_read: false,
+            standing: Standing::default(),
+            whole_value: None,
         }
     }
 }
@@ -49,6 +85,8 @@ impl From<&Line> for Row {
             text: line.text(),
             digest: line.node().map_or(0, |node| node.digest),
             ends_read: false,
+            standing: line.node().map(|node| node.standing).unwrap_or_default(),
+            whole_value: line.node().and_then(|node| node.whole_value.clone()),
         }
     }
 }
@@ -133,20 +171,57 @@ fn in_order(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
 /// The changes, with `context` unchanged lines on each side of each. What lies beyond the end of an
 /// unfinished side is no change.
 pub fn compare(old: &[Row], new: &[Row], context: usize) -> Vec<Change> {
+    if old.iter().chain(new).all(|row| row.standing.cut.is_none()) {
+        return compare_all(old, new, context);
+    }
+    let whole = |rows: &[Row]| -> HashSet<Ref> {
+        let whole = rows.iter().filter(|row| row.standing.cut != Some(true));
+        whole.filter_map(|row| row.reference).collect()
+    };
+    let in_both = &whole(old) & &whole(new);
+    let comparable = |rows: &[Row]| -> Vec<Row> {
+        let is_sure =
+            |row: &&Row| row.standing.leads || row.reference.is_some_and(|r| in_both.contains(&r));
+        rows.iter()
+            .filter(is_sure)
+            .map(|row| Row {
+                ends_read: false,
+                ..row.clone()
+            })
+            .collect()
+    };
+    compare_all(&comparable(old), &comparable(new), context)
+}
+
+fn compare_all(old: &[Row], new: &[Row], context: usize) -> Vec<Change> {
     let old_at: HashMap<Key, usize> = keys(old).zip(0..).collect();
     let paired = keys(new)
         .zip(0..)
         .filter_map(|(key, at)| Some((*old_at.get(&key)?, at)));
     let mut all: Vec<(Kind, &Row)> = Vec::with_capacity(new.len());
+    let mut excerpts: HashMap<usize, String> = HashMap::new();
     let mut next = (0, 0);
     for (was, is) in in_order(&paired.collect::<Vec<_>>()) {
         all.extend(old[next.0..was].iter().map(|row| (Kind::Removed, row)));
         all.extend(new[next.1..is].iter().map(|row| (Kind::Added, row)));
         next = (was + 1, is + 1);
         let (was, is) = (&old[was], &new[is]);
-        match (&was.text, was.digest) == (&is.text, is.digest) {
-            true => all.push((Kind::Context, is)),
-            false => all.extend([(Kind::Removed, was), (Kind::Added, is)]),
+        let unfocused = |row: &Row| (row.text.replacen(FOCUSED, "", 1), row.digest);
+        if (&was.text, was.digest) == (&is.text, is.digest) {
+            all.push((Kind::Context, is));
+        } else if unfocused(was) == unfocused(is) {
+            // Where the focus went says where it no longer is.
+            all.push((
+                if is.text.len() > was.text.len() {
+                    Kind::Added
+                } else {
+                    Kind::Context
+                },
+                is,
+            ));
+        } else {
+            excerpts.extend((all.len()..).zip(changed_parts(was, is).into_iter().flatten()));
+            all.extend([(Kind::Removed, was), (Kind::Added, is)]);
         }
     }
     if !is_unfinished(new) {
@@ -164,13 +239,36 @@ pub fn compare(old: &[Row], new: &[Row], context: usize) -> Vec<Change> {
     };
     let shown = all.iter().enumerate().filter(|(at, _)| near_a_change(*at));
     shown
-        .map(|(_, (kind, row))| Change {
+        .map(|(at, (kind, row))| Change {
             kind: *kind,
             reference: row.reference,
             depth: row.depth,
-            text: row.text.clone(),
+            text: excerpts.remove(&at).unwrap_or_else(|| row.text.clone()),
         })
         .collect()
+}
+
+/// The two lines with the part of the value that differs, if they would not show it.
+fn changed_parts(was: &Row, is: &Row) -> Option<[String; 2]> {
+    const AROUND: usize = 20;
+    let name = is.text.split_once(" = ")?.0;
+    let [old, new] = [was, is].map(|row| Some(Vec::from_iter(row.whole_value.as_ref()?.chars())));
+    let (old, new) = old.zip(new).filter(|(old, new)| {
+        old != new && was.text.replacen(FOCUSED, "", 1) == is.text.replacen(FOCUSED, "", 1)
+    })?;
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let end = old[start..]
+        .iter()
+        .rev()
+        .zip(new[start..].iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
+    Some([old, new].map(|value| {
+        let part = String::from_iter(
+            &value[start.saturating_sub(AROUND)..value.len() - end.saturating_sub(AROUND)],
+        );
+        format!("{name} = …{}…", text::quote(&text::cut(&part, 200)))
+    }))
 }
 
 pub fn count(changes: &[Change], kind: Kind) -> usize {

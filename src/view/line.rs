@@ -7,6 +7,7 @@ use crate::text;
 use crate::tree::NodeRef;
 use crate::tree::reference::Ref;
 use crate::tree::role::Toggle;
+use crate::view::diff::Standing;
 use serde::Serialize;
 use serde_json::Value;
 use std::fmt::Write;
@@ -15,6 +16,8 @@ const LONGEST_LABEL: usize = 100;
 /// A long value shows its start and its end, which is where typing and output go.
 const VALUE_HEAD: usize = 50;
 const VALUE_TAIL: usize = 30;
+/// For a text of many lines, such as a terminal's.
+const LINES_TAIL: usize = 160;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct NodeLine {
@@ -27,6 +30,23 @@ pub struct NodeLine {
     /// The value as the app shows it, such as "-6.0 dB".
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value_description: Option<String>,
+    /// The least and the most that a slider or a stepper takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<(f64, f64)>,
+    /// Of a control without a label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identifier: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
+    /// How deep a row lies in its outline, unless at the top.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<u32>,
+    /// The text that tells it from its twins.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub near: Option<String>,
+    /// The value that was cut, for showing a change in its middle.
+    #[serde(skip)]
+    pub whole_value: Option<String>,
     pub frame: Option<Frame>,
     pub depth: u32,
     pub states: Vec<&'static str>,
@@ -36,6 +56,8 @@ pub struct NodeLine {
     /// Of what was cut, so that a change in it is a change.
     #[serde(skip)]
     pub digest: u64,
+    #[serde(skip)]
+    pub standing: Standing,
     #[serde(skip)]
     is_switch: bool,
 }
@@ -72,6 +94,7 @@ impl NodeLine {
             (el.tick() == Some(Toggle::On), "checked"),
             (el.tick() == Some(Toggle::Mixed), "mixed"),
             (el.has_inferred_label(), "inferred"),
+            (el.is_recognised(), "recognised"),
         ];
         let whole = || {
             [
@@ -93,10 +116,23 @@ impl NodeLine {
             value_description: el
                 .shown_value()
                 .map(|shown| text::cut(shown, LONGEST_LABEL)),
+            range: el
+                .range
+                .filter(|(least, most)| least < most && el.is_input()),
+            // AppKit numbers the views that nobody has named.
+            identifier: el
+                .identifier
+                .clone()
+                .filter(|id| el.is_control() && el.label().is_none() && !id.starts_with("_NS:")),
+            url: el.url.clone(),
+            level: el.level.filter(|level| *level > 0),
+            near: None,
+            whole_value: el.value_text().filter(|_| cut).map(String::from),
             frame: el.frame,
             depth,
             states: states.iter().filter(|s| s.0).map(|s| s.1).collect(),
             cut,
+            standing: Standing::of(el),
             digest: if cut { digest(whole()) } else { 0 },
             is_switch: switch.is_some(),
         }
@@ -108,6 +144,17 @@ impl NodeLine {
         let _ = write!(line, "[{}]", self.role);
         if let Some(label) = &self.label {
             let _ = write!(line, " {}", text::quote(label));
+        }
+        if let Some(identifier) = &self.identifier {
+            let is_plain = identifier
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+            let what = format!("#{}", text::cut(identifier, LONGEST_LABEL));
+            let _ = write!(
+                line,
+                " {}",
+                if is_plain { what } else { text::quote(&what) }
+            );
         }
         line
     }
@@ -121,6 +168,21 @@ impl NodeLine {
             Some(value) => write!(line, " = {value}"),
             None => Ok(()),
         };
+        line.extend(
+            self.range
+                .map(|(least, most)| format!(" ({least} to {most})")),
+        );
+        line.extend(
+            self.url
+                .iter()
+                .map(|url| format!(" -> {}", text::quote(url))),
+        );
+        line.extend(
+            self.near
+                .iter()
+                .map(|near| format!(" near {}", text::quote(near))),
+        );
+        line.extend(self.level.map(|level| format!(" [level {level}]")));
         for state in &self.states {
             let _ = write!(line, " [{state}]");
         }
@@ -143,14 +205,20 @@ fn shorten(value: &str, el: NodeRef) -> String {
     } else {
         Some(value)
     };
-    let Some(end) = end.filter(|_| value.chars().count() > VALUE_HEAD + VALUE_TAIL) else {
-        return text::cut(value, VALUE_HEAD + VALUE_TAIL);
+    let tail = if el.is("AXTextArea") && value.contains('\n') {
+        LINES_TAIL
+    } else {
+        VALUE_TAIL
     };
-    let start = text::prefix(end, end.chars().count().saturating_sub(VALUE_TAIL));
+    let Some(end) = end.filter(|_| value.chars().count() > VALUE_HEAD + tail) else {
+        return text::cut(value, VALUE_HEAD + tail);
+    };
+    let start = text::prefix(end, end.chars().count().saturating_sub(tail));
     format!("{}{}", text::cut(value, VALUE_HEAD), &end[start.len()..])
 }
 
 #[derive(Debug, Clone)]
+#[allow(clippy::large_enum_variant, reason = "nearly every line is a node")]
 pub enum Line {
     Node(NodeLine),
     Hidden(Hidden),

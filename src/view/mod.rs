@@ -6,6 +6,8 @@ mod hidden;
 mod line;
 mod outline;
 pub mod picture;
+pub mod prose;
+mod wrappers;
 
 pub use hidden::Hidden;
 pub use line::{Line, NodeLine};

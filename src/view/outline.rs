@@ -2,13 +2,14 @@
 
 use super::hidden::{self, Hidden, Summaries};
 use super::line::{Line, NodeLine};
+use super::wrappers;
 use crate::text;
 use crate::tree::NodeRef;
 use crate::tree::coverage::Extent;
 use crate::tree::reading::Reading;
 use crate::tree::reference::Ref;
 use crate::tree::visibility::{self, Side, Visibility};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Filter {
@@ -23,7 +24,12 @@ pub struct Filter {
 }
 
 enum Item {
-    Node { at: usize, depth: u32 },
+    /// `selected` may come from the row that it stands for.
+    Node {
+        at: usize,
+        depth: u32,
+        selected: bool,
+    },
     Hidden(Option<usize>, Hidden),
 }
 
@@ -75,6 +81,8 @@ impl<'r> Outline<'r> {
         };
         // The printed ancestors of the node at hand, with their labels.
         let mut open: Vec<(NodeRef, String)> = Vec::new();
+        // Controls that were printed in place of their row, and the latest selected row that was not printed.
+        let (mut moved_up, mut selected_row) = (HashSet::new(), None::<NodeRef>);
         for el in root
             .subtree()
             .filter(|el| visibilities[el.at] == Visibility::Visible)
@@ -96,10 +104,26 @@ impl<'r> Outline<'r> {
                 .iter()
                 .any(|side| summaries.contains_key(&(Some(el.at), *side)));
 
-            if owns_marker || self.keeps(el, open.last()) {
+            let is_kept = !moved_up.contains(&el.at) && self.keeps(el, open.last());
+            let merges = is_kept && !owns_marker && !self.filter.raw;
+            let namesake = merges.then(|| wrappers::namesake(el)).flatten();
+            let namesake =
+                namesake.filter(|control| visibilities[control.at] == Visibility::Visible);
+            if merges
+                && (wrappers::only_wraps(el)
+                    || namesake.is_some_and(|control| !wrappers::heads(control, el)))
+            {
+                selected_row = Some(el).filter(|el| el.selected).or(selected_row);
+            } else if owns_marker || is_kept {
                 let depth = open.len() as u32;
+                moved_up.extend(namesake.map(|control| control.at));
+                let selected = el.selected || selected_row.take().is_some_and(|row| row.holds(el));
                 if self.filter.levels.is_none_or(|levels| depth < levels) {
-                    self.items.push(Item::Node { at: el.at, depth });
+                    self.items.push(Item::Node {
+                        at: namesake.unwrap_or(el).at,
+                        depth,
+                        selected,
+                    });
                 }
                 open.push((el, el.label().unwrap_or_default().into()));
                 self.add_hidden(&mut summaries, Some(el.at), true, open.len());
@@ -144,7 +168,14 @@ impl<'r> Outline<'r> {
         if self.filter.raw {
             return !self.filter.interactive || el.is_actionable();
         }
-        if el.is_window() || el.loops {
+        let says_again = |(up, label): &(NodeRef, String)| {
+            el.is_actionable() && wrappers::repeats(el, *up, label)
+        };
+        if el.is_window()
+            || el.loops
+            || wrappers::is_decoration(el)
+            || above.is_some_and(says_again)
+        {
             return false;
         }
         if el.is_actionable() || self.filter.interactive {
@@ -169,7 +200,7 @@ impl<'r> Outline<'r> {
             let mut says = el.words().into_iter().chain(el.own_name());
             return says.any(|name| !repeats(name));
         }
-        let shows_position = el.is_any(&["AXScrollBar", "AXValueIndicator", "AXSplitter"]);
+        let shows_position = el.is("AXValueIndicator");
         let has_value = el
             .value_string()
             .is_some_and(|value| !text::is_blank(&value));
@@ -194,11 +225,54 @@ impl<'r> Outline<'r> {
         })
     }
 
+    /// Without the texts, twins under one parent look alike, so each gets the text that tells it apart.
+    fn contexts(&self) -> HashMap<usize, String> {
+        let mut alike: HashMap<_, Vec<NodeRef>> = HashMap::new();
+        let mut parents: Vec<usize> = Vec::new();
+        for item in self
+            .items
+            .iter()
+            .filter(|_| self.filter.interactive && !self.filter.raw)
+        {
+            if let Item::Node { at, depth, .. } = item {
+                let el = self.reading.tree.at(*at);
+                parents.truncate(*depth as usize);
+                alike
+                    .entry((parents.last().copied(), el.role_name(), el.label()))
+                    .or_default()
+                    .push(el);
+                parents.push(*at);
+            }
+        }
+        let context = |el: &NodeRef| {
+            Some((
+                el.at,
+                text::cut(el.surroundings().texts.first()?.says()?.trim(), 40),
+            ))
+        };
+        let twins = alike
+            .values()
+            .filter(|twins| twins.len() > 1 && twins[0].label().is_some());
+        let told = twins.map(|twins| Vec::from_iter(twins.iter().filter_map(context)));
+        told.filter(|told| told.iter().any(|(_, text)| *text != told[0].1))
+            .flatten()
+            .collect()
+    }
+
     pub fn lines(&self, refs: &HashMap<usize, Ref>) -> Vec<Line> {
+        let mut contexts = self.contexts();
         let line = |item: &Item| match item {
-            Item::Node { at, depth } => {
+            Item::Node {
+                at,
+                depth,
+                selected,
+            } => {
                 let (el, reference) = (self.reading.tree.at(*at), refs.get(at).copied());
-                Line::Node(NodeLine::new(el, reference, *depth, self.filter.raw))
+                let mut line = NodeLine::new(el, reference, *depth, self.filter.raw);
+                line.states
+                    .extend((*selected && !el.selected).then_some("selected"));
+                line.near = contexts.remove(at);
+                Line::Node(line)
             }
             Item::Hidden(owner, hidden) => Line::Hidden(Hidden {
                 reference: owner.and_then(|at| refs.get(&at).copied()),

@@ -1,6 +1,7 @@
 //! The simulator's live browser. These need Chromium, so they run only by `scripts/check browser`.
 
 mod input;
+mod log_page;
 mod process;
 mod tree;
 

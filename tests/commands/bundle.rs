@@ -75,7 +75,12 @@ on_routes! {
 fn the_tree_is_read_once() {
     let mac = Mac::new(Route::Jxa, login());
     let cost = |line| mac.ax_calls_of(|| mac.result(line)).1;
-    assert_eq!(cost("debug bundle"), cost("windows list") + cost("ax list"));
+    // A later request of one `osascript` also asks whether the app is still in front.
+    let (whole, parts) = (cost("debug bundle"), cost("windows list") + cost("ax list"));
+    assert!(
+        (parts..=parts + 3).contains(&whole),
+        "{whole} against {parts}"
+    );
 }
 
 #[test]

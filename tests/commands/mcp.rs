@@ -78,7 +78,7 @@ impl Client {
     }
 
     #[track_caller]
-    fn text(&mut self, tool: &str, arguments: Json) -> String {
+    pub fn text(&mut self, tool: &str, arguments: Json) -> String {
         self.content(tool, arguments, false)[0]["text"]
             .as_str()
             .unwrap()
@@ -86,7 +86,7 @@ impl Client {
     }
 
     #[track_caller]
-    fn error(&mut self, tool: &str, arguments: Json) -> String {
+    pub fn error(&mut self, tool: &str, arguments: Json) -> String {
         self.content(tool, arguments, true)[0]["text"]
             .as_str()
             .unwrap()
@@ -109,7 +109,7 @@ fn form(route: Route) -> Mac {
     )
 }
 
-fn reference(snapshot: &str, label: &str) -> String {
+pub fn reference(snapshot: &str, label: &str) -> String {
     let line = snapshot.lines().find(|line| line.contains(label)).unwrap();
     line.split_whitespace().next().unwrap().into()
 }
@@ -136,7 +136,7 @@ fn the_tool_list_is_typed_and_says_what_acts() {
     let mac = form(Route::Fixture);
     let tools = Client::start(&mac, &[]).tools();
     let tools = tools.as_array().unwrap();
-    assert!(tools.len() <= 12);
+    assert!(tools.len() <= 16);
     let tool = |name: &str| tools.iter().find(|tool| tool["name"] == name).unwrap();
     assert_has(
         tool("snapshot"),
@@ -152,7 +152,7 @@ fn the_tool_list_is_typed_and_says_what_acts() {
             "inputSchema": {"required": ["chords"], "properties": {"chords": {"type": "array"}}},
         }),
     );
-    assert_eq!(tool("fill")["inputSchema"]["required"], json!(["text"]));
+    assert_eq!(tool("type")["inputSchema"]["required"], json!(["text"]));
     assert_eq!(
         tool("scroll")["inputSchema"]["properties"]["direction"]["enum"],
         json!(["up", "down", "left", "right"])
@@ -348,7 +348,15 @@ fn read_only_cannot_be_got_around() {
     let mut client = Client::start(&mac, &["--read-only"]);
     assert_eq!(
         column(&client.tools(), "name"),
-        json!(["snapshot", "read", "wait", "screenshot", "list"])
+        json!([
+            "snapshot",
+            "find",
+            "read",
+            "expect",
+            "wait",
+            "screenshot",
+            "list"
+        ])
     );
     assert!(
         client

@@ -8,11 +8,11 @@ use std::fs;
 fn a_mistaken_command_line_is_told_what_was_meant() {
     let mac = Mac::new(Route::Fixture, "demo");
     for (line, advice) in [
-        ("launch Safari", "`macos-agent apps launch`"),
-        ("screenshot", "`macos-agent observe screenshot`"),
+        ("launch Safari", "`macos-agent apps launch Safari"),
+        ("current", "`macos-agent input-source current`"),
         ("wait Done", "--text"),
         ("press ctrl-s", "joined by +"),
-        ("fill Name Ann", "--text"),
+        ("fill Name Ann Lee", "--text"),
         ("apps launch Nope", "Applications folder"),
         ("wait --text Nope --timeout 0", "It watched"),
     ] {

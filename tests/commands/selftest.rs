@@ -49,14 +49,22 @@ fn it_passes_on_every_backend_and_records_nothing_of_the_users() {
     let mac = in_use(Route::Auto);
     let run = mac.run("--format json selftest --record answers.json");
     assert_eq!(run.json()["ok"], true);
-    assert_eq!(with_status(&run, "skip"), [""; 0]);
+    assert_eq!(
+        with_status(&run, "skip"),
+        [
+            "cliclick non-ascii-key",
+            "cliclick scroll",
+            "tesseract hello"
+        ]
+    );
     let passed = with_status(&run, "pass");
-    let both = "apps windows activate ax-read ax-guard ax-act pointer keys modifiers clipboard input-source";
+    let both = "apps windows activate ax-read batched-read single-read system-hit app-hit ax-guard step-cost ax-act \
+        pointer keys modifiers shifted-keys non-ascii-key drag scroll clipboard input-source";
     let expected = [
         ("hammerspoon", both),
         ("hammerspoon", "watch"),
         ("applescript", both),
-        ("cliclick", "pointer keys modifiers"),
+        ("cliclick", "pointer keys modifiers shifted-keys drag"),
         ("screencapture", "capture"),
         ("im-select", "input-source"),
         ("open", "open"),
@@ -104,7 +112,7 @@ fn a_stock_mac_passes_with_the_optional_tools_skipped() {
     let run = mac.run("selftest");
     let table = run.text();
     assert!(table.starts_with("BACKEND "), "{table}");
-    assert!(table.contains("18 passed, 0 failed, 3 skipped"), "{table}");
+    assert!(table.contains("27 passed, 0 failed, 4 skipped"), "{table}");
     assert_eq!(mac.run("selftest --backend cliclick").code, Some(1));
 }
 
@@ -112,11 +120,17 @@ fn a_stock_mac_passes_with_the_optional_tools_skipped() {
 fn a_tool_that_claims_success_and_does_nothing_fails() {
     let mac = in_use(Route::Auto);
     mac.install("cliclick", "cat >/dev/null; echo 'cliclick 5.1, 2022'");
-    let run = mac.run("--format json selftest --backend cliclick --timeout-ms 5000");
+    let run = mac.run("--format json selftest --backend cliclick --timeout-ms 4000");
     assert_eq!((run.code, &*run.stderr), (Some(1), ""));
     assert_eq!(
         with_status(&run, "fail"),
-        ["cliclick pointer", "cliclick keys", "cliclick modifiers"]
+        [
+            "cliclick pointer",
+            "cliclick keys",
+            "cliclick modifiers",
+            "cliclick shifted-keys",
+            "cliclick drag"
+        ]
     );
     assert_as_it_was(&mac);
 }
@@ -183,7 +197,7 @@ fn a_dry_run_or_a_fixture_starts_no_tool() {
     assert!(
         mac.run("--dry-run selftest")
             .text()
-            .contains("0 passed, 0 failed, 7 skipped")
+            .contains("0 passed, 0 failed, 8 skipped")
     );
     assert_eq!(mac.error("--fixture demo selftest")["code"], "INVALID_ARGS");
     assert_eq!(mac.spawns(), 0);

@@ -12,7 +12,7 @@ const MASKS: &[(&str, &str)] = &[
         "${1}[ms]",
     ),
     (r"\b(after|in) \d+ ?ms", "$1 [ms]"),
-    (r"\b(pass|fail) +\d+  ", "$1     [ms]  "),
+    (r"\b(pass|fail|skip) +\d+  ", "$1     [ms]  "),
     // How often a poll went round.
     (r#"\b((?:attempts|ax_call)\\?"?[:=] ?)\d+"#, "${1}[n]"),
     (r"\(\d+ checks\)", "([n] checks)"),

@@ -26,7 +26,7 @@ pub fn assert_has(actual: &Json, expected: Json) {
 }
 
 #[track_caller]
-pub fn assert_says(json: &Json, fragment: &str) {
+pub fn assert_says(json: &impl std::fmt::Display, fragment: &str) {
     assert!(
         json.to_string().contains(fragment),
         "no `{fragment}` in {json}"

@@ -39,7 +39,10 @@ export function selectRuns(jobs, { names, seed, route }) {
     .filter((job) => names.length === 0 || names.includes(job.name))
     .flatMap((job) => job.seeds.map((each) => ({ job, seed: each })))
     .filter((run) => seed === undefined || run.seed === seed)
-    .map((run) => ({ ...run, route: route ?? alternatingRoute(run.job.name, run.seed) }));
+    .map((run) => ({
+      ...run,
+      route: route ?? run.job.route ?? alternatingRoute(run.job.name, run.seed),
+    }));
   if (runs.length === 0) throw new Error(`none of these jobs has the seed ${seed}`);
   return runs;
 }

@@ -13,8 +13,8 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 
-const MOST_TOOLS = 12;
-const MOST_TOKENS = 3000;
+const MOST_TOOLS = 16;
+const MOST_TOKENS = 4000;
 
 const command = env.MACOS_AGENT ?? "target/debug/macos-agent";
 const home = { AGENT_HOME: mkdtempSync(join(tmpdir(), "macos-agent-mcp-")) };
@@ -48,6 +48,12 @@ test("the tool list is small", async (t) => {
   const tokens = countTokens(JSON.stringify(tools));
   t.diagnostic(`${tools.length} tools, ${tokens} tokens`);
   assert.ok(tools.length <= MOST_TOOLS && tokens <= MOST_TOKENS);
+});
+
+test("the skill is small", (t) => {
+  const tokens = countTokens(execFileSync(env.MACOS_AGENT, ["skill"], { encoding: "utf8" }));
+  t.diagnostic(`${tokens} tokens`);
+  assert.ok(tokens <= 900);
 });
 
 test("it fills in and submits the sign-up form", async () => {

@@ -10,8 +10,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 
 const MOST_ACTIONS: usize = 200;
-const WITHOUT_GUARD: &str =
-    r#"sed 's/"checks":/"checks":[],"x":/g; s/"witnesses":/"witnesses":[],"y":/g' | osascript"#;
+const WITHOUT_GUARD: &str = r#"sed -u 's/"handles":true/"handles":false/g; s/"checks":/"checks":[],"x":/g; s/"witnesses":/"witnesses":[],"y":/g' | osascript"#;
 
 /// `relay` is a shell script in which `osascript` is the stand-in.
 #[track_caller]
@@ -58,26 +57,24 @@ fn it_catches_an_answer_to_another_question() {
 /// The core then takes every failure for one that it may repeat.
 #[test]
 fn it_catches_the_removal_of_the_retry_rule() {
-    let relay = r#"osascript | sed 's/"dispatched":true/"dispatched":false/'"#;
+    let relay = r#"osascript | sed -u 's/"dispatched":true/"dispatched":false/'"#;
     let violations = [Violation::DeliveredTwice, Violation::NotSentButSent];
     assert_caught(relay, Control::Open, &[Fault::FalseError], &violations);
 }
 
 #[test]
 fn it_catches_a_check_that_always_holds() {
-    let relay = r#"osascript | sed 's/{"value":"[^"]*"}/{"value":"'"$(cat written)"'"}/g'"#;
-    let relay = format!(
-        r#"request=$(cat)
-        printf %s "$request" | sed -n 's/.*"value":"\([^"]*\)".*/\1/p' > written
-        printf %s "$request" | {relay}"#
-    );
+    let relay = r#"while read -r request; do
+        printf %s "$request" | sed -n 's/.*"value":"\([^"]*\)".*/\1/p' | sed 's/\\/&&/g' > written
+        printf '%s\n' "$request" | osascript | sed 's/{"value":"[^"]*"}/{"value":"'"$(cat written)"'"}/g'
+    done"#;
     let violations = [Violation::VerifiedWithoutEffect];
-    assert_caught(&relay, Control::Note, &[Fault::NoEffect], &violations);
+    assert_caught(relay, Control::Note, &[Fault::NoEffect], &violations);
 }
 
 #[test]
 fn it_catches_a_guard_that_never_holds() {
-    let relay = r#"sed 's/"text":"AXButton"/"text":""/g' | osascript"#;
+    let relay = r#"sed -u 's/"text":"AXButton"/"text":""/g' | osascript"#;
     let violations = [Violation::RefusedWithoutFault];
     assert_caught(relay, Control::Delete, &[], &violations);
 }

@@ -4,6 +4,7 @@
 ---@field post fun(self: self): hs.eventtap.event
 ---@field setProperty fun(self: self, property: integer, value: integer): hs.eventtap.event
 ---@field setUnicodeString fun(self: self, text: string): hs.eventtap.event
+---@field setFlags fun(self: self, flags: table<string, boolean?>): hs.eventtap.event
 ---@field location fun(self: self, point: Point): hs.eventtap.event
 ---@field getCharacters fun(self: self): string?
 

@@ -7,6 +7,7 @@
 ---@field kCGWindowNumber integer
 ---@field kCGWindowOwnerPID integer
 ---@field kCGWindowLayer integer
+---@field kCGWindowAlpha number
 ---@field kCGWindowName string?
 ---@field kCGWindowBounds { X: number, Y: number, Width: number, Height: number }
 

@@ -17,6 +17,8 @@ use std::ffi::OsString;
 
 /// In pixels. Clients refuse or shrink larger pictures, and then their scale is unknown.
 const LONGEST_SIDE: u32 = 1568;
+/// Clients refuse far larger results.
+const MOST_BYTES: u32 = 24_000;
 
 pub fn run(
     process: &Process,
@@ -28,6 +30,9 @@ pub fn run(
     let named = given.shift_remove(COMMAND);
     let command = chosen(tool, tree, named.filter(|name| !is_empty(name)))?;
     given.retain(|name, value| !is_unused(&command, name, value));
+    if command.accepts("max_bytes").is_some() {
+        given.entry("max_bytes").or_insert(MOST_BYTES.into());
+    }
     let mut args: Vec<OsString> = ["macos-agent"]
         .into_iter()
         .chain(command.words.split(' '))
@@ -41,9 +46,17 @@ pub fn run(
         .map_err(|error| Error::failed(format!("cannot make a folder for the picture: {error}")))?;
     if let Some(folder) = &folder {
         args.extend(["--path".into(), folder.path().join("window.png").into()]);
-        let names_window = ["app", "window_id", "ref"]
-            .iter()
-            .any(|name| given.contains_key(*name));
+        let names_window = [
+            "app",
+            "bundle_id",
+            "pid",
+            "window_id",
+            "active_window",
+            "ref",
+            "display",
+        ]
+        .iter()
+        .any(|name| given.contains_key(*name));
         args.extend((!names_window).then(|| "--active-window".into()));
     }
     args.extend(words(&command, &given)?.into_iter().map(Into::into));
@@ -52,7 +65,10 @@ pub fn run(
     else {
         return Err(Error::usage("the arguments name no command"));
     };
-    invocation.global = global.clone();
+    invocation.global = Global {
+        timeout_ms: invocation.global.timeout_ms.or(global.timeout_ms),
+        ..global.clone()
+    };
     let outcome = dispatch::dispatch(process, &invocation)?;
     Ok(CallToolResult::success(match &outcome.image {
         Some(shot) => picture(shot)?,
@@ -99,6 +115,7 @@ fn is_unused(command: &Served, name: &str, value: &Value) -> bool {
     match command.argument(name) {
         // An empty text clears a field.
         Some(_) if value == "" && name == "text" && command.requires(name) => false,
+
         Some(_) => is_empty(value),
         None => is_empty(value) || switch(value) == Some(false) || value.as_f64() == Some(0.0),
     }
@@ -113,7 +130,7 @@ fn switch(value: &Value) -> Option<bool> {
 fn words(command: &Served, given: &JsonObject) -> Result<Vec<String>> {
     let (mut flags, mut positionals) = (Vec::new(), Vec::new());
     for (name, value) in given {
-        let Some(arg) = command.argument(name) else {
+        let Some(arg) = command.accepts(name) else {
             let message = format!(
                 "`{}` takes no argument {}",
                 command.words,

@@ -6,11 +6,28 @@ use rmcp::model::{JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 use std::any::TypeId;
 
+/// Not listed, to save tokens, but taken wherever the command has them, since hints name them.
+const UNLISTED: &str = "ocr pid bundle_id window_title_contains window_id active_window timeout timeout_ms no_changes via pointer max_bytes offset limit in role";
 /// The argument that chooses among a tool's commands.
 pub const COMMAND: &str = "command";
+pub const SNAPSHOT: &str = "snapshot";
 pub const SCREENSHOT: &str = "screenshot";
 /// Their names say enough, and most tools have them.
-const UNDESCRIBED: [&str; 7] = ["app", "pid", "role", "x", "y", "width", "height"];
+const UNDESCRIBED: [&str; 13] = [
+    "app",
+    "pid",
+    "window_id",
+    "enabled",
+    "disabled",
+    "focused",
+    "on",
+    "off",
+    "role",
+    "x",
+    "y",
+    "width",
+    "height",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
@@ -45,32 +62,32 @@ const fn tool(
 }
 
 #[rustfmt::skip]
-pub static TOOLS: [Tool; 12] = {
+pub static TOOLS: [Tool; 15] = {
     use Effect::{Looks, MayDestroy, Moves};
     [
-        tool("snapshot", Looks, &["snapshot"],
-            "app pid window_title_contains interactive scope depth surface diff raw"),
-        tool("read", Looks, &["read"], "what role in app timeout"),
-        tool("wait", Looks, &["wait"],
-            "text element window menu menu_closed notification idle gone new ms timeout app"),
-        tool(SCREENSHOT, Looks, &["observe screenshot"], "app window_id ref annotate"),
+        tool(SNAPSHOT, Looks, &["snapshot"],
+            "app pid window_title_contains window_id interactive scope depth surface diff raw urls ocr offset"),
+        tool("find", Looks, &["find"], "text role limit ocr app window_id"),
+        tool("read", Looks, &["read"], "what role in table ocr offset limit app window_id timeout"),
+        tool("expect", Looks, &["expect"],
+            "what role in value on off enabled disabled selected focused gone count app window_id timeout"),
+        tool("wait", Looks, &["wait"], "text element window menu menu_closed notification idle gone new ms ocr timeout app"),
+        tool(SCREENSHOT, Looks, &["observe screenshot"], "app window_id ref annotate display"),
         tool("list", Looks,
-            &["apps list", "windows list", "menu list", "notifications list", "clipboard get"],
-            "app path"),
-        tool("click", MayDestroy,
-            &["click", "right-click", "hover", "drag", "check", "uncheck", "select", "input click"],
-            "what role in app count mods pointer to option x y timeout"),
-        tool("fill", MayDestroy, &["fill", "input type", "clipboard set"],
-            "what text submit via role in app timeout"),
-        tool("press", MayDestroy, &["press"], "chords app"),
-        tool("scroll", Moves, &["scroll"], "direction in pages until app"),
-        tool("menu", MayDestroy, &["menu click"], "path app"),
-        tool("dialog", MayDestroy,
-            &["dialog file", "dialog accept", "dialog dismiss", "notifications dismiss"],
-            "path replace what app timeout"),
+            &["apps list", "windows list", "displays list", "menu list", "notifications list", "clipboard get"], "app path"),
+        tool("click", MayDestroy, &["click", "right-click", "hover", "drag", "check", "uncheck", "select", "input click"],
+            "what role in app window_id count mods pointer ocr at to to_point by option x y timeout"),
+        tool("fill", MayDestroy, &["fill", "set", "input type", "clipboard set"],
+            "what text value submit via role in app window_id timeout"),
+        tool("type", MayDestroy, &["type", "select-text"], "what text caret replace submit role in app window_id"),
+        tool("press", MayDestroy, &["press"], "chords app window_id"),
+        tool("scroll", Moves, &["scroll"], "direction in pages until at app window_id"),
+        tool("menu", MayDestroy, &["menu click"], "path app window_id"),
+        tool("dialog", MayDestroy, &["dialog file", "dialog accept", "dialog dismiss", "notifications dismiss"],
+            "path replace what app window_id timeout"),
         tool("app", MayDestroy,
-            &["apps launch", "apps quit", "open", "window activate", "window move", "window resize",
-              "window minimize", "window close"],
+            &["apps launch", "apps quit", "open", "window activate", "window move", "window resize", "window maximize",
+                "window minimize", "window close"],
             "app pid target window_id x y width height timeout"),
     ]
 };
@@ -80,6 +97,7 @@ pub struct Served<'t> {
     pub words: &'static str,
     definition: &'t Command,
     pub arguments: Vec<(&'static str, &'t Arg)>,
+    unlisted: Vec<(&'static str, &'t Arg)>,
 }
 
 impl Tool {
@@ -103,6 +121,7 @@ impl Tool {
                 words,
                 definition,
                 arguments,
+                unlisted: UNLISTED.split(' ').filter_map(find).collect(),
             })
         };
         self.commands.iter().filter_map(served).collect()
@@ -162,6 +181,17 @@ impl<'t> Served<'t> {
             .map(|(_, arg)| *arg)
     }
 
+    /// Likewise among the unlisted too.
+    pub fn accepts(&self, name: &str) -> Option<&'t Arg> {
+        let unlisted = || {
+            self.unlisted
+                .iter()
+                .find(|(own, _)| *own == name)
+                .map(|(_, arg)| *arg)
+        };
+        self.argument(name).or_else(unlisted)
+    }
+
     fn about(&self) -> String {
         self.definition
             .get_about()
@@ -217,6 +247,7 @@ pub fn is_integer(arg: &Arg) -> bool {
         TypeId::of::<u16>(),
         TypeId::of::<u32>(),
         TypeId::of::<u64>(),
+        TypeId::of::<usize>(),
         TypeId::of::<i32>(),
     ];
     integers.iter().any(|integer| parsed == *integer)

@@ -88,8 +88,8 @@ struct Summary<'a> {
 
 pub struct Ledger {
     lines: File,
-    summary: PathBuf,
-    secrets: Secrets,
+    pub summary: PathBuf,
+    pub secrets: Secrets,
     tally: Tally,
     last_good: Option<String>,
 }
@@ -155,7 +155,10 @@ impl Ledger {
 
     fn fail(&mut self, id: &str, error: Error) -> Error {
         self.tally.failed_steps += 1;
-        let unsummarised = self.summarise("failed", Some(id)).err();
+        // The summary names the first failure, not one of the teardown after it.
+        let unsummarised = (self.tally.failed_steps == 1)
+            .then(|| self.summarise("failed", Some(id)).err())
+            .flatten();
         let tally = &self.tally;
         let last_good = self.last_good.as_ref().map(|id| format!("`{id}`"));
         let message = format!(

@@ -1,9 +1,12 @@
 //! `scenario run`: a file of command lines, all checked first and then run in this process.
 
 mod file;
+mod junit;
 mod ledger;
+mod variables;
 
 use super::Parsed;
+use crate::artifact;
 use crate::cli;
 use crate::commands::flags::global::{Global, OwnArguments};
 use crate::commands::flags::values;
@@ -11,6 +14,7 @@ use crate::commands::run::{Invocation, Kind, Run};
 use crate::dispatch;
 use crate::dispatch::secrets::{self, Secrets};
 use crate::error::{Code, Error, Result};
+use crate::output::Format;
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::session::Session;
 use crate::session::device::Selection;
@@ -21,6 +25,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ledger::{Ledger, Record, Tally};
 use serde::Serialize;
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -38,9 +43,15 @@ pub struct RunScenario {
     /// In text output, print each step's command line and what it answered
     #[arg(long)]
     transcript: bool,
+    /// Set a variable of a file of version 2
+    #[arg(long, value_name = "NAME=VALUE")]
+    var: Vec<String>,
+    /// Write the outcome as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
     /// The file is read once: it may be a pipe, or change meanwhile.
     #[arg(skip)]
-    content: OnceLock<Result<Vec<Step>>>,
+    content: OnceLock<Result<file::Scenario>>,
 }
 
 #[derive(Serialize)]
@@ -70,25 +81,22 @@ impl Run for RunScenario {
 
     fn steps(&self, session: &Session) -> Result<Vec<Invocation>> {
         let outer = self.arguments.global()?;
-        let prepare = |(index, step): (usize, &Step)| {
+        let prepare = |step: &Step| {
             prepare(session, &outer, step).map_err(|error| {
-                let (file, id) = (self.file.display(), &step.id);
-                let message = format!("{file}: steps[{index}].args (step `{id}`): {error}");
+                let (file, id, place) = (self.file.display(), &step.id, &step.place);
+                let message = format!("{file}: {place} (step `{id}`): {error}");
                 Error::usage(message)
                     .operation(session.gate.command())
                     .hints(error.hints)
                     .hint("No step has run.")
             })
         };
-        self.content(session)?
-            .iter()
-            .enumerate()
-            .map(prepare)
-            .collect()
+        self.content(session)?.steps.iter().map(prepare).collect()
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
-        let (steps, commands) = (self.content(session)?, self.steps(session)?);
+        let (file::Scenario { steps, warnings }, commands) =
+            (self.content(session)?, self.steps(session)?);
         session.state.desktop.fixture()?;
         if commands.iter().any(Invocation::reads_stdin) {
             values::stdin_text(session)?;
@@ -97,7 +105,18 @@ impl Run for RunScenario {
         let mut ledger = Ledger::start(folder, &self.file, steps.len(), secrets)?;
         let progress = progress(steps.len());
         let (mut shown, mut withheld) = (Vec::new(), false);
+        let (mut cases, mut failure) = (Vec::new(), None::<Error>);
         for (step, command) in steps.iter().zip(&commands) {
+            let mut case = junit::Case {
+                id: step.id.clone(),
+                elapsed_ms: 0,
+                is_skipped: true,
+                failure: None,
+            };
+            if failure.is_some() && !step.is_teardown {
+                cases.push(case);
+                continue;
+            }
             progress.set_message(text::escape(&step.id));
             let start_ms = session.clock.elapsed_ms();
             let ended = run_step(session, &step.id, command, withheld);
@@ -108,9 +127,33 @@ impl Run for RunScenario {
                 session.clock.elapsed_ms() - start_ms,
             );
             let args = secrets::masked(command.args.get(1..).unwrap_or_default());
-            let outcome = ledger.add(&record, &args, ended)?;
-            let stdout = outcome.map(|outcome| outcome.render(command.global.format));
-            let stdout = stdout.unwrap_or_default().trim().to_owned();
+            let cause = ended
+                .as_ref()
+                .err()
+                .map(|error| ledger.secrets.redact(&error.message));
+            (case.elapsed_ms, case.is_skipped) =
+                (session.clock.elapsed_ms() - start_ms, record.skipped);
+            let stdout = match ledger.add(&record, &args, ended) {
+                Ok(outcome) => outcome
+                    .map(|outcome| outcome.render(command.global.format))
+                    .unwrap_or_default()
+                    .trim()
+                    .to_owned(),
+                Err(error) => {
+                    let cause = case
+                        .failure
+                        .insert(cause.unwrap_or_else(|| error.message.clone()));
+                    failure = Some(match failure {
+                        Some(first) => first.hint(format!(
+                            "The teardown step `{}` failed too: {cause}",
+                            step.id
+                        )),
+                        None => error.hints(save_snapshot(session, command, &ledger)),
+                    });
+                    format!("error: {cause}")
+                }
+            };
+            cases.push(case);
             shown.push(Shown {
                 record,
                 args: secrets::masked_beside(command, &stdout),
@@ -119,20 +162,42 @@ impl Run for RunScenario {
             withheld |= session.settings.dry_run && command.runner().kind() == Kind::Action;
             progress.inc(1);
         }
-        Ran {
+        progress.finish_and_clear();
+        let xml = junit::xml(&self.file.display().to_string(), &cases);
+        let reported = self
+            .junit
+            .iter()
+            .try_for_each(|path| artifact::write(path, |file| file.write_all(xml.as_bytes())));
+        if let Some(error) = failure {
+            if self.transcript && self.arguments.global()?.format == Format::Text {
+                // An error goes to stderr alone, and a closed stdout must not hide it.
+                let _ = writeln!(
+                    std::io::stdout(),
+                    "{}",
+                    output::lines(shown.iter().map(Shown::text))
+                );
+            }
+            return Err(error
+                .hints(reported.err().map(|error| error.message))
+                .hints(warnings.iter().cloned()));
+        }
+        let ran = Ran {
             tally: ledger.finish()?,
             steps: shown,
             transcript: self.transcript,
-        }
-        .outcome()
+        };
+        reported.map_err(|error| error.hint("Every step has run and passed."))?;
+        warnings.iter().cloned().fold(ran.outcome(), output::warn)
     }
 }
 
 impl RunScenario {
-    fn content(&self, session: &Session) -> Result<&[Step]> {
-        let content = self.content.get_or_init(|| file::read(&self.file));
+    fn content(&self, session: &Session) -> Result<&file::Scenario> {
+        let content = self
+            .content
+            .get_or_init(|| file::read(&self.file, &variables::assignments(&self.var)?));
         let signed = |error: &Error| error.clone().operation(session.gate.command());
-        content.as_deref().map_err(signed)
+        content.as_ref().map_err(signed)
     }
 }
 
@@ -150,6 +215,7 @@ fn prepare(session: &Session, outer: &Global, step: &Step) -> Result<Invocation>
     }
     let inner = &mut command.global;
     inner.dry_run |= outer.dry_run;
+    inner.policy.extend(outer.policy.iter().cloned());
     inner.fixture = inner.fixture.take().or_else(|| outer.fixture.clone());
     inner.backend = inner.backend.take().or_else(|| outer.backend.clone());
     let selection = Selection::new(inner.backend.as_deref(), inner.fixture.as_deref())?;
@@ -178,6 +244,39 @@ fn run_step(
         Err(error) if withheld && is_missing(error.code) => Ok(None),
         ended => ended.map(Some),
     }
+}
+
+/// Saves what the failed step's app shows, and says where.
+fn save_snapshot(session: &Session, failed: &Invocation, ledger: &Ledger) -> Option<String> {
+    let app = failed
+        .matches
+        .try_get_one::<String>("app")
+        .ok()
+        .flatten()
+        .map(|app| format!("--app={app}"));
+    let args = ["macos-agent".into(), "snapshot".into()]
+        .into_iter()
+        .chain(app)
+        .map(OsString::from);
+    let Ok(Parsed::Invocation(mut look)) = cli::parse(args.collect()) else {
+        return None;
+    };
+    look.global = Global {
+        idempotency_key: None,
+        trace: false,
+        trace_dir: None,
+        format: Format::Text,
+        ..failed.global.clone()
+    };
+    let shown = dispatch::dispatch(&session.process, &look)
+        .ok()?
+        .render(Format::Text);
+    let path = ledger.summary.with_file_name("last-snapshot.txt");
+    artifact::write(&path, |file| {
+        writeln!(file, "{}", ledger.secrets.redact(&shown))
+    })
+    .ok()?;
+    Some(format!("{} has what the app showed.", path.display()))
 }
 
 /// It draws only if stderr is a terminal, and leaves nothing there.

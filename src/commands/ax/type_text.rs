@@ -145,6 +145,7 @@ impl Type {
             text,
             before: None,
             via: if self.paste { Via::Paste } else { Via::Value },
+            inserting: None,
             may_use_keys: self.allow_keyboard_fallback,
             clear_first: self.clear_first,
             after: &self.postconditions.reads(),

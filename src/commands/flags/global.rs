@@ -35,6 +35,9 @@ pub struct Global {
     /// Work on a fixture desktop: basic, demo or a desktop file
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub fixture: Option<String>,
+    /// Refuse what this policy file denies, beside what the other policies do
+    #[arg(long, global = true, value_name = "FILE")]
+    pub policy: Vec<PathBuf>,
     /// Make an action safe to repeat: a second call with this key returns the first outcome
     #[arg(long, global = true, value_name = "KEY", value_parser = values::not_blank)]
     pub idempotency_key: Option<String>,

@@ -2,6 +2,8 @@
 
 pub mod choices;
 pub mod global;
+pub mod place;
+pub mod portion;
 pub mod selector;
 pub mod target;
 pub mod values;

@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::read::apps::AppQuery;
 use crate::read::named_targets::{NamedTargets, SESSIONS};
 use crate::read::target::Target;
+use crate::read::windows::Listing;
 use crate::read::windows::WindowQuery;
 use crate::session::Session;
 use clap::Args;
@@ -27,6 +28,12 @@ pub struct TargetFlags {
     /// Only windows whose title holds this
     #[arg(long, alias = "window-name", value_name = "TEXT", value_parser = values::not_blank)]
     pub window_title_contains: Option<String>,
+    /// Only the window with this id
+    #[arg(long, value_name = "ID")]
+    pub window_id: Option<u32>,
+    /// Add the text that is recognised in the window's picture
+    #[arg(long)]
+    pub ocr: bool,
 }
 
 impl TargetFlags {
@@ -39,6 +46,7 @@ impl TargetFlags {
     }
 
     pub fn resolve(&self, session: &Session) -> Result<Target> {
+        session.gate.recognises.update(|asked| asked || self.ocr);
         let mut target = match &self.session_id {
             Some(id) => session
                 .state
@@ -47,6 +55,16 @@ impl TargetFlags {
                 .target(),
             None => Target::app(self.query()),
         };
+        if self.window_id.is_some() {
+            let app = Some(target.app).filter(|app| *app != AppQuery::Front);
+            let query = WindowQuery {
+                window_id: self.window_id,
+                active: false,
+                app,
+                title: None,
+            };
+            target = Listing::read(session, None)?.find(&query)?.target();
+        }
         target.title = self.window_title_contains.clone().or(target.title);
         Ok(target)
     }

@@ -8,7 +8,12 @@ use std::io::Read;
 use std::sync::OnceLock;
 
 /// The flags whose values are never recorded or repeated.
-pub const SECRET_FLAGS: [&str; 3] = ["--text", "--value", "--postcondition-attribute-value"];
+pub const SECRET_FLAGS: [&str; 4] = [
+    "--text",
+    "--var",
+    "--value",
+    "--postcondition-attribute-value",
+];
 const MAX_TEXT_BYTES: u64 = 1 << 20;
 
 pub fn not_blank(value: &str) -> Result<String> {

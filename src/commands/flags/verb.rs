@@ -76,6 +76,13 @@ pub struct WhatFlags {
 }
 
 impl ScopeFlags {
+    /// The ref that says which app and window are meant, if one was given.
+    pub fn reference(&self, what: Option<&LabelOrRef>) -> Option<Ref> {
+        what.into_iter()
+            .chain(&self.within)
+            .find_map(LabelOrRef::reference)
+    }
+
     pub fn locator<'a>(
         &self,
         session: &'a Session,
@@ -88,12 +95,8 @@ impl ScopeFlags {
 }
 
 impl WhatFlags {
-    /// The ref that says which app and window are meant, if one was given.
     pub fn reference(&self) -> Option<Ref> {
-        let within = self.scope.within.as_ref();
-        self.what
-            .reference()
-            .or(within.and_then(LabelOrRef::reference))
+        self.scope.reference(Some(&self.what))
     }
 
     pub fn locator<'a>(

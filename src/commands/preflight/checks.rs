@@ -32,6 +32,16 @@ fn tool(survey: &Survey, backend: &str) -> Result<String> {
     }
 }
 
+pub fn is_sandbox(error: &Error) -> bool {
+    error.cause == Some(FailureKind::Sandboxed)
+}
+
+/// A row only if there is one.
+pub fn sandbox(machine: &Result<Apps>) -> Option<Check> {
+    let error = machine.as_ref().err().filter(|error| is_sandbox(error))?;
+    Some(Check::new("sandbox", "Sandbox", true, Err(error.clone())))
+}
+
 pub fn osascript(survey: &Survey) -> Check {
     let blocking = is_in_use(survey, "applescript");
     let found = tool(survey, "applescript");

@@ -68,6 +68,13 @@ impl Check {
         }
     }
 
+    fn excuse(&mut self) {
+        if self.status != Status::Ok {
+            (self.status, self.hint) = (Status::Warn, None);
+            self.message = "unknown: it cannot be checked from inside the sandbox".into();
+        }
+    }
+
     /// Nothing could be found out, which is no failure.
     fn unknown(id: &'static str, label: &'static str, blocking: bool, why: Error) -> Self {
         let message = format!("unknown: {why}");
@@ -111,8 +118,9 @@ impl Run for Preflight {
             Err(error) if error.category == Category::Usage => return Err(error),
             machine => machine,
         };
-        let (permissions, grants) = Permissions::find(&survey);
-        let mut checks = vec![checks::osascript(&survey), checks::cliclick(&survey)];
+        let (mut permissions, grants) = Permissions::find(session, &survey);
+        let mut checks = Vec::from_iter(checks::sandbox(&machine));
+        checks.extend([checks::osascript(&survey), checks::cliclick(&survey)]);
         checks.extend(grants);
         if self.include_probes {
             checks.extend(probes::run(session, &survey, &machine));
@@ -121,6 +129,11 @@ impl Run for Preflight {
         checks.extend(checks::hammerspoon(session, &survey));
         checks.extend(checks::machine(&machine));
         checks.extend(checks::named_backend(session, &survey));
+        if machine.as_ref().is_err_and(checks::is_sandbox) {
+            // Seen from there, everything looks broken, and no other fix would help.
+            checks[1..].iter_mut().for_each(Check::excuse);
+            permissions = Permissions::unknown(checks[0].hint.clone());
+        }
         // An interruption must not pass for a finding.
         session.clock.fail_if_interrupted()?;
 

@@ -1,10 +1,12 @@
 //! The three privacy grants, each judged on the backend that would need it.
 
 use super::{Check, ESSENTIAL, Status};
-use crate::backends::contract::{Capability, FailureKind};
+use crate::backends::contract::{Capability, FailureKind, Op};
 use crate::commands::survey::{Grant, Survey, holder};
 use crate::error::{Error, Result};
+use crate::session::Session;
 use serde::Serialize;
+use serde_json::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,12 +26,22 @@ pub struct Permissions {
 }
 
 impl Permissions {
+    pub fn unknown(hint: Option<String>) -> Self {
+        Self {
+            screen_recording: State::Unknown,
+            accessibility: State::Unknown,
+            automation: State::Unknown,
+            ready: false,
+            hints: Vec::from_iter(hint),
+        }
+    }
+
     /// With the row of each.
-    pub fn find(survey: &Survey) -> (Self, [Check; 3]) {
+    pub fn find(session: &Session, survey: &Survey) -> (Self, [Check; 3]) {
         let found = holders(survey, Grant::Accessibility, &ESSENTIAL);
         let found = found.map_err(|error| or_hammerspoon(survey, error));
         let (accessibility, first) = judge("accessibility", Grant::Accessibility, true, found);
-        let (automation, second) = automation(survey);
+        let (automation, second) = automation(session, survey);
         let found = holders(survey, Grant::ScreenRecording, &[Capability::Capture]);
         let (screen_recording, third) =
             judge("screen_recording", Grant::ScreenRecording, false, found);
@@ -101,8 +113,17 @@ fn judge(id: &'static str, grant: Grant, blocking: bool, found: Result<String>) 
 }
 
 /// It is reported for the scripts that read it. No built-in backend sends Apple Events.
-fn automation(survey: &Survey) -> (State, Check) {
-    let held = survey.hello("applescript").and_then(|h| h.automation);
+fn automation(session: &Session, survey: &Survey) -> (State, Check) {
+    let ask = |_| {
+        session
+            .gate
+            .try_backend("applescript", &[Op::Automation])
+            .ok()?
+            .take::<Value>()
+            .ok()?
+            .as_bool()
+    };
+    let held = survey.hello("applescript").and_then(ask);
     let app = holder("applescript");
     let (state, found) = match held {
         _ if !survey.is_real() => (State::Ready, "the fixture desktop asks for none".into()),

@@ -33,6 +33,9 @@ pub struct Screenshot {
     /// How to encode it [default: from the path's extension, else png]
     #[arg(long, value_enum, value_name = "FORMAT", ignore_case = true)]
     image_format: Option<Encoding>,
+    /// Take a whole display, by its number in `displays list`
+    #[arg(long, value_name = "N", conflicts_with_all = ["annotate", "which_window", "reference"])]
+    display: Option<u32>,
     /// Draw the ref of each visible control on the picture, and list the refs
     #[arg(long)]
     annotate: bool,
@@ -89,6 +92,8 @@ struct Shot {
     refs: Option<Vec<Mark>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<String>,
+    #[serde(skip)]
+    shows_notes: bool,
 }
 
 impl Screenshot {
@@ -122,6 +127,34 @@ impl Screenshot {
             let extension = output::word(&self.encoding());
             let name = format!("macos-agent-{stamp}-window-{id}.{extension}");
             std::path::absolute(&name).unwrap_or_else(|_| name.into())
+        })
+    }
+
+    fn shot(
+        &self,
+        session: &Session,
+        window: &Window,
+        picture: Picture,
+        baseline: Option<Baseline>,
+    ) -> Result<Shot> {
+        let path = self.path(window);
+        let Picture { image, frame } = &picture;
+        Ok(Shot {
+            if_changed: self.publish(image, &path, baseline)?,
+            path,
+            target: window.clone(),
+            selector: None,
+            image_format: self.encoding(),
+            width: image.width(),
+            height: image.height(),
+            scale: picture.scale(),
+            origin: Origin {
+                x: frame.x,
+                y: frame.y,
+            },
+            refs: None,
+            warnings: session.notes.all(),
+            shows_notes: !session.gate.router.caveats.borrow().is_empty(),
         })
     }
 
@@ -163,7 +196,11 @@ impl Run for Screenshot {
         if self.selector.is_given() {
             self.selector.check()?;
         }
-        if !self.names_window() && self.selector.reference.is_none() && !self.annotate {
+        if self.display.is_none()
+            && !self.names_window()
+            && self.selector.reference.is_none()
+            && !self.annotate
+        {
             let message = "a window is required: --window-id, --active-window or --app";
             return Err(Error::usage(message).hint("Run `macos-agent windows list`."));
         }
@@ -173,9 +210,28 @@ impl Run for Screenshot {
     fn run(&self, session: &Session) -> Result<Outcome> {
         let baseline = self.if_changed_baseline.as_deref().map(Baseline::load);
         let baseline = baseline.transpose()?;
+        if let Some(number) = self.display {
+            let (whole, picture) = capture::display(session, number)?;
+            return self.shot(session, &whole, picture, baseline)?.outcome();
+        }
         let load = |reference| StoredRef::load(session, reference, &Target::default());
         let known = self.selector.reference.map(load).transpose()?;
-        let listing = Listing::read(session, None)?;
+        let needs_tree = self.annotate || self.selector.is_given();
+        let listing = match (Listing::read(session, None), self.window.query().window_id) {
+            (Err(error), Some(id))
+                if !needs_tree && (error.is_unserved() || error.code == Code::Timeout) =>
+            {
+                let (window, picture) = capture::unlisted(session, id)?;
+                return self
+                    .shot(session, &window, picture, baseline)
+                    .map(|shot| Shot {
+                        shows_notes: true,
+                        ..shot
+                    })?
+                    .outcome();
+            }
+            (listing, _) => listing?,
+        };
         let query = self.query(known.as_ref());
         let window = listing.find(&query).map_err(|error| match &known {
             _ if error.cause.is_some() => error,
@@ -214,23 +270,12 @@ impl Run for Screenshot {
             picture = picture.crop(&crop.capture_region).ok_or_else(resized)?;
         }
         let refs = marks.map(|marks| marks.draw(&mut picture));
-        let path = self.path(window);
-        let Picture { image, frame } = &picture;
+        let shot = self.shot(session, window, picture, baseline)?;
         Shot {
-            if_changed: self.publish(image, &path, baseline)?,
-            path,
-            target: window.clone(),
+            shows_notes: shot.shows_notes || refs.is_some(),
             selector: crop,
-            image_format: self.encoding(),
-            width: image.width(),
-            height: image.height(),
-            scale: picture.scale(),
-            origin: Origin {
-                x: frame.x,
-                y: frame.y,
-            },
             refs,
-            warnings: session.notes.all(),
+            ..shot
         }
         .outcome()
     }
@@ -254,8 +299,8 @@ impl Shot {
 
 impl Report for Shot {
     fn text(&self) -> String {
-        // Scripts take the whole output for the path, so only `--annotate` adds to it.
-        let more = self.lines().filter(|_| self.refs.is_some());
+        // Scripts take the whole output for the path, so only refs and skipped checks add to it.
+        let more = self.lines().filter(|_| self.shows_notes);
         output::lines([output::cell(self.path.display())].into_iter().chain(more))
     }
 

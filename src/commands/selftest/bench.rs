@@ -1,7 +1,7 @@
 //! What the checks work with: calls to the backend under test, the scratch window, and clean-up.
 
 use super::recording::{Call, Recorder};
-use super::scratch::{Scratch, Window};
+use super::scratch::{self, Kind, Scratch, Window};
 use crate::act::activate::Front;
 use crate::backends::contract::{Apps, Op};
 use crate::error::{Code, Error, Result};
@@ -21,6 +21,7 @@ pub struct Bench<'a> {
     backend: RefCell<String>,
     time_in_backend_ms: Cell<u64>,
     scratch: RefCell<Option<(Scratch, Window)>>,
+    kind: Cell<Kind>,
     /// Why no window can be had. It is not waited for again.
     no_window: RefCell<Option<Error>>,
     /// The app that was in front before the first window.
@@ -37,6 +38,7 @@ impl<'a> Bench<'a> {
             backend: RefCell::default(),
             time_in_backend_ms: Cell::default(),
             scratch: RefCell::default(),
+            kind: Cell::default(),
             no_window: RefCell::default(),
             front: Cell::default(),
             messes: RefCell::default(),
@@ -135,9 +137,33 @@ impl<'a> Bench<'a> {
         if self.front.get().is_none() {
             self.front.set(self.front_app()?);
         }
-        let scratch = Scratch::open()?;
+        let scratch = Scratch::open(self.kind.get())?;
         let window = self.until("it to appear", || scratch.find(self))?;
         Ok((scratch, window))
+    }
+
+    /// Runs a check on another kind of window.
+    pub fn with_window<T>(&self, kind: Kind, check: impl FnOnce() -> T) -> T {
+        self.close_window();
+        let usual = self.kind.replace(kind);
+        let ended = check();
+        self.close_window();
+        self.kind.set(usual);
+        // The usual kind may open although this one did not.
+        self.no_window.take();
+        ended
+    }
+
+    pub fn reread(&self, window: &Window) -> Result<Window> {
+        Window::within(
+            self.prepare(&[scratch::read(window.pid, &window.title)])?
+                .take()?,
+            &window.title,
+        )
+    }
+
+    pub fn first_front(&self) -> Option<i32> {
+        self.front.get()
     }
 
     /// The scratch window, with the keyboard.
@@ -145,13 +171,13 @@ impl<'a> Bench<'a> {
         let window = self.window()?;
         if self.front_app()? != Some(window.pid) {
             self.prepare(&[window.front().request()])?;
-            self.await_front(&window)?;
+            self.await_front(window.pid)?;
         }
         Ok(window)
     }
 
-    pub fn await_front(&self, window: &Window) -> Result<()> {
-        let in_front = || Ok((self.front_app()? == Some(window.pid)).then_some(()));
+    pub fn await_front(&self, pid: i32) -> Result<()> {
+        let in_front = || Ok((self.front_app()? == Some(pid)).then_some(()));
         self.until("the window to come to the front", in_front)
     }
 

@@ -1,9 +1,12 @@
-//! The checks, and those of them that work on the scratch window.
+//! The list of checks, and those that read and operate the scratch window by accessibility.
 
 use super::bench::Bench;
+use super::input_checks::{
+    app_hit, drag, keys, modifiers, non_ascii_key, pointer, scroll, shifted_keys, system_hit,
+};
 use super::machine_checks::{clipboard, defaults, input_source, open};
 use super::scratch::{self, DEFAULT_BUTTON, OTHER_BUTTON, Window};
-use crate::act::keys::Chord;
+use crate::act::activate::Front;
 use crate::act::press;
 use crate::backends::contract::*;
 use crate::error::{Error, Result};
@@ -28,6 +31,8 @@ pub struct Check {
     pub name: &'static str,
     pub capability: Capability,
     pub run: fn(&Bench) -> Result<Verdict>,
+    /// It is only for a backend that has two ways.
+    pub picks_way: bool,
 }
 
 const fn check(
@@ -39,22 +44,39 @@ const fn check(
         name,
         capability,
         run,
+        picks_way: false,
+    }
+}
+
+const fn one_way(name: &'static str, run: fn(&Bench) -> Result<Verdict>) -> Check {
+    Check {
+        picks_way: true,
+        ..check(name, Capability::Ax, run)
     }
 }
 
 /// Those before `ax-act` share one window. It and the input checks each close one.
-pub const CHECKS: [Check; 15] = [
+pub const CHECKS: [Check; 24] = [
     check("apps", Capability::Apps, apps),
     check("windows", Capability::Windows, windows),
     check("activate", Capability::Activate, activate),
     check("capture", Capability::Capture, capture),
     check("ax-read", Capability::Ax, read),
+    one_way("batched-read", |bench| read_without(bench, Way::SingleRead)),
+    one_way("single-read", |bench| read_without(bench, Way::BatchedRead)),
+    one_way("system-hit", system_hit),
+    one_way("app-hit", app_hit),
     check("ax-guard", Capability::Ax, guard),
+    check("step-cost", Capability::Ax, cost),
     check("watch", Capability::Watch, watch),
     check("ax-act", Capability::Ax, act),
     check("pointer", Capability::Pointer, pointer),
     check("keys", Capability::Keys, keys),
     check("modifiers", Capability::Keys, modifiers),
+    check("shifted-keys", Capability::Keys, shifted_keys),
+    check("non-ascii-key", Capability::Keys, non_ascii_key),
+    check("drag", Capability::Pointer, drag),
+    check("scroll", Capability::Pointer, scroll),
     check("clipboard", Capability::Clipboard, clipboard),
     check("input-source", Capability::InputSource, input_source),
     check("open", Capability::Open, open),
@@ -63,7 +85,7 @@ pub const CHECKS: [Check; 15] = [
 
 /// Has characters of two, three and four bytes, which no one layout can type.
 pub const SAMPLE: &str = "Selftest \u{e9}\u{6f22}\u{1f642} 42";
-const ASCII_SAMPLE: &str = "Selftest 42";
+pub const ASCII_SAMPLE: &str = "Selftest 42";
 
 fn apps(bench: &Bench) -> Result<Verdict> {
     let window = bench.window()?;
@@ -96,15 +118,17 @@ fn windows(bench: &Bench) -> Result<Verdict> {
     passed("lists the dialog with its title and frame")
 }
 
+/// The dialog brings itself forward, so this goes to the app that was in front before it.
 fn activate(bench: &Bench) -> Result<Verdict> {
-    let window = bench.window()?;
-    let was_in_front = bench.front_app()? == Some(window.pid);
-    bench.call(&[window.front().request()])?;
-    bench.await_front(&window)?;
-    passed(match was_in_front {
-        true => "accepted, but the dialog was in front already",
-        false => "brought the dialog to the front",
-    })
+    let window = bench.window_in_front()?;
+    let Some(pid) = bench.first_front() else {
+        bench.call(&[window.front().request()])?;
+        return passed("accepted, but the dialog was in front already");
+    };
+    bench.call(&[Front::app(pid).request()])?;
+    let came = bench.await_front(pid);
+    bench.close_window();
+    came.and_then(|()| passed("brought the app behind the dialog to the front"))
 }
 
 fn capture(bench: &Bench) -> Result<Verdict> {
@@ -139,6 +163,37 @@ fn own_reading(bench: &Bench) -> Result<Window> {
 fn read(bench: &Bench) -> Result<Verdict> {
     own_reading(bench)?;
     passed("found the window, its field and its button")
+}
+
+fn read_without(bench: &Bench, way: Way) -> Result<Verdict> {
+    let Window { pid, title, .. } = bench.window()?;
+    let mut answers = bench.call(&[Op::Avoid { way }, scratch::read(pid, &title)])?;
+    Window::within(answers.take()?, &title)?;
+    passed("found the window, its field and its button")
+}
+
+/// The calls of a verb: it reads, acts, and reads twice to see the window at rest.
+fn cost(bench: &Bench) -> Result<Verdict> {
+    let Window {
+        pid, title, field, ..
+    } = own_reading(bench)?;
+    let timed = |ops: &[Op]| {
+        let before = bench.time_in_backend_ms();
+        bench
+            .call(ops)
+            .map(|answers| (answers, bench.time_in_backend_ms() - before))
+    };
+    let look = [Op::Apps, scratch::read(pid, &title)];
+    let (_, call_ms) = timed(&[Op::Apps])?;
+    let (mut answers, read_ms) = timed(&look)?;
+    let nodes = answers.take::<Tree>()?.nodes.len();
+    let step_ms = read_ms
+        + timed(&press::set(&field, "AXValue", "".into()))?.1
+        + timed(&look)?.1
+        + timed(&look)?.1;
+    passed(&format!(
+        "a step is done in {step_ms} ms: a bare call in {call_ms} ms, a read of {nodes} elements in {read_ms} ms"
+    ))
 }
 
 fn guard(bench: &Bench) -> Result<Verdict> {
@@ -205,109 +260,6 @@ fn act(bench: &Bench) -> Result<Verdict> {
         _ => bench.expect_closed_by(OTHER_BUTTON, SAMPLE)?,
     }
     passed("set the field and pressed a button")
-}
-
-/// A window that no earlier check has written to.
-fn fresh_window(bench: &Bench) -> Result<Window> {
-    bench.close_window();
-    bench.window_in_front()
-}
-
-fn pointer(bench: &Bench) -> Result<Verdict> {
-    let window = fresh_window(bench)?;
-    let gesture = |gesture, at, receiver| {
-        Op::Pointer(Pointer {
-            gesture,
-            at,
-            modifiers: Vec::new(),
-            receiver,
-        })
-    };
-    let on_button = |what| {
-        let locate = window.button.locate(Needs::default());
-        let at = window.button.place(&locate, false);
-        [locate, vec![gesture(what, at, window.front().receiver())]].concat()
-    };
-    let click = Gesture::Click {
-        button: Button::Left,
-        count: 1,
-    };
-    match bench.call(&on_button(click.clone())) {
-        // Another backend proves that nothing covers the point, for one that cannot look.
-        Err(error) if error.refused(FailureKind::Unsupported) => {
-            let point = bench.prepare(&on_button(Gesture::Move))?.take()?;
-            bench.call(&[gesture(click, Place::Point(point), Receiver::default())])?
-        }
-        clicked => clicked?,
-    };
-    bench.expect_closed_by(OTHER_BUTTON, "")?;
-    passed("clicked a button")
-}
-
-/// Sends keys only while the window is in front, which is checked just before for a backend that
-/// cannot check it.
-fn send_keys(bench: &Bench, window: &Window, op: impl Fn(Receiver) -> Op) -> Result<()> {
-    match bench.call(&[op(window.front().receiver())]) {
-        Err(error) if error.refused(FailureKind::Unsupported) => {
-            require(
-                bench.front_app()? == Some(window.pid),
-                "another app came to the front",
-            )?;
-            bench.call(&[op(Receiver::default())]).map(drop)
-        }
-        sent => sent.map(drop),
-    }
-}
-
-fn type_text(bench: &Bench, window: &Window, text: &str) -> Result<()> {
-    send_keys(bench, window, |receiver| {
-        Op::Text(Typing {
-            text: text.into(),
-            delay_ms: 0,
-            receiver,
-        })
-    })
-}
-
-fn press_key(bench: &Bench, window: &Window, modifiers: &[Modifier], key: &str) -> Result<()> {
-    send_keys(bench, window, |receiver| {
-        Chord::new(modifiers, key).press(receiver)
-    })
-}
-
-fn keys(bench: &Bench) -> Result<Verdict> {
-    let window = fresh_window(bench)?;
-    let (text, typed) = match type_text(bench, &window, SAMPLE) {
-        Err(error) if error.refused(FailureKind::Unsupported) => {
-            (ASCII_SAMPLE, type_text(bench, &window, ASCII_SAMPLE))
-        }
-        typed => (SAMPLE, typed),
-    };
-    match typed {
-        Err(error) if error.refused(FailureKind::InputMethod) => {
-            return Ok(Verdict::Skipped(error.message));
-        }
-        typed => typed?,
-    }
-    press_key(bench, &window, &[], "return")?;
-    bench.expect_closed_by(DEFAULT_BUTTON, text)?;
-    passed(match text.is_ascii() {
-        true => "typed ASCII text and pressed Return",
-        false => "typed Unicode text and pressed Return",
-    })
-}
-
-/// Arrows and Delete mean the same on every layout.
-fn modifiers(bench: &Bench) -> Result<Verdict> {
-    let window = fresh_window(bench)?;
-    bench.prepare(&press::set(&window.field, "AXValue", ASCII_SAMPLE.into()))?;
-    press_key(bench, &window, &[Modifier::Cmd], "left")?;
-    press_key(bench, &window, &[Modifier::Shift], "right")?;
-    press_key(bench, &window, &[Modifier::Shift], "right")?;
-    press_key(bench, &window, &[], "delete")?;
-    press_key(bench, &window, &[], "return")?;
-    bench.expect_closed_by(DEFAULT_BUTTON, &ASCII_SAMPLE[2..])?;
-    passed("moved with Command, selected with Shift, and deleted")
 }
 
 /// The texts that the checks put into the field or onto the clipboard.

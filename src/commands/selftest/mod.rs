@@ -2,6 +2,7 @@
 
 mod bench;
 mod checks;
+mod input_checks;
 mod machine_checks;
 mod recording;
 mod scratch;
@@ -96,6 +97,7 @@ impl Run for Selftest {
         let backends = backends(session)?;
         match session.gate.ask::<Apps>(Op::Apps) {
             Ok(now) if now.locked => return Err(apps::locked()),
+            Err(error) if error.cause == Some(FailureKind::Sandboxed) => return Err(error),
             Err(error) if error.category == Category::Usage => {
                 let hints = vec![
                     "Run it on a Mac or, in a checkout, as `scripts/sim -- macos-agent selftest`."
@@ -159,10 +161,10 @@ fn try_backend(bench: &Bench, backend: &str, rows: &mut Vec<Row>) -> Result<()> 
         greeting,
     ));
     let hello = hello.unwrap_or_default();
-    for check in CHECKS
-        .iter()
-        .filter(|check| hello.capabilities.contains(&check.capability))
-    {
+    let has_two_ways = registry::traits(backend).has_two_ways;
+    for check in CHECKS.iter().filter(|check| {
+        hello.capabilities.contains(&check.capability) && (has_two_ways || !check.picks_way)
+    }) {
         bench.session.clock.fail_if_interrupted()?;
         let before = bench.time_in_backend_ms();
         let ended = require_grant(backend, &hello, check.capability);

@@ -72,12 +72,14 @@ fn impersonal(op: &Op, output: &Output) -> Value {
             json!({"value": own_value(value)})
         }
         Output::Clipboard(items) => json!({"clipboard": {"items": items.len()}}),
+        Output::Texts(runs) => json!({"texts": {"runs": runs.len()}}),
         Output::Png(base64) => json!({"png": {"base64_length": base64.len()}}),
         // These are about the tool, or were asked of the scratch window's process alone.
         Output::Done
         | Output::Failed(_)
         | Output::Hello(_)
         | Output::Windows(_)
+        | Output::Displays(_)
         | Output::Located(_)
         | Output::Value(_)
         | Output::Flag(_)

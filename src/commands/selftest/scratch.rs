@@ -5,11 +5,12 @@ use crate::act::activate::Front;
 use crate::backends::contract::{self, App, AppGuess, Apps, Frame, Op, ReadPlan};
 use crate::backends::system::process::{self, Cancel, Finished, Launch};
 use crate::error::{Code, Error, Result, Retry};
+use crate::output::word;
 use crate::read::plan;
 use crate::tree::element::GuardedElement;
 use crate::tree::role::EVERYTHING;
 use crate::tree::{NodeRef, Tree};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::sync::mpsc::{self, Receiver};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -22,6 +23,14 @@ pub const TITLE: &str = "macos-agent selftest";
 /// Return presses it.
 pub const DEFAULT_BUTTON: &str = "Done";
 pub const OTHER_BUTTON: &str = "Next";
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    #[default]
+    Field,
+    List,
+}
 
 pub struct Scratch {
     /// Unique, so that no other window can be taken for this one.
@@ -45,13 +54,17 @@ pub struct Window {
     pub id: Option<u32>,
     pub title: String,
     pub frame: Frame,
+    /// Or the list's scroll area.
     pub field: GuardedElement,
+    pub field_frame: Frame,
+    /// Where the first row of the list lies.
+    pub content_top: f64,
     /// [`OTHER_BUTTON`].
     pub button: GuardedElement,
 }
 
 impl Scratch {
-    pub fn open() -> Result<Self> {
+    pub fn open(kind: Kind) -> Result<Self> {
         let title = format!("{TITLE} {:08x}", fastrand::u32(..));
         let args = [
             "-l",
@@ -61,6 +74,7 @@ impl Scratch {
             &title,
             DEFAULT_BUTTON,
             OTHER_BUTTON,
+            &word(&kind),
         ];
         let launch = Launch {
             flag: None,
@@ -151,19 +165,24 @@ impl Window {
             .find(|window| window.title.as_deref() == Some(title));
         let window = window.ok_or_else(|| lacks("window"))?;
         let part = |what: &str, is_it: fn(&NodeRef) -> bool| {
-            window
-                .descendants()
-                .find(is_it)
-                .map(GuardedElement::new)
-                .ok_or_else(|| lacks(what))
+            window.descendants().find(is_it).ok_or_else(|| lacks(what))
         };
+        let field = part("field", |el| el.takes_text() || el.is("AXScrollArea"))?;
+        let first_row = field
+            .descendants()
+            .find(|el| el.is("AXRow"))
+            .and_then(|row| row.frame);
         Ok(Self {
             pid: tree.read.pid,
             id: window.window_id,
             title: title.into(),
             frame: window.frame.ok_or_else(|| lacks("frame"))?,
-            field: part("field", |el| el.takes_text())?,
-            button: part("button", |el| el.title.as_deref() == Some(OTHER_BUTTON))?,
+            field: GuardedElement::new(field),
+            field_frame: field.frame.ok_or_else(|| lacks("field's frame"))?,
+            content_top: first_row.unwrap_or_default().y,
+            button: GuardedElement::new(part("button", |el| {
+                el.title.as_deref() == Some(OTHER_BUTTON)
+            })?),
         })
     }
 

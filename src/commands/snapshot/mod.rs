@@ -5,8 +5,10 @@ mod report;
 use super::flags::target::TargetFlags;
 use super::run::{Kind, Run};
 use crate::backends::contract::{ReadPlan, Roots};
+use crate::commands::flags::portion::Portion;
 use crate::digest::digest;
 use crate::error::{Code, Error, Result};
+use crate::find::element::{TRY_OCR, shows_nothing};
 use crate::find::notifications;
 use crate::find::refs::{self, StoredRef};
 use crate::find::resolver::Resolver;
@@ -57,6 +59,11 @@ pub struct View {
     /// What to show [default: the front window, or the sheet or menu that blocks it]
     #[arg(long, value_enum)]
     surface: Option<Surface>,
+    /// Give each link its address
+    #[arg(long)]
+    urls: bool,
+    #[command(flatten)]
+    portion: Portion,
     #[command(flatten)]
     target: TargetFlags,
 }
@@ -78,7 +85,12 @@ impl Run for Snapshot {
     fn run(&self, session: &Session) -> Result<Outcome> {
         match self.diff {
             true => self.view.run(session),
-            false => self.view.take(session, false)?.outcome(),
+            false => {
+                let mut shot = self.view.take(session, false)?;
+                shot.head
+                    .omit(self.view.portion, &mut shot.lines.0, Line::indented);
+                shot.outcome()
+            }
         }
     }
 }
@@ -98,9 +110,16 @@ impl Run for View {
             self.raw,
             self.surface,
         );
+        let title = self.target.window_id.map(|id| format!("window {id}"));
         let key = digest(format!(
             "{:?}",
-            (shot.head.pid, &self.target.window_title_contains, flags)
+            (
+                shot.head.pid,
+                title
+                    .as_ref()
+                    .or(self.target.window_title_contains.as_ref()),
+                flags
+            )
         ));
         let title = shot.head.window.as_deref().map(text::quote);
         let title = Row::plain(format!("[window] {}", title.unwrap_or_default()));
@@ -112,7 +131,7 @@ impl Run for View {
         if shot.is_unfinished {
             diff::mark_unfinished(&mut rows);
         }
-        let (old, changes) =
+        let (old, mut changes) =
             session
                 .state
                 .update(&format!("baseline-{key:x}"), |base: &mut Baseline| {
@@ -128,11 +147,21 @@ impl Run for View {
             .desktop
             .store
             .prune("baseline-", MOST_BASELINES);
+        let (added, removed) = (
+            diff::count(&changes, diff::Kind::Added),
+            diff::count(&changes, diff::Kind::Removed),
+        );
+        if old {
+            shot.head.omit_changes(self.portion, &mut changes);
+        } else {
+            shot.head
+                .omit(self.portion, &mut shot.lines.0, Line::indented);
+        }
         Diffed {
             baseline_initialized: !old,
-            changed: !changes.is_empty(),
-            added: diff::count(&changes, diff::Kind::Added),
-            removed: diff::count(&changes, diff::Kind::Removed),
+            changed: added + removed > 0,
+            added,
+            removed,
             lines: changes,
             first: (!old).then_some(shot.lines),
             head: shot.head,
@@ -160,6 +189,7 @@ impl View {
                 Some(Surface::Menubar) => Roots::Others,
                 _ => Roots::Front,
             },
+            urls: self.urls,
             value_limit: if self.raw { 1 << 20 } else { plan.value_limit },
             ..plan
         }
@@ -294,6 +324,9 @@ impl View {
                 text::brief(modal.own_name().unwrap_or_default())
             ));
         }
+        let is_bare =
+            !reading.tree.has_recognised_text && reading.window().is_some_and(shows_nothing);
+        warnings.extend((is_bare && self.surface.is_none()).then(|| TRY_OCR.into()));
         warnings.extend(session.notes.all());
         let head = Head::new(&reading, &roots, outline.shortfall.is_none(), warnings);
         Ok(Shot {
@@ -315,7 +348,7 @@ impl View {
             ),
             _ if !has_content => (
                 format!("the accessibility tree of {app} is empty"),
-                "Check that it has a window (`macos-agent windows list`), wait a moment, or use \
+                "Check that it has a window (`macos-agent windows list`), wait a moment, add --ocr, or use \
                  `macos-agent observe screenshot`."
                     .into(),
             ),

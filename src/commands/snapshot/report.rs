@@ -1,5 +1,6 @@
 //! A snapshot and a diff, as text and as JSON.
 
+use crate::commands::flags::portion::Portion;
 use crate::error::Result;
 use crate::output::{self, Report};
 use crate::text;
@@ -19,9 +20,20 @@ pub struct Head {
     /// The sheet or menu that is shown in place of the window.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blocked_by: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_windows: Vec<OtherWindow>,
+    /// How many lines did not fit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub omitted: Option<usize>,
     pub complete: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct OtherWindow {
+    window_id: u32,
+    title: String,
 }
 
 impl Head {
@@ -55,8 +67,39 @@ impl Head {
             window: window.map(|window| window.own_name().unwrap_or_default().into()),
             window_id: window.and_then(|window| window.window_id),
             blocked_by,
+            other_windows: reading
+                .tree
+                .windows()
+                .filter(|other| window.is_some_and(|own| own != *other))
+                .filter_map(|other| {
+                    Some(OtherWindow {
+                        window_id: other.window_id?,
+                        title: other.own_name().unwrap_or_default().into(),
+                    })
+                })
+                .collect(),
+            omitted: None,
             complete,
             warnings,
+        }
+    }
+
+    /// Leaves out the lines that do not fit, and says how to get them.
+    pub fn omit<T>(&mut self, portion: Portion, lines: &mut Vec<T>, text: impl Fn(&T) -> String) {
+        let fixed = self
+            .around("00000 shown, baseline set", std::iter::empty())
+            .len();
+        let rest = portion.keep(lines, fixed, |line| text(line).len() + 1);
+        self.warnings
+            .extend(portion.note(lines.len(), rest, "lines"));
+        self.omitted = (rest > 0).then_some(rest);
+    }
+
+    /// A diff cannot be repeated, since it moves the baseline.
+    pub fn omit_changes(&mut self, portion: Portion, changes: &mut Vec<Change>) {
+        self.omit(portion, changes, Change::line);
+        if let Some((rest, note)) = self.omitted.zip(self.warnings.last_mut()) {
+            *note = format!("{rest} more lines; `macos-agent snapshot` shows how it is now");
         }
     }
 
@@ -83,8 +126,27 @@ impl Head {
             .warnings
             .iter()
             .map(|w| format!("note: {}", text::escape(w)));
+        let others = Vec::from_iter(self.other_windows.iter().map(|other| {
+            format!(
+                "{} {}",
+                other.window_id,
+                text::quote(&text::cut(&other.title, 30))
+            )
+        }));
+        let more = if others.len() > 4 {
+            format!(" and {} more", others.len() - 4)
+        } else {
+            String::new()
+        };
+        let others = match others.is_empty() {
+            true => String::new(),
+            false => format!(
+                " other windows: {}{more}",
+                others[..others.len().min(4)].join(", ")
+            ),
+        };
         output::lines(
-            [format!("{title} ({summary})")]
+            [format!("{title} ({summary}){others}")]
                 .into_iter()
                 .chain(body)
                 .chain(warnings),

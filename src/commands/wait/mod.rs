@@ -159,6 +159,9 @@ impl Run for Wait {
                 "Give MS, or --element, --window, --text, --menu, --menu-closed, --notification or --idle.",
             ));
         }
+        if self.gone && self.target.ocr {
+            return Err(crate::find::never_gone());
+        }
         if self.ms.is_none() && self.gone && !conditions.iter().any(Condition::can_go) {
             return Err(Error::usage("--gone needs --element, --window or --text")
                 .hint("For a menu, use --menu-closed."));

@@ -1,8 +1,9 @@
-//! `window move`, `resize`, `minimize` and `close`.
+//! `window move`, `resize`, `maximize`, `minimize` and `close`.
 
 use crate::act::driver::ActionRun;
 use crate::act::effect::expect;
 use crate::act::{done, pointer, press};
+use crate::backends::contract::{Display, Op};
 use crate::backends::contract::{Frame, Located, Needs};
 use crate::commands::flags::target::{WindowFlags, one_window};
 use crate::commands::flags::values;
@@ -173,6 +174,59 @@ impl Act for Resize {
         let to = json!({"width": self.width, "height": self.height});
         self.which.run(session, "resized", |_, window| {
             set(session, window, "AXSize", &to)
+        })
+    }
+}
+
+#[derive(Debug, Args)]
+pub struct Maximize {
+    #[command(flatten)]
+    window: WindowFlags,
+    #[command(flatten)]
+    wait: WaitFlags,
+}
+
+impl Act for Maximize {
+    fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        done::dry_run::<Handled>(session)
+    }
+
+    /// The green button may go to full screen or back again, so the frame is set instead.
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let which = Which {
+            wait: self.wait.clone(),
+            window: self.window.clone(),
+        };
+        which.run(session, "maximised", |_, window| {
+            let now = window.el().frame.unwrap_or_default();
+            let shared = |display: &Display| {
+                display
+                    .frame
+                    .intersect(&now)
+                    .map_or(0.0, |part| part.width * part.height)
+            };
+            let displays: Vec<Display> = session.gate.ask(Op::Displays)?;
+            let own = displays
+                .iter()
+                .rev()
+                .max_by(|a, b| shared(a).total_cmp(&shared(b)));
+            let to = own
+                .ok_or_else(|| Error::new(Code::NotFound, "there is no display"))?
+                .usable;
+            if (now.x, now.y) != (to.x, to.y) {
+                set(
+                    session,
+                    window,
+                    "AXPosition",
+                    &json!({"x": to.x, "y": to.y}),
+                )?;
+            }
+            set(
+                session,
+                window,
+                "AXSize",
+                &json!({"width": to.width, "height": to.height}),
+            )
         })
     }
 }

@@ -15,6 +15,7 @@ use crate::session::Session;
 use crate::session::gate::Aim;
 use crate::tree::NodeRef;
 use crate::tree::coverage::{Extent, Shortfall};
+use crate::tree::element::ElementKind;
 use crate::tree::element::GuardedElement;
 use crate::tree::reading::Reading;
 use crate::tree::selector::{Matcher, Selector, StageResult, Strategy};
@@ -259,7 +260,10 @@ impl<'a> SelectorLocator<'a> {
     /// A ref's element as it was last seen, which needs no read.
     pub fn remembered(&self) -> Option<Chosen> {
         let needs_no_read = |known: &&StoredRef| {
-            !known.seen.gone && known.title.is_none() && self.selector.explained.is_none()
+            known.seen.element.nature != ElementKind::Spot
+                && !known.seen.gone
+                && known.title.is_none()
+                && self.selector.explained.is_none()
         };
         self.known
             .as_ref()

@@ -94,6 +94,16 @@ impl Picture {
         f64::from(self.image.width()) / self.frame.width
     }
 
+    /// The image, enlarged if it has fewer pixels a point than this.
+    pub fn at_least(&self, scale: f64) -> RgbaImage {
+        let [width, height] =
+            [self.frame.width, self.frame.height].map(|side| (side * scale) as u32);
+        match width > self.image.width() && self.scale() >= 0.5 {
+            true => imageops::resize(&self.image, width, height, imageops::FilterType::CatmullRom),
+            false => self.image.clone(),
+        }
+    }
+
     /// Whether the image has its frame's shape. It has not if the window was resized meanwhile.
     pub fn is_to_scale(&self) -> bool {
         let expected = self.frame.height * self.scale();

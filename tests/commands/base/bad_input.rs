@@ -30,7 +30,7 @@ fn bad_arguments_exit_with_2_before_any_tool_starts() {
     #[rustfmt::skip]
     assert_errors(&mac, 2, &[
         ("ax", PARSE, "subcommand"),
-        ("help", PARSE, "unrecognized subcommand"),
+        ("frobnicate", PARSE, "unrecognized subcommand"),
         ("--retries 256 apps list", PARSE, "invalid value"),
         ("windows list --window-title-contains a", PARSE, "--app"),
         ("window activate", PARSE, "required"),

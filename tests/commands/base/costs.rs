@@ -16,8 +16,32 @@ fn cost(mac: &Mac, line: &str) -> (Json, usize, u64) {
     (result, spawns, calls)
 }
 
+fn ref_of(mac: &Mac, label: &str) -> String {
+    let shot = mac.result("snapshot");
+    let mut nodes = shot["nodes"].as_array().unwrap().iter();
+    nodes.find(|node| node["label"] == label).unwrap()["ref"]
+        .as_str()
+        .unwrap()
+        .into()
+}
+
+/// 400 cells among a few controls, and a menu bar.
+fn sheet_of_cells() -> Json {
+    let cell = json!({"role": "AXCell", "description": "c{i}", "repeat": 20, "size": [20, 10]});
+    let row = json!({"role": "AXRow", "layout": "row", "repeat": 20, "size": [0, 10], "children": [cell]});
+    let sheet = json!({"role": "AXSheet", "name": "sheet", "hidden": true, "children": [control("AXButton", "OK")]});
+    let ask =
+        control("AXButton", "Ask").with("on", json!({"AXPress": {"show": {"name": "sheet"}}}));
+    let menu = |item| json!([{"role": "AXMenu", "children": [control("AXMenuItem", item)]}]);
+    let font = control("AXPopUpButton", "Font").with("children", menu("Serif"));
+    let content = json!([ask, {"role": "AXGroup", "children": [font]}, {"role": "AXTable", "children": [row]}, control("AXButton", "Add"), sheet]);
+    let bar = json!({"role": "AXMenuBar", "children": [control("AXMenuBarItem", "File").with("children", menu("Save"))]});
+    let window = json!({"role": "AXWindow", "title": "Sheet", "frame": [0, 30, 800, 600], "children": content});
+    json!({"app": {"name": "Editor"}, "root": {"role": "AXApplication", "children": [window, bar]}})
+}
+
 on_routes! { [hammerspoon, jxa]
-    fn a_gated_click_among_200_nodes_takes_two_processes(route) {
+    fn a_gated_click_among_200_nodes_takes_two_requests(route) {
         let submit = control("AXButton", "Submit")
             .with("AXFocused", false)
             .with("on", json!({"AXPress": {"focus": "self"}}));
@@ -32,16 +56,58 @@ on_routes! { [hammerspoon, jxa]
                  --gate-window-present --gate-ax-unique --postcondition-focused true \
                  --wait-timeout-ms 2000 --wait-poll-ms 75",
             );
-            assert_eq!((&result["delivery"], spawns), (&json!("verified"), 2));
+            assert_eq!((&result["delivery"], spawns), (&json!("verified"), if route == Route::Jxa { 1 } else { 2 }));
             assert!(calls <= if route == Route::Jxa { 330 } else { 550 }, "{calls}");
         }
     }
 
-    fn a_verb_with_its_diff_takes_four_processes(route) {
-        let mac = Mac::new(route, editor(json!([checkbox("Wrap"), checkbox("Ruler")])));
-        let (result, spawns, _) = cost(&mac, "click Wrap");
+    fn a_verb_with_its_diff_reads_each_element_s_actions_once(route) {
+        let mac = Mac::new(route, editor(json!([checkbox("Wrap"), people(&["Ann"; 66])])));
+        let (result, spawns, calls) = cost(&mac, "click Wrap");
         assert_says(&result["changes"], "= on");
-        assert!(is_on(&mac, "Wrap") && spawns <= 4, "{spawns}");
+        let most = if route == Route::Jxa { (1, 900) } else { (3, 1300) };
+        assert!(is_on(&mac, "Wrap") && spawns <= most.0 && calls <= most.1, "{spawns}, {calls}");
+    }
+
+    fn a_ref_or_a_menu_without_changes_does_not_walk_the_window(route) {
+        let mac = Mac::new(route, sheet_of_cells());
+        let reference = ref_of(&mac, "Add");
+        for line in [&format!("click {reference}"), "menu click File>Save", &format!("click {reference}")] {
+            let (_, _, calls) = cost(&mac, &format!("{line} --no-changes"));
+            assert!(calls <= 150, "{line}: {calls}");
+        }
+        assert!(cost(&mac, "menu list File").2 <= 150);
+        let pressed = mac.events().into_iter().filter(|event| event["name"] == "AXPress");
+        assert_eq!(pressed.count(), 3);
+    }
+
+    fn a_ref_without_changes_still_sees_what_lies_over_it(route) {
+        for opener in ["Ask", "Font"] {
+            let mac = Mac::new(route, sheet_of_cells());
+            let (add, opener) = (ref_of(&mac, "Add"), ref_of(&mac, opener));
+            mac.run(&format!("click {opener} --no-changes"));
+            assert_says(&mac.error(&format!("click {add} --no-changes --timeout 0")), "is behind");
+        }
+    }
+
+    fn a_window_too_slow_to_read_shows_only_changes_that_were_seen(route) {
+        let mut desktop = sheet_of_cells();
+        desktop["root"]["faults"] = json!([{"blocks_ms": 5}]);
+        let mac = Mac::new(route, desktop);
+        let changes = &mac.result("click Ask --timeout-ms 1500")["changes"];
+        assert_says(changes, "OK");
+        assert!(!changes.to_string().contains("[cell]") && changes["removed"] == 0, "{changes}");
+    }
+
+    fn refs_that_are_stored_apart_still_work(route) {
+        let boxes = checkbox("Box {i}").with("repeat", 150).with("size", json!([2, 2]));
+        let window = json!({"role": "AXWindow", "frame": [0, 30, 800, 800], "children": [boxes, {"role": "AXButton", "title": "B{i}", "repeat": 60, "frame": [700, 40, 20, 20]}]});
+        let mac = Mac::new(route, json!({"app": {"name": "Editor"}, "root": window}));
+        let reference = ref_of(&mac, "Box 60");
+        assert!(files_below(&mac.home()).iter().any(|file| file.to_string_lossy().contains("refs-of-")));
+        mac.result(&format!("click {reference}"));
+        assert!(is_on(&mac, "Box 60"));
+        assert_eq!(ref_of(&mac, "Box 60"), reference);
     }
 
     #[ignore = "needs the recordings"]

@@ -144,7 +144,9 @@ on_routes! { [auto, jxa]
     fn a_failure_before_anything_was_sent_is_retried(route) {
         let mac = Mac::new(route, scene());
         mac.sim.inject(route.tool(), When::Next, Effect::Fail(1));
-        assert_eq!(mac.result(PRESS)["meta"]["attempts_used"], 2);
+        // With `auto`, the next backend takes over within the first attempt.
+        let attempts = if route == Route::Auto { 1 } else { 2 };
+        assert_eq!(mac.result(PRESS)["meta"]["attempts_used"], attempts);
         assert_eq!(drain(&mac), ["action AXPress Wrap"]);
     }
 }

@@ -121,8 +121,13 @@ on_routes! { [hammerspoon, jxa]
         assert_eq!(text_of(&mac, "Pin"), "hunter2");
         seen += &mac.result("ax list").to_string();
         seen += &mac.result("ax attr get --title-contains Pin --name AXValue").to_string();
-        let runs = mac.spawns() as u64;
-        mac.sim.inject(route.tool(), When::Spawn(runs + 2), Effect::Fail(1));
+        // The request after the look is the one that holds the password.
+        let (tool, mut is_armed) = (route.tool(), false);
+        mac.sim.before_ax_call(move |machine, _| {
+            if !std::mem::replace(&mut is_armed, true) {
+                machine.inject(tool, When::Next, Effect::Fail(1));
+            }
+        });
         seen += &mac.error(line).to_string();
         seen += &format!("{:?}", mac.sim.spawns());
         for file in files_below(&mac.home()) {

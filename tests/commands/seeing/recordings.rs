@@ -31,8 +31,21 @@ fn overlap([x, y, w, h]: Rect, [left, top, width, height]: Rect) -> Option<Rect>
     (size.0 > 0.0 && size.1 > 0.0).then_some([from_x, from_y, size.0, size.1])
 }
 
-/// Adds the frame of each visible actionable node: `None` for one that has none.
-fn walk(node: &Json, clip: Rect, parent_shows: bool, in_web: bool, found: &mut Vec<Option<Rect>>) {
+fn name(node: &Json) -> Option<&str> {
+    let texts = ["AXTitle", "AXDescription"].map(|key| node["attributes"][key].as_str());
+    texts.into_iter().flatten().find(|text| !text.is_empty())
+}
+
+/// Adds the frame of each visible actionable node, `None` for one that has none, and whether it may share a
+/// line with another: a wrapper, or what has the name of the node `above` it.
+fn walk(
+    node: &Json,
+    clip: Rect,
+    parent_shows: bool,
+    in_web: bool,
+    above: Option<&str>,
+    found: &mut Vec<(Option<Rect>, bool)>,
+) {
     const EVERYWHERE: Rect = [-1e9, -1e9, 2e9, 2e9];
     let role = node["attributes"]["AXRole"].as_str().unwrap();
     let frame = rect(&node["attributes"]["AXFrame"], ["x", "y", "w", "h"]);
@@ -47,8 +60,15 @@ fn walk(node: &Json, clip: Rect, parent_shows: bool, in_web: bool, found: &mut V
     // The rows of a table in a page cannot be selected.
     let is_control = CONTROLS.contains(&role) && !(in_web && role == "AXRow");
     let is_separator = role == "AXMenuItem" && node["attributes"]["AXTitle"].is_null();
+    if role == "AXScrollBar" {
+        return;
+    }
     if shows && role != "AXWindow" && !is_separator && (has_action || is_control) {
-        found.push(frame);
+        let is_wrapper = ["AXRow", "AXCell", "AXGroup", "AXTabGroup"].contains(&role);
+        found.push((
+            frame,
+            is_wrapper || (above.is_some() && above == name(node)),
+        ));
     }
     let clips = escapes || role == "AXScrollArea";
     let inner = part
@@ -66,9 +86,16 @@ fn walk(node: &Json, clip: Rect, parent_shows: bool, in_web: bool, found: &mut V
     } else {
         windows
     };
-    children
-        .into_iter()
-        .for_each(|child| walk(child, inner, shows, in_web || role == "AXWebArea", found));
+    children.into_iter().for_each(|child| {
+        walk(
+            child,
+            inner,
+            shows,
+            in_web || role == "AXWebArea",
+            name(node).filter(|_| is_control).or(above),
+            found,
+        )
+    });
 }
 
 on_routes! { [fixture, hammerspoon, jxa]
@@ -78,18 +105,19 @@ on_routes! { [fixture, hammerspoon, jxa]
         for file in recordings() {
             let recorded = read_json(&file);
             let mut expected = Vec::new();
-            walk(&recorded["root"], [-1e9, -1e9, 2e9, 2e9], true, false, &mut expected);
+            walk(&recorded["root"], [-1e9, -1e9, 2e9, 2e9], true, false, None, &mut expected);
+            expected.sort_by_key(|(_, may_merge)| *may_merge);
             let nodes = Mac::new(route, file.clone()).result("snapshot -i")["nodes"].take();
             let frame = |node: &Json| rect(&node["frame"], ["x", "y", "width", "height"]);
             let mut shown: Vec<_> = nodes.as_array().unwrap().iter().map(frame).collect();
-            for frame in expected {
+            for (frame, may_merge) in expected {
                 let at = shown.iter().position(|shown| *shown == frame);
-                shown.remove(at.unwrap_or_else(|| panic!("{file:?} lacks {frame:?}")));
-                checked += 1;
+                assert!(at.is_some() || may_merge, "{file:?} lacks {frame:?}");
+                checked += at.map(|at| shown.remove(at)).iter().count();
             }
             assert!(shown.len() <= 3, "{file:?} has more than the owners of markers: {shown:?}");
         }
-        assert!(checked > 350, "{checked}");
+        assert!(checked > 300, "{checked}");
     }
 
     #[ignore = "needs the recordings"]

@@ -163,7 +163,7 @@ on_routes! {
     }
 }
 
-// Each run of `osascript` is a new process, which can keep no handle.
+// Each request here starts an `osascript` of its own. Its handles are tested over MCP.
 on_routes! { [fixture, hammerspoon, plugin]
     fn a_handle_follows_its_element(route) {
         let mac = Mac::new(route, office());

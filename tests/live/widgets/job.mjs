@@ -6,11 +6,12 @@ import { isDeepStrictEqual } from "node:util";
  * Makes a job with a fixed instruction. `prepare` is an expression that sets the page up, and the job is done when
  * the expression `outcome` has the value `expected`.
  */
-export function job({ name, page, prepare, instruction, solve, outcome, expected }) {
+export function job({ name, page, route, prepare, instruction, solve, outcome, expected }) {
   const judge = async (tab) => isDeepStrictEqual(await tab.evaluate(outcome), expected);
   return {
     name,
     page,
+    route,
     seeds: [1],
     async start(tab) {
       if (prepare) await tab.evaluate(`(${prepare}, true)`);

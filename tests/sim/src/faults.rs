@@ -29,13 +29,13 @@ impl Fault {
     }
 }
 
-/// Which runs a fault strikes.
+/// Which runs a fault strikes. A run is a process or, of one that stays, a request.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum When {
     #[default]
     Always,
-    /// The tool's nth run, counted from 1.
+    /// The first run of the tool's nth process, counted from 1.
     Spawn(u64),
     /// The next run only.
     Next,
@@ -63,7 +63,7 @@ pub enum Effect {
     Hang,
     /// Does the work and dies by `SIGKILL` before replying.
     Kill,
-    /// Only this many bytes of stdout arrive.
+    /// Only this many bytes of stdout arrive, and the process ends.
     Truncate(usize),
     /// This line precedes the real stdout.
     Noise(String),
@@ -134,48 +134,67 @@ impl Invocation {
 
 /// Runs the tool for its `spawn`th time, with the faults that are due, and ends its process.
 pub(crate) fn run(invocation: &mut Invocation, machine: &Machine, spawn: u64) -> u8 {
-    invocation.faults.events_at_start = machine.event_count();
-    invocation.arm(machine, |when| {
-        matches!(when, When::Always | When::Next) || when == When::Spawn(spawn)
-    });
-    let status = work(invocation, machine);
-    let delay = invocation.take_delay_after(machine);
-    invocation.sleep(delay);
-    let mut stdout = std::mem::take(&mut invocation.stdout);
-    for effect in &invocation.faults.effects {
-        match effect {
-            Effect::Hang => invocation.process.hang(),
-            Effect::Kill => invocation.process.kill(),
-            Effect::Truncate(length) => stdout.truncate(*length),
-            Effect::Noise(line) => stdout = [line.as_bytes(), b"\n", &stdout].concat(),
-            _ => {}
-        }
-    }
-    if !invocation.is_killed() {
-        invocation.process.send(&Frame::Stdout(stdout));
-    }
+    let failed = begin_run(invocation, machine, Some(spawn));
+    let status = failed.unwrap_or_else(|| invocation.tool.run(invocation, machine));
+    end_run(invocation, machine);
     status
 }
 
-fn work(invocation: &mut Invocation, machine: &Machine) -> u8 {
+/// Applies the faults that precede the work, and gives an exit status if one ends the process.
+///
+/// For a tool that stays, each request after the first is a run of its own, without a `spawn`.
+pub(crate) fn begin_run(
+    invocation: &mut Invocation,
+    machine: &Machine,
+    spawn: Option<u64>,
+) -> Option<u8> {
+    invocation.faults.events_at_start = machine.event_count();
+    invocation.arm(machine, |when| {
+        matches!(when, When::Always | When::Next) || Some(when) == spawn.map(When::Spawn)
+    });
     for effect in &invocation.faults.effects {
         match effect {
             Effect::Fail(status) => {
                 let (name, args) = (invocation.tool.name(), invocation.args.join(" "));
                 invocation.stderr(format!("{name}: failed: {args}\n"));
-                return *status;
+                return Some(*status);
             }
             Effect::ReloadBefore => machine.reload_hammerspoon(),
-            Effect::KillAfterAxCalls(calls) => invocation.process.kill_after_ax_calls(*calls),
+            Effect::KillAfterAxCalls(calls) => invocation.process.kill_after_ax_calls(Some(*calls)),
             _ => {}
         }
     }
     // `hs` spends this delay in the app's queue, where killing the client does not cancel the work.
-    if invocation.tool != Tool::Hs {
-        let delay = invocation.take_delay_before();
-        if !invocation.sleep(delay) {
-            return 1;
+    if invocation.tool == Tool::Hs {
+        return None;
+    }
+    let delay = invocation.take_delay_before();
+    (!invocation.sleep(delay)).then_some(1)
+}
+
+/// Applies the faults that follow the work, and sends stdout. Says whether all of it was sent.
+pub(crate) fn end_run(invocation: &mut Invocation, machine: &Machine) -> bool {
+    let delay = invocation.take_delay_after(machine);
+    invocation.sleep(delay);
+    let mut stdout = std::mem::take(&mut invocation.stdout);
+    let mut is_whole = true;
+    for effect in std::mem::take(&mut invocation.faults.effects) {
+        match effect {
+            Effect::Hang => invocation.process.hang(),
+            Effect::Kill => invocation.process.kill(),
+            Effect::Truncate(length) => {
+                is_whole &= stdout.len() <= length;
+                stdout.truncate(length);
+            }
+            Effect::Noise(line) => stdout = [line.as_bytes(), b"\n", &stdout].concat(),
+            _ => {}
         }
     }
-    invocation.tool.run(invocation, machine)
+    invocation.process.kill_after_ax_calls(None);
+    // What another process does from now on is no work of this one.
+    invocation.faults.events_at_start = usize::MAX;
+    if !invocation.is_killed() {
+        invocation.process.send(&Frame::Stdout(stdout));
+    }
+    is_whole
 }

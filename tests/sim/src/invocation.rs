@@ -48,6 +48,20 @@ impl Invocation {
         self.process.read_stdin()
     }
 
+    /// Moves the faults and the unsent output to a twin, for an owner that cannot hold a borrow.
+    pub(crate) fn lend(&mut self) -> Self {
+        Self {
+            tool: self.tool,
+            program: self.program.clone(),
+            args: self.args.clone(),
+            cwd: self.cwd.clone(),
+            stdin_is_terminal: self.stdin_is_terminal,
+            process: self.process.clone(),
+            faults: std::mem::take(&mut self.faults),
+            stdout: std::mem::take(&mut self.stdout),
+        }
+    }
+
     /// Writes to stdout, which is flushed at exit: a killed process loses it.
     pub fn stdout(&mut self, bytes: impl AsRef<[u8]>) {
         self.stdout.extend_from_slice(bytes.as_ref());

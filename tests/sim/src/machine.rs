@@ -1,6 +1,6 @@
 //! The simulated Mac that all tools share: its desktop, options, processes and counters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::Serialize;
 
 use crate::browser::Browser;
-use crate::desktop::{Answer, AxError, Desktop, Event};
+use crate::desktop::{Answer, AxError, Desktop, ElementId, Event, Holder, KeyEvent, Modifiers};
 use crate::hs::Hammerspoon;
 use crate::{Effect, Fault, Invocation, Options, Process, Tool, When, lock};
 
@@ -26,7 +26,9 @@ struct Shared {
     live: Mutex<Vec<(Tool, Arc<Process>)>>,
     /// Each prompt, and how many desktop events came before it.
     prompts: Mutex<Vec<(usize, String)>>,
+    functions_used: Mutex<BTreeSet<String>>,
     apple_events: AtomicU64,
+    bridge_calls: AtomicU64,
     scripts: AtomicU64,
     shut_down: AtomicBool,
     hammerspoon: Hammerspoon,
@@ -47,6 +49,8 @@ pub struct Counters {
     pub spawns: BTreeMap<&'static str, u64>,
     pub ax_calls: u64,
     pub apple_events: u64,
+    /// How often `osascript` scripts crossed the bridge to Objective-C.
+    pub bridge_calls: u64,
 }
 
 impl Machine {
@@ -58,7 +62,9 @@ impl Machine {
             spawns: Mutex::default(),
             live: Mutex::default(),
             prompts: Mutex::default(),
+            functions_used: Mutex::default(),
             apple_events: AtomicU64::default(),
+            bridge_calls: AtomicU64::default(),
             scripts: AtomicU64::default(),
             shut_down: AtomicBool::default(),
             hammerspoon: Hammerspoon::new(),
@@ -116,6 +122,7 @@ impl Machine {
     pub fn ax<T>(
         &self,
         process: &Process,
+        element: ElementId,
         call: impl FnOnce(&mut Desktop) -> Answer<T>,
     ) -> Result<T, AxError> {
         process.before_ax_call();
@@ -124,7 +131,9 @@ impl Machine {
             hook(self, number);
         }
         let mut desktop = self.desktop();
-        if process.is_killed() {
+        if process.is_killed()
+            || (element == ElementId::SYSTEM_WIDE && self.options().system_wide_fails)
+        {
             return Err(AxError::CannotComplete);
         }
         let answer = call(&mut desktop);
@@ -133,6 +142,37 @@ impl Machine {
             process.sleep(Duration::from_millis(answer.blocks_ms));
         }
         answer.result
+    }
+
+    /// Posts a key for a script. A Mac runs one so quickly that only its pauses count as time.
+    pub(crate) fn post_key(&self, process: &Process, holder: Holder, event: KeyEvent) {
+        let is_stroke = event.down && Modifiers::of_key(event.code).is_none();
+        if !is_stroke
+            || process.take_time_slept() >= Duration::from_millis(self.options().key_gap_ms)
+        {
+            self.desktop().post_key(holder, event);
+        }
+    }
+
+    /// Records that a script uses a function, and says whether that is broken.
+    pub(crate) fn use_function(&self, name: String) -> bool {
+        let is_broken = self
+            .options()
+            .broken_functions
+            .iter()
+            .flatten()
+            .any(|broken| *broken == name);
+        lock(&self.0.functions_used).insert(name);
+        is_broken
+    }
+
+    /// The functions that scripts have used since the last call. Needs [`Options::broken_functions`].
+    pub fn take_functions_used(&self) -> BTreeSet<String> {
+        std::mem::take(&mut lock(&self.0.functions_used))
+    }
+
+    pub(crate) fn is_sandboxed(&self) -> bool {
+        self.desktop().machine().sandboxed
     }
 
     /// Journals a dialog or permission prompt. A tool that would wait for it then calls [`Process::hang`].
@@ -167,11 +207,15 @@ impl Machine {
         self.0.apple_events.fetch_add(1, SeqCst);
     }
 
+    pub(crate) fn count_bridge_calls(&self, calls: u64) {
+        self.0.bridge_calls.fetch_add(calls, SeqCst);
+    }
+
     pub(crate) fn count_script(&self) {
         self.0.scripts.fetch_add(1, SeqCst);
     }
 
-    /// How many Lua chunks and `osascript` scripts have begun to run. A chunk can outlive its `hs`.
+    /// How many Lua chunks and requests to `osascript` have begun to run. A chunk can outlive its `hs`.
     pub fn scripts_begun(&self) -> u64 {
         self.0.scripts.load(SeqCst)
     }
@@ -185,6 +229,7 @@ impl Machine {
                 .into(),
             ax_calls,
             apple_events: self.0.apple_events.load(SeqCst),
+            bridge_calls: self.0.bridge_calls.load(SeqCst),
         }
     }
 

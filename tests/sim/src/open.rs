@@ -14,6 +14,11 @@ pub(crate) fn run(invocation: &mut Invocation, machine: &Machine) -> u8 {
 
 fn open(invocation: &Invocation, machine: &Machine) -> Result<(), Failure> {
     let arguments = parse(&invocation.args)?;
+    if machine.is_sandboxed() {
+        return Err(Failure::new(
+            "Error Domain=NSOSStatusErrorDomain Code=-600 \"procNotFound: no eligible process with specified descriptor\"",
+        ));
+    }
     let by_id = arguments.value('b').map(Installed::BundleId);
     let app = by_id.or(arguments.value('a').map(Installed::Name));
     let activate = arguments.any_of("gj").is_none();

@@ -11,6 +11,14 @@ pub struct Options {
     /// Tools that are not installed. Read at the start only.
     pub without: Vec<Tool>,
     pub faults: Vec<Fault>,
+    /// Bridge and `hs.*` functions that raise an error. If given, even empty, their use is recorded.
+    pub broken_functions: Option<Vec<String>>,
+    /// A key is lost unless its tool has paused this long since the previous one.
+    pub key_gap_ms: u64,
+    /// The system-wide element answers -25204.
+    pub system_wide_fails: bool,
+    /// Types that the clipboard lists, and gives no data for.
+    pub clipboard_types_without_data: Vec<String>,
     /// Read at the start only.
     pub browser: browser::Options,
     pub hs: hs::Options,

@@ -1,5 +1,6 @@
 //! The life of a simulated process, as other threads see it.
 
+use std::collections::VecDeque;
 use std::os::unix::net::UnixStream;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 use std::sync::{Condvar, Mutex};
@@ -15,7 +16,11 @@ pub struct Process {
     killed: AtomicBool,
     /// AX calls left before a fault kills it, plus one; zero when no fault is armed.
     fuse: AtomicU64,
-    stdin: Mutex<Option<Vec<u8>>>,
+    /// Since its latest key, if it has posted one.
+    slept: Mutex<Option<Duration>>,
+    wants_stdin: AtomicBool,
+    /// The pieces that have arrived. An empty one is the end, and stays.
+    stdin: Mutex<VecDeque<Vec<u8>>>,
     changed: Condvar,
 }
 
@@ -40,6 +45,9 @@ impl Process {
 
     /// Sleeps, and returns false at once if the process is killed meanwhile.
     pub fn sleep(&self, duration: Duration) -> bool {
+        if let Some(slept) = lock(&self.slept).as_mut() {
+            *slept = slept.saturating_add(duration);
+        }
         let alive = |_: &mut _| !self.is_killed();
         drop(
             self.changed
@@ -56,6 +64,17 @@ impl Process {
         );
     }
 
+    pub(crate) fn take_time_slept(&self) -> Duration {
+        lock(&self.slept)
+            .replace(Duration::ZERO)
+            .unwrap_or(Duration::MAX)
+    }
+
+    /// For a process that outlives its script: the time between two scripts is a long pause.
+    pub(crate) fn begin_script(&self) {
+        lock(&self.slept).take();
+    }
+
     pub(crate) fn mark_ended(&self) {
         let _sleepers = lock(&self.stdin);
         self.killed.store(true, SeqCst);
@@ -70,21 +89,37 @@ impl Process {
     }
 
     pub(crate) fn receive_stdin(&self, bytes: Vec<u8>) {
-        *lock(&self.stdin) = Some(bytes);
+        lock(&self.stdin).push_back(bytes);
         self.changed.notify_all();
     }
 
-    pub(crate) fn read_stdin(&self) -> Option<Vec<u8>> {
-        self.send(&Frame::WantStdin);
-        let waiting = |stdin: &mut Option<_>| stdin.is_none() && !self.is_killed();
-        self.changed
-            .wait_while(lock(&self.stdin), waiting)
-            .ok()?
-            .take()
+    /// Waits for the next piece of stdin, which is empty at its end. `None` if the process is killed first.
+    pub(crate) fn read_available(&self) -> Option<Vec<u8>> {
+        if !self.wants_stdin.swap(true, SeqCst) {
+            self.send(&Frame::WantStdin);
+        }
+        let waiting = |stdin: &mut VecDeque<_>| stdin.is_empty() && !self.is_killed();
+        let mut stdin = self.changed.wait_while(lock(&self.stdin), waiting).ok()?;
+        if stdin.front()?.is_empty() {
+            Some(Vec::new())
+        } else {
+            stdin.pop_front()
+        }
     }
 
-    pub(crate) fn kill_after_ax_calls(&self, calls: u64) {
-        self.fuse.store(calls.saturating_add(1), SeqCst);
+    pub(crate) fn read_stdin(&self) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        loop {
+            match self.read_available()? {
+                piece if piece.is_empty() => return Some(bytes),
+                piece => bytes.extend(piece),
+            }
+        }
+    }
+
+    pub(crate) fn kill_after_ax_calls(&self, calls: Option<u64>) {
+        self.fuse
+            .store(calls.map_or(0, |calls| calls.saturating_add(1)), SeqCst);
     }
 
     /// Notes that an AX call is about to be made for this process.

@@ -80,7 +80,11 @@ fn capture(invocation: &Invocation, machine: &Machine, options: &Options) -> Res
         [path] => invocation.cwd.join(path),
         _ => return Err(Failure::NotModelled("several files".into())),
     };
-    let permitted = machine.desktop().machine().host.screen_recording;
+    let permitted = machine
+        .desktop()
+        .machine()
+        .grants(Holder::Host)
+        .screen_recording;
     if permitted && options.picker_dialog {
         machine.show_prompt("private window picker");
     }

@@ -62,9 +62,17 @@ fn write_stdout(bytes: &[u8]) -> io::Result<()> {
 /// On its own thread, so that the server can still end a process whose stdin never closes.
 fn forward_stdin(server: UnixStream) {
     thread::spawn(move || {
-        let mut bytes = Vec::new();
-        let _ = io::stdin().read_to_end(&mut bytes);
-        Frame::Stdin(bytes).write(&server)
+        let mut buffer = [0; 1 << 14];
+        loop {
+            let count = io::stdin().read(&mut buffer).unwrap_or(0);
+            if Frame::Stdin(buffer[..count].to_vec())
+                .write(&server)
+                .is_err()
+                || count == 0
+            {
+                return;
+            }
+        }
     });
 }
 

@@ -26,8 +26,9 @@ pub struct Start {
 #[derive(Debug)]
 pub enum Frame {
     Start(Start),
-    /// Asks the stand-in for all of its stdin.
+    /// Asks the stand-in to pass its stdin on.
     WantStdin,
+    /// A piece of it, or nothing at its end.
     Stdin(Vec<u8>),
     Stdout(Vec<u8>),
     Stderr(Vec<u8>),

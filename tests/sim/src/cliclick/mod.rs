@@ -4,6 +4,7 @@ mod keyboard;
 mod output;
 mod pointer;
 
+use crate::desktop::Holder;
 use std::fs;
 use std::sync::MutexGuard;
 use std::time::Duration;
@@ -71,7 +72,12 @@ struct Cliclick<'a> {
 }
 
 pub(crate) fn run(invocation: &mut Invocation, machine: &Machine) -> u8 {
-    if !machine.desktop().machine().host.accessibility {
+    if !machine
+        .desktop()
+        .machine()
+        .grants(Holder::Host)
+        .accessibility
+    {
         invocation.stderr(NO_ACCESSIBILITY);
     }
     let outcome = start(invocation, machine);

@@ -1,5 +1,6 @@
 //! What cliclick prints, and where: `p`, `cp` and the descriptions of the verbose and test modes.
 
+use crate::desktop::Holder;
 use std::fs::{File, OpenOptions};
 use std::io::Write;
 
@@ -86,7 +87,7 @@ impl Cliclick<'_> {
         let at = self.locate("cp", data)?;
         let spot = Rect::new(at.x, at.y, 1.0, 1.0);
         let desktop = self.desktop()?;
-        let image = if desktop.machine().host.screen_recording {
+        let image = if desktop.machine().grants(Holder::Host).screen_recording {
             desktop.render_rect(spot)
         } else {
             desktop.render_wallpaper(spot)

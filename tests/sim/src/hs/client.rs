@@ -61,6 +61,10 @@ pub fn run(invocation: &mut Invocation, machine: &Machine) -> u8 {
 
 fn find_app(invocation: &Invocation, machine: &Machine, arguments: &Arguments) -> Step<Arc<App>> {
     let options = &machine.options().hs;
+    // A sandboxed client sees no running app.
+    if machine.is_sandboxed() {
+        return Err(NOT_RUNNING);
+    }
     let has_port = options.ipc && arguments.port == DEFAULT_PORT;
     if !options.running {
         match arguments.if_not_running {

@@ -10,6 +10,7 @@ mod interpreter;
 mod natives;
 mod scripts;
 
+use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
@@ -45,6 +46,8 @@ pub struct Options {
     pub awkward_json: bool,
     /// `hs.base64.decode` raises on empty or malformed input instead of returning an empty string.
     pub base64_raises: bool,
+    /// `getCharacters` ignores the flags of an event that was never posted.
+    pub characters_ignore_flags: bool,
 }
 
 /// An answer to the modal dialog of `hs`.
@@ -71,6 +74,7 @@ impl Default for Options {
             percent_crashes: true,
             awkward_json: true,
             base64_raises: true,
+            characters_ignore_flags: false,
         }
     }
 }
@@ -82,6 +86,7 @@ pub(crate) struct Hammerspoon {
     /// Held by the thread of each Lua state, so that the next one waits for a chunk that is still running.
     main_thread: Mutex<Arc<Mutex<()>>>,
     console: Mutex<Vec<String>>,
+    log_writes: AtomicU64,
     booted: Instant,
 }
 
@@ -91,6 +96,7 @@ impl Hammerspoon {
             app: Mutex::default(),
             main_thread: Mutex::default(),
             console: Mutex::default(),
+            log_writes: AtomicU64::default(),
             booted: Instant::now(),
         }
     }
@@ -129,6 +135,11 @@ impl Machine {
     /// The lines of the Hammerspoon console: prints, logged errors, and all that was not modelled.
     pub fn hammerspoon_console(&self) -> Vec<String> {
         lock(&self.hammerspoon().console).clone()
+    }
+
+    /// How often a chunk's `require` or `hs.accessibilityState` has written to the app's logs.
+    pub fn hammerspoon_log_writes(&self) -> u64 {
+        self.hammerspoon().log_writes.load(SeqCst)
     }
 
     fn log_to_console(&self, line: String) {

@@ -35,6 +35,7 @@ const SOURCES: &[(&str, &str)] = &sources![
     "hs/timer",
     "hs/window",
     "sim/ax",
+    "sim/breakage",
     "sim/console",
     "sim/input",
     "sim/main",

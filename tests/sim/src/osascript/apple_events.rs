@@ -20,7 +20,9 @@ pub fn send(host: &Host, target: &str, exempt: bool) -> i32 {
         host.machine
             .set_options(|options| options.osascript.system_events_running = true);
     }
-    if exempt {
+    if host.machine.is_sandboxed() {
+        NOT_RUNNING
+    } else if exempt {
         GRANTED
     } else {
         ask_for_consent(host)
@@ -29,6 +31,9 @@ pub fn send(host: &Host, target: &str, exempt: bool) -> i32 {
 
 /// `AEDeterminePermissionToAutomateTarget`.
 pub fn permission(host: &Host, target: &str, prompt: bool) -> i32 {
+    if host.options.automation_probe_hangs {
+        host.process.hang();
+    }
     let listed = host
         .machine
         .desktop()

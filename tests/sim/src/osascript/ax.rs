@@ -53,7 +53,7 @@ pub fn call<'js>(
     let outcome = match call {
         "read_many" => {
             let names: Vec<String> = first.get()?;
-            let slots = send(host, |desktop| desktop.attributes(caller, id, &names));
+            let slots = send(host, id, |desktop| desktop.attributes(caller, id, &names));
             return batch(ctx, slots, second.get()?);
         }
         "application" => Ok(Value::Element(
@@ -65,39 +65,39 @@ pub fn call<'js>(
             .pid_of(id)
             .map(integer)
             .ok_or(AxError::InvalidElement),
-        "attributes" => send(host, |desktop| desktop.attribute_names(caller, id)).map(texts),
-        "actions" => send(host, |desktop| desktop.action_names(caller, id)).map(texts),
-        "window_id" => send(host, |desktop| desktop.window_id(caller, id)).map(integer),
+        "attributes" => send(host, id, |desktop| desktop.attribute_names(caller, id)).map(texts),
+        "actions" => send(host, id, |desktop| desktop.action_names(caller, id)).map(texts),
+        "window_id" => send(host, id, |desktop| desktop.window_id(caller, id)).map(integer),
         "element_at" => {
             let at = Point {
                 x: first.get()?,
                 y: second.get()?,
             };
-            send(host, |desktop| desktop.element_at(caller, id, at)).map(Value::Element)
+            send(host, id, |desktop| desktop.element_at(caller, id, at)).map(Value::Element)
         }
         _ => {
             let name = &first.get::<String>()?;
             match call {
-                "read" => send(host, |desktop| desktop.attribute(caller, id, name)),
-                "count" => send(host, |desktop| desktop.value_count(caller, id, name))
+                "read" => send(host, id, |desktop| desktop.attribute(caller, id, name)),
+                "count" => send(host, id, |desktop| desktop.value_count(caller, id, name))
                     .map(|count| Value::Int(count as i64)),
                 "settable" => {
-                    send(host, |desktop| desktop.is_settable(caller, id, name)).map(Value::Bool)
+                    send(host, id, |desktop| desktop.is_settable(caller, id, name)).map(Value::Bool)
                 }
-                "action_description" => {
-                    send(host, |desktop| desktop.action_description(caller, id, name))
-                        .map(Value::Text)
-                }
-                "perform" => send(host, |desktop| desktop.perform(caller, id, name)).map(done),
+                "action_description" => send(host, id, |desktop| {
+                    desktop.action_description(caller, id, name)
+                })
+                .map(Value::Text),
+                "perform" => send(host, id, |desktop| desktop.perform(caller, id, name)).map(done),
                 "write" => {
                     let value = from_js(ctx, second)?;
-                    send(host, |desktop| {
+                    send(host, id, |desktop| {
                         desktop.set_attribute(caller, id, name, value)
                     })
                     .map(done)
                 }
                 "read_slice" => match second.get::<Vec<f64>>()?[..] {
-                    [start, count] if start >= 0.0 && count >= 0.0 => send(host, |desktop| {
+                    [start, count] if start >= 0.0 && count >= 0.0 => send(host, id, |desktop| {
                         desktop.value_slice(caller, id, name, start as usize, count as usize)
                     })
                     .map(Value::List),
@@ -113,8 +113,8 @@ pub fn call<'js>(
     }
 }
 
-fn send<T>(host: &Host, call: impl FnOnce(&mut Desktop) -> Answer<T>) -> Outcome<T> {
-    host.machine.ax(&host.process, call)
+fn send<T>(host: &Host, id: ElementId, call: impl FnOnce(&mut Desktop) -> Answer<T>) -> Outcome<T> {
+    host.machine.ax(&host.process, id, call)
 }
 
 fn integer(number: impl Into<i64>) -> Value {

@@ -1,4 +1,4 @@
-//! `displayDialog`: a window of the osascript process, which blocks the script until it is answered.
+//! `displayDialog` and `chooseFromList`: a window of the osascript process, which blocks the script until it is answered.
 
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,8 @@ pub struct Dialog {
     /// The first text of the field; without it there is no field.
     answer: Option<String>,
     hidden_answer: bool,
+    /// The rows of a list.
+    items: Option<Vec<String>>,
     buttons: Vec<String>,
     default_button: Option<String>,
     cancel_button: Option<String>,
@@ -32,13 +34,15 @@ impl Dialog {
     /// Returns the button that closed the dialog, null if none did, and the field's text.
     pub fn show(&self, host: &Host) -> Result<Value, Ending> {
         let mut desktop = host.machine.desktop();
-        let app = json!({"name": "osascript", "pid": host.pid, "background": true});
+        let quirks = json!({"never_activates": host.options.dialog_ignores_activation});
+        let app =
+            json!({"name": "osascript", "pid": host.pid, "background": true, "quirks": quirks});
         let root = self.window(&desktop);
         desktop
             .apply(json!({"add_app": {"app": app, "root": root}}))
             .map_err(|error| Ending::NotModelled(format!("this dialog: {error}")))?;
         if host.activated.get() {
-            desktop.activate(host.pid);
+            let _ = desktop.apply(json!({"activate": {"label": self.title, "app": "osascript"}}));
         }
         let field = text_field(&desktop, host.pid);
         let mut seen = desktop.events().len();
@@ -99,6 +103,17 @@ impl Dialog {
                 field["subrole"] = "AXSecureTextField".into();
             }
             children.push(field);
+        }
+        if let Some(items) = &self.items {
+            let row = json!({"role": "AXRow", "each": items, "children": [{"role": "AXStaticText", "value": "{item}"}]});
+            let mut list = node(
+                "AXScrollArea",
+                "description",
+                "",
+                [MARGIN, 74.0, inner, 46.0],
+            );
+            list["children"] = json!([{"role": "AXTable", "children": [row]}]);
+            children.push(list);
         }
         for (index, title) in self.buttons.iter().enumerate() {
             let x = WIDTH - BUTTON_PITCH * (self.buttons.len() - index) as f64;

@@ -17,10 +17,10 @@ macro_rules! modules {
 }
 
 /// Each module follows those that it imports.
-const MODULES: [(&str, &str); 20] = modules![
+const MODULES: [(&str, &str); 21] = modules![
     "host.js" "bytes.js" "ref.js" "objects.js" "functions.js" "bridge.js" "foundation.js" "structs.js"
     "core_foundation.js" "process.js" "accessibility.js" "events.js" "window_server.js" "workspace.js"
-    "pasteboard.js" "text_input.js" "apple_events.js" "ui_elements.js" "specifiers.js" "application.js"
+    "pasteboard.js" "text_input.js" "apple_events.js" "ui_elements.js" "specifiers.js" "application.js" "vision.js"
 ];
 
 pub struct Script {
@@ -28,15 +28,14 @@ pub struct Script {
     /// As given, for a script that came from a file.
     pub path: Option<String>,
     pub argv: Vec<String>,
-    pub took_stdin: bool,
 }
 
 /// Returns the exit status.
 pub fn run(script: &Script, invocation: &mut Invocation, machine: &Machine) -> u8 {
     machine.count_script();
-    let host = Rc::new(Host::new(invocation, machine, script.took_stdin));
+    let host = Rc::new(Host::new(invocation.lend(), machine));
     let outcome = evaluate(script, &host);
-    invocation.stdout(host.stdout.take());
+    *invocation = host.invocation.borrow_mut().lend();
     match (host.ending.take(), outcome) {
         (Some(Ending::Exit(status)), _) | (None, Ok(status)) => status,
         (Some(Ending::NotModelled(what)), _) => invocation.not_modelled(&what),
@@ -66,8 +65,10 @@ fn evaluate(script: &Script, host: &Rc<Host>) -> Result<u8, String> {
 fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<Object<'js>> {
     let native = Object::new(ctx.clone())?;
     let asked = host.clone();
-    let ask =
-        move |ctx: Ctx<'js>, request: String| asked.answer(&request).ok_or_else(|| ended(&ctx));
+    let ask = move |ctx: Ctx<'js>, request: String, crossings: u32| {
+        asked.machine.count_bridge_calls(crossings.into());
+        asked.answer(&request).ok_or_else(|| ended(&ctx))
+    };
     native.set("ask", Function::new(ctx.clone(), ask)?)?;
     let called = host.clone();
     let accessibility = move |ctx: Ctx<'js>, call: String, element, timeout, first, second| {

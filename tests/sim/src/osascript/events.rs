@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::host::Ending;
+use super::host::{Ending, Host};
 use crate::desktop::{Desktop, Holder, KeyEvent, Modifiers, MouseEvent, Pid, Point, ScrollEvent};
 use crate::quartz::mouse_action;
 
@@ -36,13 +36,14 @@ pub struct CgEvent {
 }
 
 impl CgEvent {
-    pub fn post(self, desktop: &mut Desktop) -> Result<(), Ending> {
+    pub fn post(self, host: &Host) -> Result<(), Ending> {
+        let machine = &host.machine;
         match self.r#type {
-            KEY_DOWN | KEY_UP => desktop.post_key(Holder::Host, self.into_key()),
+            KEY_DOWN | KEY_UP => machine.post_key(&host.process, Holder::Host, self.into_key()),
             // Many apps ignore pointer events that are posted to their pid.
             _ if self.to.is_some() => {}
-            SCROLL_WHEEL => desktop.post_scroll(Holder::Host, self.scroll()),
-            _ => desktop.post_mouse(Holder::Host, self.mouse()?),
+            SCROLL_WHEEL => machine.desktop().post_scroll(Holder::Host, self.scroll()),
+            _ => machine.desktop().post_mouse(Holder::Host, self.mouse()?),
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::fs;
-use std::path::PathBuf;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 use std::time::Duration;
@@ -14,7 +14,8 @@ use serde_json::{Value, json};
 use super::dialog::Dialog;
 use super::events::{self, CgEvent};
 use super::{Options, apple_events, system};
-use crate::desktop::{Installed, Layout, Modifiers, Pid};
+use crate::desktop::{Holder, Installed, Layout, Modifiers, Pid};
+use crate::faults;
 use crate::wire::Frame;
 use crate::{Invocation, Machine, Process};
 
@@ -33,12 +34,10 @@ pub struct Host {
     pub process: Arc<Process>,
     pub options: Options,
     pub pid: Pid,
-    pub stdout: RefCell<Vec<u8>>,
+    pub invocation: RefCell<Invocation>,
     pub ending: RefCell<Option<Ending>>,
     /// Whether the script asked to come forward, which takes effect once it has a window.
     pub activated: Cell<bool>,
-    stdin_used: Cell<bool>,
-    cwd: PathBuf,
 }
 
 /// What `ask` in `js/host.js` sends. Bytes travel as base64.
@@ -47,6 +46,9 @@ pub struct Host {
 enum Request {
     Process {},
     Uptime {},
+    UseFunction {
+        name: String,
+    },
     Exit {
         status: u8,
     },
@@ -64,6 +66,11 @@ enum Request {
         base64: String,
     },
     ReadStdin {},
+    ReadAvailable {},
+    ProcessIds {},
+    Recognize {
+        path: String,
+    },
     ReadFile {
         path: String,
     },
@@ -129,17 +136,16 @@ enum Request {
 }
 
 impl Host {
-    pub fn new(invocation: &Invocation, machine: &Machine, stdin_used: bool) -> Self {
+    pub fn new(invocation: Invocation, machine: &Machine) -> Self {
         Self {
             machine: machine.clone(),
             process: invocation.process.clone(),
             options: machine.options().osascript.clone(),
             pid: NEXT_PID.fetch_add(1, Relaxed),
-            stdout: RefCell::default(),
+
             ending: RefCell::default(),
             activated: Cell::default(),
-            stdin_used: Cell::new(stdin_used),
-            cwd: invocation.cwd.clone(),
+            invocation: RefCell::new(invocation),
         }
     }
 
@@ -167,9 +173,11 @@ impl Host {
         let desktop = || self.machine.desktop();
         Ok(match request {
             Request::Process {} => {
-                json!({"pid": self.pid, "options": self.options, "macos": desktop().machine().macos})
+                let watches_functions = self.machine.options().broken_functions.is_some();
+                json!({"pid": self.pid, "options": self.options, "macos": desktop().machine().macos, "watches_functions": watches_functions})
             }
             Request::Uptime {} => system::uptime().into(),
+            Request::UseFunction { name } => self.machine.use_function(name).into(),
             Request::Exit { status } => return Err(Ending::Exit(status)),
             Request::Crash { reason } => return Err(Ending::Crash(reason)),
             Request::NotModelled { what } => return Err(Ending::NotModelled(what)),
@@ -181,13 +189,18 @@ impl Host {
                 self.write(&stream, decode(&base64));
                 Value::Null
             }
-            Request::ReadStdin {} => BASE64_STANDARD.encode(self.read_stdin()).into(),
-            Request::ReadFile { path } => fs::read(self.cwd.join(path))
+            Request::ReadStdin {} => BASE64_STANDARD
+                .encode(self.process.read_stdin().unwrap_or_default())
+                .into(),
+            Request::ReadAvailable {} => BASE64_STANDARD.encode(self.read_available()?).into(),
+            Request::ProcessIds {} => system::process_ids(&desktop(), self.pid),
+            Request::ReadFile { path } => fs::read(self.invocation.borrow().cwd.join(path))
                 .ok()
                 .map(|bytes| BASE64_STANDARD.encode(bytes))
                 .into(),
 
-            Request::Grants {} => json!(desktop().machine().host),
+            Request::Recognize { path } => system::recognize(&path),
+            Request::Grants {} => json!(desktop().machine().grants(Holder::Host)),
             Request::Session {} => system::session(&desktop()),
             Request::Displays {} => json!(desktop().machine().displays),
             Request::Windows {} => system::windows(&desktop()),
@@ -203,7 +216,10 @@ impl Host {
             Request::Quit { pid, force: false } => desktop().quit(pid).into(),
             Request::Quit { pid, force: true } => desktop().kill(pid).into(),
 
-            Request::Clipboard {} => system::clipboard(&desktop()),
+            Request::Clipboard {} => system::clipboard(
+                &desktop(),
+                &self.machine.options().clipboard_types_without_data,
+            ),
             Request::ClipboardChangeCount {} => desktop().clipboard().change_count.into(),
             Request::ClearClipboard {} => system::clear_clipboard(&mut desktop()).into(),
             Request::FillClipboard { items } => {
@@ -217,7 +233,7 @@ impl Host {
             }
 
             Request::InputState {} => events::input_state(&desktop()),
-            Request::Post(event) => event.post(&mut desktop())?.into(),
+            Request::Post(event) => event.post(self)?.into(),
             Request::Keystroke { text, flags } => {
                 events::keystroke(&mut desktop(), &text, flags);
                 Value::Null
@@ -246,17 +262,28 @@ impl Host {
 
     fn write(&self, stream: &str, bytes: Vec<u8>) {
         if stream == "stdout" {
-            self.stdout.borrow_mut().extend(bytes);
+            self.invocation.borrow_mut().stdout(bytes);
         } else {
             self.process.send(&Frame::Stderr(bytes));
         }
     }
 
-    fn read_stdin(&self) -> Vec<u8> {
-        if self.stdin_used.replace(true) {
-            return Vec::new();
+    /// A script that has replied and reads again ends one run, and what it reads begins the next.
+    fn read_available(&self) -> Result<Vec<u8>, Ending> {
+        let invocation = &mut self.invocation.borrow_mut();
+        let has_replied = !invocation.stdout.is_empty();
+        if has_replied && !faults::end_run(invocation, &self.machine) {
+            return Err(Ending::Exit(0));
         }
-        self.process.read_stdin().unwrap_or_default()
+        let piece = self.process.read_available().unwrap_or_default();
+        if has_replied && !piece.is_empty() {
+            if let Some(status) = faults::begin_run(invocation, &self.machine, None) {
+                return Err(Ending::Exit(status));
+            }
+            self.process.begin_script();
+            self.machine.count_script();
+        }
+        Ok(piece)
     }
 }
 

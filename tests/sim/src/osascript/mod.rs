@@ -26,12 +26,17 @@ const USAGE: &str =
 const NOISE: &str =
     "2001-01-01 00:00:00.000 osascript[501:1001] +[IMKClient subclass]: chose IMKClient_Modern\n";
 
+const NO_SESSION: &str = "2001-01-01 00:00:00.000 osascript[501:1001] Connection Invalid error for service com.apple.hiservices-xpcservice.\n";
+
 pub(crate) fn run(invocation: &mut Invocation, machine: &Machine) -> u8 {
     let options = &machine.options().osascript;
     match load(invocation, options) {
         Ok(script) => {
             if options.stderr_noise {
                 invocation.stderr(NOISE);
+            }
+            if machine.is_sandboxed() {
+                invocation.stderr(NO_SESSION);
             }
             engine::run(&script, invocation, machine)
         }
@@ -64,7 +69,6 @@ fn load(invocation: &Invocation, options: &Options) -> Result<Script, Failure> {
             source,
             path: None,
             argv: arguments.operands,
-            took_stdin: false,
         });
     }
     let mut operands = arguments.operands.into_iter();
@@ -77,7 +81,7 @@ fn load(invocation: &Invocation, options: &Options) -> Result<Script, Failure> {
     let source = String::from_utf8_lossy(&bytes).into_owned();
     Ok(Script {
         source,
-        took_stdin: path.is_none(),
+
         path,
         argv: operands.collect(),
     })

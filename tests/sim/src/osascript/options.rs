@@ -42,6 +42,21 @@ pub struct Options {
     /// A framework writes a warning to stderr on every run.
     pub stderr_noise: bool,
     pub illegal_option_status: u8,
+    /// `AEDeterminePermissionToAutomateTarget` never returns.
+    pub automation_probe_hangs: bool,
+    /// `CGPreflightScreenCaptureAccess` is false although captures work.
+    pub screen_preflight_false: bool,
+    /// `CGWindowListCopyWindowInfo` gives NULL.
+    pub window_list_null: bool,
+    /// `castRefToObject` throws for NULL in place of giving nil.
+    pub null_cast_throws: bool,
+    /// A script's dialog comes forward only if the script itself asks.
+    pub dialog_ignores_activation: bool,
+    /// What a process's first text recognition takes beyond the others.
+    pub vision_first_call_ms: u64,
+    /// Text recognition fails in its accurate mode, or in both.
+    pub vision_accurate_fails: bool,
+    pub vision_fails: bool,
 }
 
 impl Default for Options {
@@ -66,6 +81,14 @@ impl Default for Options {
             error_prefixes: 1,
             stderr_noise: false,
             illegal_option_status: 2,
+            automation_probe_hangs: false,
+            screen_preflight_false: false,
+            window_list_null: false,
+            null_cast_throws: true,
+            dialog_ignores_activation: false,
+            vision_first_call_ms: 300,
+            vision_accurate_fails: false,
+            vision_fails: false,
         }
     }
 }

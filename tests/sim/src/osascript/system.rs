@@ -16,7 +16,7 @@ pub fn uptime() -> f64 {
 
 pub fn session(desktop: &Desktop) -> Value {
     let machine = desktop.machine();
-    json!({"locked": machine.locked, "display_asleep": machine.display_asleep, "secure_input": machine.secure_input})
+    json!({"locked": machine.locked, "display_asleep": machine.display_asleep, "secure_input": machine.secure_input, "sandboxed": machine.sandboxed})
 }
 
 pub fn windows(desktop: &Desktop) -> Value {
@@ -44,7 +44,8 @@ pub fn windows(desktop: &Desktop) -> Value {
 
 /// The running apps, each with `frontmost`.
 pub fn apps(desktop: &Desktop) -> Value {
-    let apps = desktop.running_apps();
+    let mut apps = desktop.running_apps();
+    apps.retain(|_| !desktop.machine().sandboxed);
     let front = desktop.frontmost_app();
     let describe = |app| {
         let mut described = json!(app);
@@ -54,10 +55,15 @@ pub fn apps(desktop: &Desktop) -> Value {
     apps.into_iter().map(describe).collect()
 }
 
-pub fn clipboard(desktop: &Desktop) -> Value {
+pub fn clipboard(desktop: &Desktop, without_data: &[String]) -> Value {
     let encoded = |item: &ClipboardItem| -> Value {
         item.iter()
-            .map(|(kind, data)| json!([kind, BASE64_STANDARD.encode(data)]))
+            .map(|(kind, data)| {
+                json!([
+                    kind,
+                    (!without_data.contains(kind)).then(|| BASE64_STANDARD.encode(data))
+                ])
+            })
             .collect()
     };
     let clipboard = desktop.clipboard();
@@ -99,4 +105,52 @@ pub fn input_sources(desktop: &Desktop) -> Value {
         "ascii_layout": describe(layouts().find(is_ascii_layout).unwrap_or(ABC)),
         "sources": sources.iter().copied().map(describe).collect::<Value>(),
     })
+}
+
+/// The pids of the apps, of `launchd` and of the caller.
+pub fn process_ids(desktop: &Desktop, own: i32) -> Value {
+    let listed = apps(desktop);
+    let pids = listed
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(|app| app["pid"].clone());
+    pids.chain([1.into(), own.into()]).collect()
+}
+
+/// The lines of text in a picture, with their frames in fractions of it, or null if it cannot be read.
+/// As Vision can, it runs the columns of a line together.
+pub fn recognize(path: &str) -> Value {
+    let mut tesseract = std::process::Command::new("tesseract");
+    tesseract
+        .args([path, "stdout", "--psm", "11", "tsv"])
+        .env("OMP_THREAD_LIMIT", "1");
+    let Some(output) = tesseract
+        .output()
+        .ok()
+        .filter(|output| output.status.success())
+    else {
+        return Value::Null;
+    };
+    let (mut page, mut lines) = ([1.0; 2], Vec::<(Value, Vec<&str>)>::new());
+    let table = String::from_utf8_lossy(&output.stdout);
+    for row in table.lines() {
+        let cells = Vec::from_iter(row.split('\t'));
+        let [x, y, w, h] = [6, 7, 8, 9].map(|at| {
+            cells
+                .get(at)
+                .and_then(|cell| cell.parse().ok())
+                .unwrap_or(0.0)
+        });
+        match (cells[0], lines.last_mut()) {
+            ("1", _) => page = [w, h],
+            ("4", _) => lines.push((json!({"x": x / page[0], "y": y / page[1], "width": w / page[0], "height": h / page[1]}), Vec::new())),
+            ("5", Some((_, words))) => words.extend(cells.get(11)),
+            _ => {}
+        }
+    }
+    lines
+        .iter()
+        .map(|(frame, words)| json!({"text": words.join(" "), "frame": frame}))
+        .collect()
 }

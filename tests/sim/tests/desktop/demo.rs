@@ -235,7 +235,15 @@ fn text_is_copied_across_apps_and_a_file_is_dragged() {
         mac.bring("Finder");
         let (from, to) = (mac.center("budget.csv"), mac.center("Archive"));
         mac.mouse(MouseAction::Down(Button::Left), from);
-        mac.mouse(MouseAction::Drag(Button::Left), to);
+        for step in 1..=5 {
+            mac.wait(100);
+            let y = to.y + f64::from(5 - step);
+            mac.mouse(
+                MouseAction::Drag(Button::Left),
+                macos_agent_sim::desktop::Point { y, ..to },
+            );
+        }
+        mac.wait(400);
         mac.mouse(MouseAction::Up(Button::Left), to);
         assert!(
             mac.file("/Users/demo/Documents/Archive/budget.csv")

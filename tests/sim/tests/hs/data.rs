@@ -95,3 +95,26 @@ fn base64_and_digests_are_binary_safe() {
     mac.raises(&[("hs.base64.decode('')", "Exception")]);
     Mac::with(json!({"hs": {"base64_raises": false}})).gives(&[("#hs.base64.decode('!')", "0")]);
 }
+
+#[test]
+fn the_small_modules_answer_as_hammerspoon_does() {
+    let mac = Mac::new();
+    mac.gives(&[
+        ("require('hs.fnutils').reduce({1, 2}, math.max, 10)", "10"),
+        ("require('hs.inspect')({'a\"b', print})", "{ 'a\"b', <function 1> }"),
+        ("require('hs.inspect')(setmetatable({}, {__pairs = function() return pairs({a = 1}) end, __index = {a = 1}}))", "{\n  a = 1\n}"),
+        ("require('hs.screen').primaryScreen():currentMode().desc:match('^%d+x%d+@') ~= nil", "true"),
+    ]);
+    let window = "require('hs.window').focusedWindow()";
+    mac.apply(serde_json::json!({"set": {"target": {"role": "AXWindow"}, "attributes": {"AXSubrole": "AXStandardWindow"}}}));
+    mac.gives(&[(
+        &format!("{window}:setFullScreen(true):isFullScreen()"),
+        "true",
+    )]);
+    for name in [
+        "require('hs.application').menuGlyphs[1]",
+        "hs.closeConsole()",
+    ] {
+        mac.chunk(name).is_not_modelled("hs.");
+    }
+}

@@ -118,12 +118,8 @@ impl Mac {
 
     pub fn feed(&self, argv: &[&str], stdin: impl AsRef<[u8]>) -> Run {
         let mut child = self.start(argv);
-        child
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(stdin.as_ref())
-            .unwrap();
+        // A tool may exit without reading it.
+        let _ = child.stdin.as_mut().unwrap().write_all(stdin.as_ref());
         Run::of(child)
     }
 

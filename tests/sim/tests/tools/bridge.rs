@@ -87,7 +87,7 @@ fn what_is_not_modelled_gets_past_a_catch() {
     for (script, what) in [
         ("$.AXObserverCreate", "AXObserverCreate"),
         ("$('a').uppercaseLetters", "uppercaseLetters"),
-        ("ObjC.import('Vision')", "Vision"),
+        ("ObjC.import('Metal')", "Metal"),
         ("$([() => 1])", "JavaScript function"),
         ("Application('Editor').documents", "documents"),
     ] {

@@ -146,6 +146,12 @@ fn input_sources_are_listed_and_selected_without_a_grant() {
     assert_eq!(mac.desktop().current_input_source().id, GERMAN);
 
     let unknown = list("none") + "list.isNil()";
+    assert!(
+        mac.script(&unknown)
+            .stderr
+            .contains("Ref has incompatible type")
+    );
+    mac.set_options(|options| options.osascript.null_cast_throws = false);
     assert_eq!(mac.eval(&unknown), true);
     assert_eq!(
         Mac::with(json!({"osascript": {"empty_source_list": true}})).eval(&unknown),

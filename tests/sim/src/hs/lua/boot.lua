@@ -35,7 +35,11 @@ table.insert(package.searchers, 2, function(name)
     return unmodelled.isExtension(name) and unmodelled.raise(name) or nil
   end
   return function()
-    return unmodelled.fill(module(), name .. ".")
+    local breakage, members = environment.require("sim.breakage"), module()
+    for className, class in pairs(environment.require("sim.skin").classes) do
+      breakage.watch(class, className .. ":")
+    end
+    return unmodelled.fill(breakage.watch(members, name .. "."), name .. ".")
   end
 end)
 

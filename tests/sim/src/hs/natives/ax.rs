@@ -136,9 +136,11 @@ impl Natives<'_> {
                     holder: HOLDER,
                     timeout_ms,
                 };
-                let result = context.machine.ax(&context.app.process, |desktop| {
-                    call(desktop, caller, ElementId(id), rest)
-                });
+                let result = context
+                    .machine
+                    .ax(&context.app.process, ElementId(id), |desktop| {
+                        call(desktop, caller, ElementId(id), rest)
+                    });
                 result.map_or_else(|error| Ok(failed(error)), |value| convert(lua, value))
             },
         )

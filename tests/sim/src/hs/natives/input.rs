@@ -25,7 +25,9 @@ fn add_events(natives: &Natives) -> mlua::Result<()> {
             text: event.get("units")?,
             to,
         };
-        context.machine.desktop().post_key(HOLDER, event);
+        context
+            .machine
+            .post_key(&context.app.process, HOLDER, event);
         Ok(())
     })?;
     natives.add(
@@ -131,6 +133,14 @@ fn add_clipboard(natives: &Natives) -> mlua::Result<()> {
             .collect::<Vec<_>>())
     })?;
     natives.add("readClipboard", |context, _, wanted: String| {
+        if context
+            .machine
+            .options()
+            .clipboard_types_without_data
+            .contains(&wanted)
+        {
+            return Ok(None);
+        }
         let desktop = context.machine.desktop();
         let found = desktop
             .clipboard()

@@ -1,5 +1,6 @@
 //! The message port, the clocks, the console and the life of the app.
 
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use mlua::BString;
@@ -40,6 +41,24 @@ pub fn add(natives: &Natives) -> mlua::Result<()> {
         context
             .app
             .tell_all(|| Delivery::NotModelled(what.to_string()));
+        Ok(())
+    })?;
+    natives.add("beginChunk", |context, _, ()| {
+        context.app.process.begin_script();
+        Ok(())
+    })?;
+    natives.add("watchesFunctions", |context, _, ()| {
+        Ok(context.machine.options().broken_functions.is_some())
+    })?;
+    natives.add("useFunction", |context, _, name: String| {
+        Ok(context.machine.use_function(name))
+    })?;
+    natives.add("writeSystemLog", |context, _, ()| {
+        context
+            .machine
+            .hammerspoon()
+            .log_writes
+            .fetch_add(1, SeqCst);
         Ok(())
     })?;
     natives.add("log", |context, _, line: BString| {

@@ -101,16 +101,27 @@ function displayDialog(text, parameters = {}) {
   };
 }
 
+/** @type {(items: string[], parameters?: Record<string, any>) => string[] | false} */
+function chooseFromList(items, parameters = {}) {
+  const { withTitle, withPrompt, okButtonName = 'OK', cancelButtonName = 'Cancel', ...others } = parameters;
+  for (const name in others) notModelled(`the parameter ${name} of chooseFromList`);
+  const buttons = [cancelButtonName, okButtonName];
+  const { button } = ask('dialog', { text: withPrompt ?? '', title: withTitle ?? '', hidden_answer: false, items, buttons, cancel_button: cancelButtonName });
+  return button === okButtonName ? notModelled('choosing an item') : false;
+}
+
 /** @returns {any} */
 function currentApplication() {
+  const addition = (command) => (subject, parameters) => {
+    if (!members.includeStandardAdditions) throw eventError(MESSAGE_NOT_UNDERSTOOD, 'Message not understood.');
+    return command(subject, parameters);
+  };
   const members = {
     includeStandardAdditions: false,
     name: () => 'osascript',
     activate: () => void ask('activate_self'),
-    displayDialog(text, parameters) {
-      if (!members.includeStandardAdditions) throw eventError(MESSAGE_NOT_UNDERSTOOD, 'Message not understood.');
-      return displayDialog(text, parameters);
-    },
+    displayDialog: addition(displayDialog),
+    chooseFromList: addition(chooseFromList),
   };
   return strictly('the current application', members);
 }

@@ -1,8 +1,8 @@
 // The globals `$` and `ObjC`: which symbols a script can see, and the casts between the two worlds.
 
 import { callable, constants, functions, rebound } from './functions.js';
-import { notModelled } from './host.js';
-import { Id, classObjects, deepUnwrap, modelOf, toObject, toScript, unwrap } from './objects.js';
+import { countCrossing, cross, notModelled, options } from './host.js';
+import { Id, NIL, classObjects, deepUnwrap, modelOf, toObject, toScript, unwrap } from './objects.js';
 import { Pointer, VOID_POINTER, incompatibleRef, pointerOf, refTo } from './ref.js';
 
 /** What each import makes visible beside itself. */
@@ -16,6 +16,7 @@ const FRAMEWORKS = {
   ApplicationServices: ['CoreGraphics'],
   Quartz: ['CoreGraphics'],
   Carbon: ['ApplicationServices'],
+  Vision: [],
   stdlib: [],
   unistd: [],
 };
@@ -50,7 +51,10 @@ function lookUp(name) {
 
 export const $ = new Proxy(() => {}, {
   get: (_target, name) => (typeof name === 'symbol' ? undefined : (symbols[name] ??= lookUp(name))),
-  apply: (_target, _this, [value]) => toScript(toObject(value)),
+  apply(_target, _this, [value]) {
+    countCrossing();
+    return toScript(toObject(value));
+  },
 });
 
 /** @type {(convert: (object: Id) => any) => (value: any) => any} */
@@ -70,6 +74,7 @@ export const ObjC = {
   castRefToObject(ref) {
     const pointer = pointerOf(ref);
     if (!pointer) throw new TypeError('castRefToObject takes a Ref');
+    if (pointer.target === NIL && options.null_cast_throws) throw incompatibleRef();
     return pointer.target instanceof Id ? toScript(pointer.target) : notModelled('casting a Ref that holds no object');
   },
 
@@ -86,3 +91,10 @@ export const ObjC = {
   registerSubclass: () => notModelled('ObjC.registerSubclass'),
   block: () => notModelled('ObjC.block'),
 };
+
+for (const [name, member] of Object.entries(ObjC)) {
+  ObjC[name] = (...args) => {
+    cross(`ObjC.${name}`);
+    return member(...args);
+  };
+}

@@ -1,13 +1,14 @@
 // C functions: their stock signatures, `ObjC.bindFunction`, and what each signature lets through.
 
 import { viewOf } from './bytes.js';
-import { crash, int64, notModelled } from './host.js';
+import { crash, cross, int64, notModelled } from './host.js';
 import { Id, NIL, modelOf, numberOf, toObject, toScript } from './objects.js';
 import { Pointer, VOID_POINTER, incompatibleRef, pointerOf, refTo } from './ref.js';
 
 /**
  * @typedef {[string, string[]]} Signature the result type and the argument types
  * @typedef {object} CFunction
+ * @property {string} name
  * @property {string} framework
  * @property {Signature} signature
  * @property {Function} body receives numbers, objects, pointers and structs
@@ -132,10 +133,11 @@ export const payload = (object, kind) =>
  * @param {Signature} signature
  * @returns {Function}
  */
-export function callable({ body }, [result, types]) {
+export function callable({ name, body }, [result, types]) {
   const converters = types.map(argumentConverter);
   const convertResult = resultConverter(result);
   return (...args) => {
+    cross(name);
     if (args.length !== converters.length) throw new Error('incorrect number of arguments');
     for (let at = 0; at < args.length; at++) args[at] = converters[at](args[at]);
     return convertResult(body.apply(undefined, args));
@@ -166,7 +168,7 @@ export function rebound(name, definition, wanted) {
  */
 export function defineFunctions(framework, table, { stock } = { stock: true }) {
   for (const [name, [result, types, body]] of Object.entries(table)) {
-    functions.set(name, { framework, signature: [result, types], body, stock });
+    functions.set(name, { name, framework, signature: [result, types], body, stock });
   }
 }
 

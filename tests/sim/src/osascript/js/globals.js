@@ -12,6 +12,7 @@ import { ObjectSpecifier } from './specifiers.js';
 import './events.js';
 import './pasteboard.js';
 import './text_input.js';
+import './vision.js';
 import './window_server.js';
 import './workspace.js';
 

@@ -3,6 +3,12 @@
 const native = globalThis.simulatorHost;
 delete globalThis.simulatorHost;
 
+/** Since the latest request, which carries the count out. */
+let crossings = 0;
+
+/** Counts a crossing of the bridge. Those that cannot fail, such as `.js` and `$()`, call this alone. */
+export const countCrossing = () => void crossings++;
+
 /** Rust strings cannot hold half a surrogate pair. */
 const wellFormed = (_key, value) => (typeof value === 'string' ? value.toWellFormed() : value);
 
@@ -13,7 +19,9 @@ const wellFormed = (_key, value) => (typeof value === 'string' ? value.toWellFor
  * @returns {any}
  */
 export function ask(name, fields = {}) {
-  return JSON.parse(native.ask(JSON.stringify({ [name]: fields }, wellFormed)));
+  const uncounted = crossings;
+  crossings = 0;
+  return JSON.parse(native.ask(JSON.stringify({ [name]: fields }, wellFormed), uncounted));
 }
 
 /**
@@ -40,7 +48,7 @@ export function crash(reason) {
   return ask('crash', { reason });
 }
 
-/** @type {{pid: number, options: Record<string, any>, macos: string}} */
+/** @type {{pid: number, options: Record<string, any>, macos: string, watches_functions: boolean}} */
 export const process = ask('process');
 
 /** The chosen outcomes of unconfirmed facts: `osascript/options.rs`. */
@@ -52,3 +60,17 @@ export const options = process.options;
  * @returns {string | number}
  */
 export const int64 = (number) => (options.integers_as_strings ? String(number) : number);
+
+/** @type {Map<string, boolean>} */
+const isBroken = new Map();
+
+/**
+ * Goes before each call or property read that crosses the bridge.
+ * @param {string} name the function or the selector
+ */
+export function cross(name) {
+  countCrossing();
+  if (!process.watches_functions) return;
+  if (!isBroken.has(name)) isBroken.set(name, ask('use_function', { name }));
+  if (isBroken.get(name)) throw new Error(`${name} is broken`);
+}

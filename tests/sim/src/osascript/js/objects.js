@@ -1,6 +1,6 @@
 // Objective-C objects as the bridge shows them: callable, always truthy, and run on property access.
 
-import { int64, notModelled } from './host.js';
+import { countCrossing, cross, int64, notModelled } from './host.js';
 import { Pointer, incompatibleRef, pointerOf, refTo } from './ref.js';
 
 /**
@@ -49,14 +49,24 @@ export class Id {
     if (name === MODEL) return this;
     const method = this.kind.methods[name];
     if (method === undefined) return this.missing(name);
-    if (method.length === 1) return toScript(method(this));
+    if (method.length === 1) {
+      cross(name);
+      return toScript(method(this));
+    }
     return (...args) => {
+      cross(name);
       if (args.length !== method.length - 1) throw new Error('wrong number of arguments for method');
       return toScript(args.length === 1 ? method(this, args[0]) : method(this, ...args));
     };
   }
 
-  set(_target, name) {
+  set(_target, name, value) {
+    const setter = name === 'recognitionLevel' && this.kind.methods.setRecognitionLevel;
+    if (setter) {
+      cross(name);
+      setter(this, value);
+      return true;
+    }
     return notModelled(`setting ${String(name)} on ${this.kind.name}`);
   }
 
@@ -66,6 +76,7 @@ export class Id {
 
   /** @param {string | symbol} name a property that is no selector of this class */
   missing(name) {
+    if (name === 'js' || name === 'isNil') countCrossing();
     if (name === 'js') return unwrap(this, toScript);
     if (name === 'isNil') return () => this === NIL;
     if (name === 'toString' || name === Symbol.toPrimitive) return () => `[id ${this.kind.runtimeName}]`;

@@ -14,7 +14,7 @@ const PLAIN_TEXT = 'public.utf8-plain-text';
 /** @returns {{changeCount: number, items: Flavors[]}} */
 function read() {
   const { change_count, items } = ask('clipboard');
-  const flavorsOf = (item) => new Map(item.map(([type, base64]) => [type, type.includes('promise') ? null : bytesOfBase64(base64)]));
+  const flavorsOf = (item) => new Map(item.map(([type, base64]) => [type, base64 === null || type.includes('promise') ? null : bytesOfBase64(base64)]));
   return { changeCount: change_count, items: items.map(flavorsOf) };
 }
 

@@ -3,7 +3,7 @@
 import { base64Of, bytesOfBase64 } from './bytes.js';
 import { NSData, NSDate, data } from './foundation.js';
 import { defineConstants, defineFunctions } from './functions.js';
-import { ask, int64, notModelled, process } from './host.js';
+import { ask, crash, int64, notModelled, process } from './host.js';
 import { Id, defineClass, numberOf, string, valueOf } from './objects.js';
 
 const framework = 'Foundation';
@@ -23,7 +23,8 @@ function runUntil(date) {
   for (const observer of runLoopObservers) observer();
 }
 
-const readInput = (self) => (self.value === 'stdin' ? data(bytesOfBase64(ask('read_stdin'))) : notModelled(`reading ${self.value}`));
+const readInput = (request) => (self) =>
+  self.value === 'stdin' ? data(bytesOfBase64(ask(request))) : notModelled(`reading ${self.value}`);
 
 defineClass({
   name: 'NSFileHandle',
@@ -34,7 +35,8 @@ defineClass({
     fileHandleWithStandardError: (self) => new Id(self.value, 'stderr'),
   },
   methods: {
-    readDataToEndOfFile: readInput,
+    readDataToEndOfFile: readInput('read_stdin'),
+    availableData: readInput('read_available'),
     writeData: (self, bytes) => void ask('write', { stream: self.value, base64: base64Of(valueOf(bytes, NSData)) }),
   },
 });
@@ -74,6 +76,16 @@ defineClass({
 
 defineConstants(framework, { NSDefaultRunLoopMode: () => string('kCFRunLoopDefaultMode') });
 
+/** @type {(buffer: any, size: number) => number} how many it wrote or, without a buffer, about how many there are */
+function listProcessIds(buffer, size) {
+  const pids = ask('process_ids');
+  if (!buffer?.target) return pids.length + 20;
+  if (size > buffer.target.length) crash('proc_listallpids was given too small a buffer');
+  const written = new Int32Array(pids.slice(0, size >> 2));
+  buffer.target.set(new Uint8Array(written.buffer));
+  return written.length;
+}
+
 defineFunctions('stdlib', { exit: ['void', ['int'], (status) => ask('exit', { status: status & 0xff })] });
 defineFunctions(
   'stdlib',
@@ -81,6 +93,7 @@ defineFunctions(
     malloc: ['void *', ['unsigned long'], (size) => new Uint8Array(size).fill(0xaa)],
     calloc: ['void *', ['unsigned long', 'unsigned long'], (count, size) => new Uint8Array(count * size)],
     free: ['void', ['void *'], (pointer) => pointer.target?.fill(0x55)],
+    proc_listallpids: ['int', ['void *', 'int'], listProcessIds],
   },
   { stock: false },
 );

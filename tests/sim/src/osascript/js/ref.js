@@ -1,6 +1,6 @@
 // C pointers, and the opaque `Ref` through which a script holds one.
 
-import { notModelled } from './host.js';
+import { countCrossing, notModelled } from './host.js';
 
 export const VOID_POINTER = 'void *';
 
@@ -38,6 +38,7 @@ class OpaqueRef {
   }
 
   get 0() {
+    countCrossing();
     const pointer = this.#pointer;
     return pointer.target === undefined ? pointer.cell : notModelled(`indexing a Ref to ${pointer.type}`);
   }
@@ -56,6 +57,7 @@ export const refTo = (pointer) => new OpaqueRef(pointer);
  * @returns {object}
  */
 export function Ref(type) {
+  countCrossing();
   if (type !== undefined && typeof type !== 'string') notModelled('Ref() of anything but a type name');
   return refTo(new Pointer(type && `${type} *`, undefined));
 }

@@ -1,7 +1,7 @@
 // The window server: its window list, the displays and the login session.
 
 import { defineConstants, defineFunctions } from './functions.js';
-import { ask } from './host.js';
+import { ask, options } from './host.js';
 import { Id, NIL, array, defineClass, string, toObject } from './objects.js';
 import { RECT } from './structs.js';
 
@@ -28,6 +28,7 @@ function windowInfo({ id, pid, owner, title, layer, alpha, frame, on_screen }) {
 
 /** @type {(flags: number, id: number) => Id} */
 function copyWindowInfo(flags, id) {
+  if (options.window_list_null || ask('session').sandboxed) return NIL;
   const wanted = (window) =>
     (!(flags & INCLUDING_WINDOW) || window.id === id) &&
     (!(flags & ON_SCREEN_ONLY) || window.on_screen) &&
@@ -37,8 +38,14 @@ function copyWindowInfo(flags, id) {
 
 /** @returns {Id} */
 function copySession() {
-  const { locked } = ask('session');
-  return toObject({ kCGSSessionOnConsoleKey: true, kCGSessionLoginDoneKey: true, ...(locked && { CGSSessionScreenIsLocked: true }) });
+  const { locked, secure_input, sandboxed } = ask('session');
+  if (sandboxed) return NIL;
+  return toObject({
+    kCGSSessionOnConsoleKey: true,
+    kCGSessionLoginDoneKey: true,
+    ...(locked && { CGSSessionScreenIsLocked: true }),
+    ...(secure_input && { kCGSSessionSecureInputPID: 88 }),
+  });
 }
 
 /** Display ids count from 1 in the order of the desktop's displays. */
@@ -58,7 +65,8 @@ defineFunctions(framework, {
   CGDisplayIsAsleep: ['int', ['unsigned int'], () => ask('session').display_asleep],
 });
 
-defineFunctions(framework, { CGPreflightScreenCaptureAccess: ['bool', [], () => ask('grants').screen_recording] }, { stock: false });
+const mayCapture = () => ask('grants').screen_recording && !options.screen_preflight_false;
+defineFunctions(framework, { CGPreflightScreenCaptureAccess: ['bool', [], mayCapture] }, { stock: false });
 
 defineConstants(framework, {
   kCGNullWindowID: 0,

@@ -5,7 +5,11 @@ local skin = require("sim.skin")
 
 local base64 = {}
 
+--- The real module never frees its input.
+local leaked = {}
+
 local encode = skin.strict("string|number", function(data)
+  table.insert(leaked, " " .. data)
   return native.encodeBase64(tostring(data))
 end)
 
@@ -21,6 +25,7 @@ function base64.encode(data, width)
 end
 
 function base64.decode(text)
+  table.insert(leaked, " " .. text)
   local data = native.decodeBase64((text:gsub("[\r\n]", ""))) or ""
   if data == "" and native.options().base64_raises then
     error("NSInvalidArgumentException: no data to decode\n(\n\t0   CoreFoundation\n)", 2)

@@ -52,10 +52,14 @@ function fnutils.mapCat(items, transform)
   return results
 end
 
-function fnutils.reduce(items, combine)
-  local result = items[1]
-  for index = 2, #items do
-    result = combine(result, items[index])
+function fnutils.reduce(items, combine, initial)
+  local result = initial
+  for index, item in ipairs(items) do
+    if index == 1 and initial == nil then
+      result = item
+    else
+      result = combine(result, item)
+    end
   end
   return result
 end

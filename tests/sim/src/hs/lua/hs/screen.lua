@@ -21,7 +21,9 @@ method("name", "", function(state)
 end)
 
 method("currentMode", "", function(state)
-  return { w = math.floor(state.frame.w), h = math.floor(state.frame.h), scale = state.reported_scale or state.scale }
+  local w, h, scale = math.floor(state.frame.w), math.floor(state.frame.h), state.reported_scale or state.scale
+  local desc = ("%dx%d@%.0fx 60Hz 8bpp"):format(w, h, scale)
+  return { w = w, h = h, scale = scale, freq = 60.0, depth = 8.0, desc = desc }
 end)
 
 function Screen:fullFrame()

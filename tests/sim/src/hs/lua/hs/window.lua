@@ -14,7 +14,7 @@ local FINDER = "com.apple.finder"
 
 local Window = objects.Window
 local method = skin.methods(Window)
-local window = { animationDuration = 0.2 }
+local window = { animationDuration = 0.2, setFrameCorrectness = false }
 
 ---@type table<integer, table> By window id, the frame that an animation will end in.
 local destinations = {}

@@ -1,5 +1,6 @@
 -- Sets up the global `hs`, runs the user's config, then serves until the app reloads or quits.
 
+local breakage = require("sim.breakage")
 local console = require("sim.console")
 local native = require("sim.native")
 local runLoop = require("sim.run_loop")
@@ -50,6 +51,7 @@ local function core()
       native.reload()
     end,
     accessibilityState = function(prompt)
+      native.writeSystemLog()
       return askUnless(native.machine().hammerspoon.accessibility, prompt, "Accessibility")
     end,
     screenRecordingState = skin.strict("boolean?", function(prompt)
@@ -63,7 +65,7 @@ local function core()
       print(format:format(...))
     end,
   }
-  return setmetatable(unmodelled.fill(hs, "hs."), {
+  return setmetatable(unmodelled.fill(breakage.watch(hs, "hs."), "hs."), {
     __index = function(_, key)
       if type(key) == "string" and key:find("^[%w_]+$") and unmodelled.isExtension("hs." .. key) then
         print("-- Loading extension: " .. key)
@@ -77,6 +79,11 @@ end
 function main.run()
   stdlib.confine()
   _G.hs = core()
+  local plainRequire = _G.require
+  function _G.require(name)
+    native.writeSystemLog()
+    return (plainRequire(name))
+  end
   native.refreshWorkspace()
   local port = require("sim.port")
   port.open()

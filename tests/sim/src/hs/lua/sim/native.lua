@@ -73,6 +73,10 @@
 ---@field epochSeconds fun(): number
 ---@field sleepMicros fun(micros: integer)
 ---@field log fun(line: string)
+---@field writeSystemLog fun()
+---@field beginChunk fun()
+---@field watchesFunctions fun(): boolean
+---@field useFunction fun(name: string): boolean
 ---@field prompt fun(name: string)
 ---@field reload fun()
 ---@field quit fun()

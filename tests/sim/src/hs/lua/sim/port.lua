@@ -87,6 +87,7 @@ end
 ---@return boolean ok
 ---@return string text Its results, or its error.
 local function evaluate(code, environment)
+  native.beginChunk()
   local chunk, problem = compile(code, environment)
   local results = chunk and table.pack(pcall(chunk)) or { false, problem, n = 2 }
   return results[1], console.join(table.unpack(results, 2, results.n))

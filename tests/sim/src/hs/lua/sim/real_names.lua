@@ -11,13 +11,15 @@ return {
     usb utf8 vox watchable websocket webview wifi window
   ]],
   ["hs."] = [[
-    configdir coroutineApplicationYield dockIcon docstrings_json_file execute focus help hsdocs loadSpoon
-    openConsole printf rawprint relaunch showError toggleConsole
-  ]],
+    allowAppleScript autoLaunch automaticallyCheckForUpdates cameraState canCheckForUpdates checkForUpdates
+    cleanUTF8forConsole closeConsole closePreferences completionsForInputString configdir consoleOnTop
+    coroutineApplicationYield dockIcon docstrings_json_file execute focus help hsdocs loadSpoon menuIcon
+    microphoneState openAbout openConsole openConsoleOnDockClick openPreferences preferencesDarkMode printf rawprint
+    relaunch showError toggleConsole updateAvailable uploadCrashData]],
   ["hs.application."] = [[
     applicationForPID applicationsForBundleID defaultAppForUTI enableSpotlightForNameSearches find
     frontmostApplication get infoForBundleID infoForBundlePath launchOrFocus launchOrFocusByBundleID
-    localizationsForBundleID localizationsForBundlePath nameForBundleID open pathForBundleID
+    localizationsForBundleID localizationsForBundlePath menuGlyphs nameForBundleID open pathForBundleID
     preferredLocalizationsForBundleID preferredLocalizationsForBundlePath runningApplications watcher
   ]],
   ["hs.application:"] = [[
@@ -106,9 +108,8 @@ return {
     secondsSinceEpoch usleep waitUntil waitWhile weeks
   ]],
   ["hs.window."] = [[
-    allWindows desktop filter find focusedWindow frontmostWindow get highlight invisibleWindows layout list
-    minimizedWindows orderedWindows setShadows snapshotForID switcher tiling timeout visibleWindows
-  ]],
+    _orderedwinids allWindows desktop filter find focusedWindow frontmostWindow get highlight invisibleWindows layout
+    list minimizedWindows orderedWindows setShadows snapshotForID switcher tiling timeout visibleWindows]],
   ["hs.window:"] = [[
     _setFrame application becomeMain centerOnScreen close focus focusTab focusWindowEast focusWindowNorth
     focusWindowSouth focusWindowWest frame id isFullScreen isMaximizable isMinimized isStandard isVisible maximize

@@ -169,7 +169,8 @@ method("getCharacters", "...", function(state, self, ignoringModifiers)
     return native.fromUtf16(state.units)
   end
   -- AppKit keeps Shift even when told to ignore the modifiers.
-  return state.code and native.character(state.code, self:rawFlags() & (ignoringModifiers and SHIFT or ~0))
+  local flags = native.options().characters_ignore_flags and 0 or self:rawFlags()
+  return state.code and native.character(state.code, flags & (ignoringModifiers and SHIFT or ~0))
 end)
 
 method("getType", "...", function(state)

@@ -1,0 +1,4 @@
+//! The policy, the log, and scenarios that check.
+
+mod flows;
+mod policy;
