@@ -9,6 +9,8 @@ use std::fs;
 use std::path::Path;
 use tempfile::NamedTempFile;
 
+/// The pauses after an action that changes something. The first look runs within them, which is left aside.
+const SETTLING_MS: f64 = 280.0;
 const PAGE: &str = "web-api-reference.json";
 const GATED_CLICK: &str = "ax click --app Editor --role AXButton --title-contains Submit \
     --gate-app-active --gate-window-present --gate-ax-unique --postcondition-focused true \
@@ -18,6 +20,7 @@ pub fn measure(setup: &Setup, table: &mut Table) -> Result<()> {
     let window = window_of_200_nodes()?;
     for route in Route::ALL {
         actions(&Mac::start(setup, route, window.path())?, route, table)?;
+        among_2000_nodes(setup, route, table)?;
     }
     chunks(
         &Mac::start(setup, Route::Hammerspoon, window.path())?,
@@ -63,7 +66,7 @@ fn actions(mac: &Mac, route: Route, table: &mut Table) -> Result<()> {
     let (result, cost) = mac.result(GATED_CLICK)?;
     ensure!(result["delivery"] == "verified", "{result}");
     let figures = [
-        processes(&cost).at_most(2),
+        processes(&cost).at_most(route.pick(2, 1)),
         ax_calls(&cost).at_most(route.pick(550, 330)),
     ];
     let name = route.name();
@@ -71,9 +74,61 @@ fn actions(mac: &Mac, route: Route, table: &mut Table) -> Result<()> {
 
     let cost = mac.run("click Wrap")?;
     ensure!(cost.stdout.contains(r#""Wrap" = on"#), "{}", cost.stdout);
-    let figures = [processes(&cost).at_most(4), ax_calls(&cost)];
-    let work = format!("`click` with its diff, 200 nodes, {name}");
-    table.row(&work, &figures);
+    let figures = [
+        processes(&cost).at_most(route.pick(3, 1)),
+        ax_calls(&cost).at_most(route.pick(1300, 900)),
+    ];
+    table.row(
+        &format!("`click` with its diff, 200 nodes, {name}"),
+        &figures,
+    );
+    if let Route::Jxa = route {
+        estimate("`click` with its diff", &cost, SETTLING_MS, table);
+        let cost = mac.run("snapshot")?;
+        let per_node = Figure::new(cost.bridge_calls as f64 / 200.0, 1, "bridge calls a node");
+        table.row("`snapshot`, 200 nodes, JXA", &[per_node.at_most(35)]);
+        estimate("`snapshot`", &cost, 0.0, table);
+        estimate(
+            "`click --no-changes`",
+            &mac.run("click Wrap --no-changes")?,
+            0.0,
+            table,
+        );
+    }
+    Ok(())
+}
+
+fn estimate(work: &str, cost: &Cost, pauses_ms: f64, table: &mut Table) {
+    let seconds = |starts, unit| Figure::new(cost.seconds_on_a_mac(starts, pauses_ms), 2, unit);
+    let figures = [
+        seconds(cost.osascript_starts, "s from the shell"),
+        seconds(0, "s over MCP"),
+    ];
+    table.row(
+        &format!("Estimate for a Mac: {work}, 200 nodes, JXA"),
+        &figures,
+    );
+}
+
+fn among_2000_nodes(setup: &Setup, route: Route, table: &mut Table) -> Result<()> {
+    let cell = json!({"role": "AXCell", "description": "c{i}", "repeat": 20, "size": [60, 10]});
+    let row = json!({"role": "AXRow", "layout": "row", "repeat": 95, "size": [0, 10], "children": [cell]});
+    let content =
+        json!([{"role": "AXTable", "children": [row]}, {"role": "AXCheckBox", "title": "Totals"}]);
+    let window = json!({"role": "AXWindow", "title": "Sheet", "frame": [0, 0, 1400, 1300], "children": content});
+    let file = NamedTempFile::new()?;
+    serde_json::to_writer(&file, &json!({"app": {"name": "Editor"}, "root": window}))?;
+    let mac = Mac::start(setup, route, file.path())?;
+    let shot = mac.run("snapshot -s Totals")?.stdout;
+    let line = shot
+        .lines()
+        .find(|line| line.contains("[checkbox]"))
+        .context("no checkbox")?;
+    let reference = line.split_whitespace().next().unwrap_or_default();
+    let (result, cost) = mac.result(&format!("click {reference} --no-changes"))?;
+    ensure!(result["delivery"] == "verified", "{result}");
+    let work = format!("`click @ref --no-changes`, 2,000 nodes, {}", route.name());
+    table.row(&work, &[ax_calls(&cost).at_most(150)]);
     Ok(())
 }
 

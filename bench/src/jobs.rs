@@ -3,6 +3,7 @@
 use crate::mac::{Mac, Route};
 use crate::table::{Figure, Table};
 use crate::{Setup, in_repository, json_files, tokens};
+use anyhow::ensure;
 use anyhow::{Context, Result};
 use serde_json::Value as Json;
 use std::fs;
@@ -19,8 +20,11 @@ fn add(sum: &mut Counts, more: Counts) {
     }
 }
 
-fn figures(counts: Counts) -> Vec<Figure> {
-    let figure = |(count, unit)| Figure::count(count, unit);
+fn figures(counts: Counts, limited: &str, most: Option<u32>) -> Vec<Figure> {
+    let figure = |(count, unit)| match most.filter(|_| unit == limited) {
+        Some(most) => Figure::count(count, unit).at_most(most),
+        None => Figure::count(count, unit),
+    };
     counts.into_iter().zip(UNITS).map(figure).collect()
 }
 
@@ -30,6 +34,11 @@ fn run(mac: &Mac, job: &Path) -> Result<Counts> {
     for step in scenario["steps"].as_array().context("no steps")? {
         let args: Vec<String> = serde_json::from_value(step["args"].clone())?;
         let cost = mac.run_args(&args)?;
+        ensure!(
+            cost.osascript_starts <= 1,
+            "{args:?} started `osascript` {} times",
+            cost.osascript_starts
+        );
         let read = tokens::count(&cost.stdout);
         add(&mut counts, [1, cost.processes, cost.ax_calls, read]);
     }
@@ -44,10 +53,18 @@ pub fn measure(setup: &Setup, table: &mut Table) -> Result<()> {
             let name = job.file_stem().unwrap_or_default().display();
             let work = format!("Job {name}, {}", route.name());
             let counts = run(&mac, &job).context(work.clone())?;
-            table.row(&work, &figures(counts));
+            // Half of what reading the whole list after each scroll takes.
+            let most = name
+                .to_string()
+                .ends_with("far-switch")
+                .then(|| route.pick(5900, 3800));
+            table.row(&work, &figures(counts, "AX calls", most));
             add(&mut total, counts);
         }
-        table.row(&format!("All jobs, {}", route.name()), &figures(total));
+        table.row(
+            &format!("All jobs, {}", route.name()),
+            &figures(total, "processes", route.pick(None, Some(35))),
+        );
     }
     Ok(())
 }

@@ -46,7 +46,21 @@ impl Route {
 pub struct Cost {
     pub stdout: String,
     pub processes: usize,
+    pub osascript_starts: usize,
     pub ax_calls: usize,
+    pub bridge_calls: usize,
+}
+
+impl Cost {
+    /// An estimate for JXA on a Mac, in seconds, from public figures: a start takes 124 ms and an AX call
+    /// 0.1 ms. The 20 µs of a bridge call are a guess.
+    pub fn seconds_on_a_mac(&self, starts: usize, pauses_ms: f64) -> f64 {
+        (starts as f64 * 124.0
+            + self.ax_calls as f64 * 0.1
+            + self.bridge_calls as f64 * 0.02
+            + pauses_ms)
+            / 1e3
+    }
 }
 
 /// One run of `hs`.
@@ -64,13 +78,23 @@ pub struct Mac<'a> {
     socket: String,
 }
 
-/// Processes and AX calls so far, from the output of `sim-counters`.
-fn totals(counters: &str) -> Result<(usize, usize)> {
+/// All that was spent so far, from the output of `sim-counters`.
+fn totals(counters: &str) -> Result<Cost> {
     let counters: Json = serde_json::from_str(counters)?;
     let spawns = counters["spawns"].as_object().context("no spawns")?;
-    let processes: u64 = spawns.values().filter_map(Json::as_u64).sum();
-    let ax_calls = counters["ax_calls"].as_u64().context("no AX calls")?;
-    Ok((processes as usize, ax_calls as usize))
+    let count = |value: &Json| {
+        value
+            .as_u64()
+            .map(|count| count as usize)
+            .context("a counter is missing")
+    };
+    Ok(Cost {
+        stdout: String::new(),
+        processes: spawns.values().map(count).sum::<Result<_>>()?,
+        osascript_starts: count(&counters["spawns"]["osascript"])?,
+        ax_calls: count(&counters["ax_calls"])?,
+        bridge_calls: count(&counters["bridge_calls"])?,
+    })
 }
 
 impl<'a> Mac<'a> {
@@ -98,14 +122,14 @@ impl<'a> Mac<'a> {
         Ok(mac)
     }
 
-    fn totals(&self) -> Result<(usize, usize)> {
+    pub fn totals(&self) -> Result<Cost> {
         let mut counters = Command::new("sim-counters");
         counters.env("PATH", &self.search_path);
         let output = counters.env(SOCKET_VARIABLE, &self.socket).output()?;
         totals(&String::from_utf8(output.stdout)?)
     }
 
-    fn command(&self, args: &[String]) -> Command {
+    pub fn command(&self, args: &[String]) -> Command {
         let mut command = self.setup.product(self.home.path());
         command
             .args(["--backend", self.route.pick("hammerspoon", "applescript")])
@@ -128,8 +152,10 @@ impl<'a> Mac<'a> {
         ensure!(output.status.success(), "{}: {stderr}", args.join(" "));
         Ok(Cost {
             stdout: String::from_utf8(output.stdout)?,
-            processes: after.0 - before.0,
-            ax_calls: after.1 - before.1,
+            processes: after.processes - before.processes,
+            osascript_starts: after.osascript_starts - before.osascript_starts,
+            ax_calls: after.ax_calls - before.ax_calls,
+            bridge_calls: after.bridge_calls - before.bridge_calls,
         })
     }
 
@@ -147,13 +173,13 @@ impl<'a> Mac<'a> {
         fs::write(&tap, TAP)?;
         fs::set_permissions(&tap, fs::Permissions::from_mode(0o700))?;
         fs::write(&log, "")?;
-        let (_, mut before) = self.totals()?;
+        let mut before = self.totals()?.ax_calls;
         let tapped = format!("{}:{}", folder.path().display(), self.search_path);
         let output = self.command(&words(line)?).env("PATH", tapped).output()?;
         let log = fs::read_to_string(&log)?;
         let mut chunks = Vec::new();
         for [lua, counters] in Vec::from_iter(log.split('\0')).as_chunks().0 {
-            let (_, after) = totals(counters)?;
+            let after = totals(counters)?.ax_calls;
             chunks.push(Chunk {
                 lua: (*lua).into(),
                 ax_calls: after - std::mem::replace(&mut before, after),

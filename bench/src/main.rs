@@ -4,6 +4,7 @@ mod calls;
 mod jobs;
 mod mac;
 mod scale;
+mod server;
 mod table;
 mod tokens;
 mod usage;
@@ -17,8 +18,9 @@ use table::Table;
 type Part = fn(&Setup, &mut Table) -> Result<()>;
 
 /// Memory comes before the tokenizer is loaded, since a child's peak starts at its parent's size.
-const PARTS: [(&str, Part); 4] = [
+const PARTS: [(&str, Part); 5] = [
     ("scale", scale::measure),
+    ("server", server::measure),
     ("calls", calls::measure),
     ("jobs", jobs::measure),
     ("tokens", tokens::measure),
