@@ -1,12 +1,15 @@
 //! The backends: each carries the contract's primitives out through one tool. Nothing here imports
 //! from the core.
 
+pub mod android;
 pub mod contract;
 pub mod engine;
 pub mod fixture;
 pub mod hammerspoon;
 pub mod host;
+pub mod ios;
 pub mod jxa;
+pub mod phone;
 pub mod plugin;
 pub mod registry;
 pub mod reply;

@@ -1,20 +1,40 @@
 //! One row for each built-in backend. A new backend is a folder of its own and a row here.
 
 use super::Backend;
+use super::android::Android;
 use super::contract::Capability::{self, *};
 use super::fixture::Fixture;
 use super::hammerspoon::Hammerspoon;
+use super::ios::axe::Axe;
+use super::ios::xctest::Xctest;
 use super::jxa::Jxa;
+use super::phone::Phone;
 use super::tools::{cliclick, defaults, im_select, open, screencapture};
-use crate::backends::contract::Capability::Ocr;
 use std::path::Path;
 use std::sync::Arc;
 
 /// What a backend drives. A request never moves on to a backend of another kind of device.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum DeviceKind {
     Mac,
     Fixture,
+    Android,
+    Ios,
+}
+
+impl DeviceKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Mac => "mac",
+            Self::Fixture => "fixture",
+            Self::Android => "android",
+            Self::Ios => "ios",
+        }
+    }
+
+    pub fn is_phone(self) -> bool {
+        matches!(self, Self::Android | Self::Ios)
+    }
 }
 
 pub struct Row {
@@ -43,6 +63,8 @@ pub struct Traits {
     pub optional: bool,
     /// Its name ends the `operation` of a failed `ax` command, as in the original tool.
     pub signs_ax_failures: bool,
+    /// It reads a screen only once that has been quiet for a second.
+    pub awaits_quiet: bool,
 }
 
 /// What a device gives its backends.
@@ -50,6 +72,8 @@ pub struct Setup<'a> {
     /// The device's state, if other processes share it.
     pub folder: Option<&'a Path>,
     pub fixture: Option<Arc<Fixture>>,
+    /// The serial or UDID of a phone, if it is known.
+    pub phone: Option<String>,
     /// The command acts, so its calls go before those of commands that only look.
     pub is_urgent: bool,
 }
@@ -59,6 +83,8 @@ pub const CAPABILITIES: [Capability; 14] = [
     Watch, Ax, Capture, Pointer, Keys, Clipboard, InputSource, Activate, Open, Defaults, Installed, Windows, Apps, Ocr,
 ];
 
+const OF_A_PHONE: &[Capability] = &[Ax, Capture, Pointer, Keys, Activate, Open, Windows, Apps];
+
 const USUAL: Traits = Traits {
     own_grants: None,
     one_space: false,
@@ -66,6 +92,7 @@ const USUAL: Traits = Traits {
     has_two_ways: false,
     optional: false,
     signs_ax_failures: false,
+    awaits_quiet: false,
 };
 
 /// In the order in which `auto` tries them.
@@ -153,6 +180,33 @@ pub static ROWS: &[Row] = &[
         traits: USUAL,
         open: |setup| Some(setup.fixture?),
     },
+    Row {
+        name: "adb",
+        aliases: &[],
+        device: DeviceKind::Android,
+        capabilities: &[Ax, Capture, Pointer, Keys, Activate, Open, Defaults, Installed, Windows, Apps],
+        traits: Traits { awaits_quiet: true, ..USUAL },
+        open: |setup| {
+            let saved_scales = setup.folder?.join("animation-scales.json");
+            Some(Arc::new(Phone::new(Android::new(setup.phone, saved_scales))))
+        },
+    },
+    Row {
+        name: "xctest",
+        aliases: &[],
+        device: DeviceKind::Ios,
+        capabilities: OF_A_PHONE,
+        traits: USUAL,
+        open: |setup| Some(Arc::new(Phone::new(Xctest::new(setup.phone)))),
+    },
+    Row {
+        name: "ax",
+        aliases: &[],
+        device: DeviceKind::Ios,
+        capabilities: OF_A_PHONE,
+        traits: USUAL,
+        open: |setup| Some(Arc::new(Phone::new(Axe::new(setup.phone)))),
+    },
 ];
 
 /// The built-in backend with this name or alias.
@@ -186,6 +240,7 @@ mod tests {
                 assert!(std::ptr::eq(find(name).unwrap(), row), "{name}");
             }
             let setup = Setup {
+                phone: None,
                 folder: Some(Path::new("unused")),
                 fixture: Some(Arc::new(Fixture::new("basic", None).unwrap())),
                 is_urgent: false,

@@ -56,6 +56,14 @@ impl Hint {
             pid.get_or_insert(app);
         }
     }
+
+    /// Gives each command in it a global flag.
+    pub fn add_flag(&mut self, flag: &str) {
+        *self = self
+            .to_string()
+            .replace("`macos-agent ", &format!("`macos-agent {flag} "))
+            .into();
+    }
 }
 
 /// Several hints as one paragraph.

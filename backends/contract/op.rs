@@ -72,7 +72,12 @@ pub enum Op {
     /// Does not wait.
     Activate { pid: i32, window_id: Option<u32> },
     /// Asks an app to quit, as its Quit menu item does. Does not wait.
-    Quit { pid: i32 },
+    Quit {
+        pid: i32,
+        /// On a phone, where only the app in front has a known pid.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        bundle_id: Option<String>,
+    },
     /// Opens a URL or an absolute path, in an app if one is given; or only starts the app.
     Open {
         target: Option<String>,

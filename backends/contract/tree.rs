@@ -15,6 +15,9 @@ pub const LAST_CHILDREN: usize = 8;
 /// While more elements than this wait their turn, a walk goes depth first, which bounds its memory.
 pub const MOST_WAITING: usize = 100_000;
 
+/// The action of a scroll area that is known to have more content, and not on which side.
+pub const SCROLLS: &str = "AXScroll";
+
 /// An element of such a subrole can be modal, as a window can.
 #[rustfmt::skip]
 pub const DIALOG_SUBROLES: [&str; 4] = [

@@ -148,7 +148,9 @@ impl Front {
     pub fn with<T>(self, session: &Session, send: impl Fn() -> Result<T>) -> Result<T> {
         use FailureKind::{Covered, NotFocused, NotInFront};
         match send() {
-            Err(error) if error.refused_any(&[NotInFront, Covered, NotFocused]) => {
+            Err(error)
+                if error.refused_any(&[NotInFront, Covered, NotFocused]) && !session.is_phone() =>
+            {
                 self.raise(session)?;
                 send()
             }

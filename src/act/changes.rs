@@ -1,6 +1,7 @@
 //! What an action changed: the app is read until it has settled, and compared with how it was.
 
 use crate::backends::contract::ReadPlan;
+use crate::backends::registry;
 use crate::error::{Code, Result, Retry};
 use crate::find::refs;
 use crate::read::last_observed::LastObserved;
@@ -10,6 +11,7 @@ use crate::read::target::Target;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
 use crate::tree::reading::Reading;
+use crate::tree::surface;
 use crate::view::changes::{Changes, ViewState, outline};
 
 /// Elements without a frame all count as on screen, and an app is read several times over.
@@ -25,6 +27,8 @@ const QUIET_MS: u64 = 200;
 const REACTION_MS: u64 = 450;
 
 const SETTLING: Timing = Timing::new(2000, QUIET_MS);
+/// Two more looks at most.
+const PHONE_SETTLING: Timing = Timing::new(1200, 1200);
 
 /// How an app was before an action.
 #[derive(Default)]
@@ -73,12 +77,25 @@ pub fn watch(
             .with_window()
             .or_else(|_| Reader::new(session, whole_app).read(&plan))
     };
-    let is_empty = |reading: &Reading| {
+    let app = session
+        .gate
+        .aim()
+        .filter(|_| session.is_phone())
+        .map(|aim| aim.app);
+    let seen = app.and_then(|app| LastObserved::load(session, app.pid).ok());
+    let is_suspicious = |reading: &Reading| {
+        // A phone passes through a bare screen on the way to the next. A dialog is small by nature.
+        let has_shrunk = || {
+            seen.as_ref()
+                .is_some_and(|seen| seen.makes_suspicious(reading))
+                && surface::dialogs(reading).is_empty()
+        };
         reading
             .roots()
             .any(|root| root.is_window() && root.children == 0)
+            || has_shrunk()
     };
-    match settle(session, before, reaction_ms, look, is_empty) {
+    match settle(session, before, reaction_ms, look, is_suspicious) {
         Ok((reading, settled)) => {
             LastObserved::record(session, &reading)?;
             Ok((
@@ -118,22 +135,32 @@ fn settle(
     let has_announced = before
         .change_count
         .is_some_and(|then| read.change_count > Some(then));
-    if has_changed
-        && has_announced
-        && due_ms <= silence_ms
-        && read.quiet_ms >= Some(QUIET_MS)
-        && !is_suspicious(&reading)
-    {
+    let is_quiet = has_announced && due_ms <= silence_ms && read.quiet_ms >= Some(QUIET_MS);
+    let awaited_quiet = session
+        .gate
+        .served_by()
+        .is_some_and(|name| registry::traits(&name).awaits_quiet);
+    if has_changed && (is_quiet || awaited_quiet) && !is_suspicious(&reading) {
         return Ok((reading, true));
     }
     // From the start of one look to the start of the next, which is how far apart they read each element.
     let apart_ms = due_ms.saturating_sub(silence_ms).max(QUIET_MS);
     session.pause(apart_ms.saturating_sub(session.clock.elapsed_ms() - began_ms))?;
-    let waited = wait::poll(session, SETTLING, || {
-        reading = look().map_err(|error| error.retry(Retry::WholeCommand))?;
-        let then = std::mem::replace(&mut previous, ViewState::glance(&reading));
-        Ok((then.looks_like(&previous) && !is_suspicious(&reading)).then_some(()))
-    })?;
+    let waited = wait::poll(
+        session,
+        if session.is_phone() {
+            PHONE_SETTLING
+        } else {
+            SETTLING
+        },
+        || {
+            reading = look().map_err(|error| error.retry(Retry::WholeCommand))?;
+            let then = std::mem::replace(&mut previous, ViewState::glance(&reading));
+            let is_at_rest =
+                then.looks_like(&previous) || (awaited_quiet && !previous.looks_like(&before.view));
+            Ok((is_at_rest && !is_suspicious(&reading)).then_some(()))
+        },
+    )?;
     let settled = waited.value.is_some() || is_suspicious(&reading);
     Ok((reading, settled))
 }

@@ -36,8 +36,6 @@ use serde::Serialize;
 pub const USUAL_TIMEOUT_MS: u64 = 5000;
 /// How long an element gets to show what was done to it.
 const EFFECT: Timing = Timing::new(1500, 100);
-/// While scrolling still finds new rows.
-pub const STRETCHED_TIMEOUT_MS: u64 = 30_000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Options {
@@ -72,6 +70,8 @@ pub struct ActionRun<'a> {
     pub is_in_front: bool,
     /// How long the app gets to react to something that it has already shown.
     pub reaction_ms: u64,
+    /// A look at a phone takes seconds, so there `--no-changes` also spares the one that verifies.
+    pub reads_back: bool,
 }
 
 /// What the element must still show once the app has settled.
@@ -107,6 +107,7 @@ impl<'a> ActionRun<'a> {
 
             is_in_front: false,
             reaction_ms: 0,
+            reads_back: options.shows_changes || !session.is_phone(),
         }
     }
 
@@ -129,9 +130,20 @@ impl<'a> ActionRun<'a> {
         self.resolver().find(&locator, timing)
     }
 
+    /// How long scrolling may go on while it still finds new rows.
+    pub fn longest_scroll_ms(&self) -> u64 {
+        self.options
+            .timeout_ms
+            .unwrap_or(if self.session.is_phone() {
+                120_000
+            } else {
+                30_000
+            })
+    }
+
     /// Waits for an element to exist and be enabled, and scrolls to it.
     pub fn find(&self, locator: &ElementLocator) -> Result<Found> {
-        let longest_ms = self.options.timeout_ms.unwrap_or(STRETCHED_TIMEOUT_MS);
+        let longest_ms = self.longest_scroll_ms();
         let mut scroller = ScrollSearch::new(self.session, locator, longest_ms);
         let (found, is_complete) =
             self.resolver()
@@ -212,7 +224,10 @@ impl<'a> ActionRun<'a> {
                 LastObserved::record(self.session, reading)?;
             }
             let behind = reading.window_behind().and_then(|window| window.window_id);
-            self.after = Some(Target::window(reading.app.pid, behind));
+            self.after = Some(match self.session.is_phone() {
+                true => Target::default(),
+                false => Target::window(reading.app.pid, behind),
+            });
         }
         self.subject = subject
             .map(|at| refs::line(self.session, reading, at))

@@ -37,6 +37,7 @@ pub fn fill(run: &ActionRun, el: NodeRef, text: &str, via: Option<Via>) -> Resul
         may_use_keys: via.is_none(),
         clear_first: false,
         after: &[],
+        reads_back: run.reads_back,
     };
     let is_number_field = el.is("AXIncrementor") && el.in_web();
     if !el.takes_text() {
@@ -73,7 +74,8 @@ pub fn fill(run: &ActionRun, el: NodeRef, text: &str, via: Option<Via>) -> Resul
         };
     }
     let entered = typing::enter(session, &field, &entry)?;
-    if entered.arrival == Arrival::Unreadable && !entered.same && !el.is_secure() {
+    if entered.arrival == Arrival::Unreadable && !entered.same && !el.is_secure() && run.reads_back
+    {
         if let Some((moved, arrival)) = find_again(run, el, text)? {
             expect(session, |now: &Arrival| *now == Arrival::Exact).seen_in(Some(&arrival));
             return judged(moved, entered.via, arrival, text);

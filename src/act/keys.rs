@@ -21,6 +21,9 @@ const OTHER_NAMES: [(&str, &str); 14] = [
     ("spacebar", "space"),
 ];
 
+/// A button of Android, and no key of a Mac.
+pub const BACK: &str = "back";
+
 /// Each once, in the order given.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Modifiers(pub Vec<Modifier>);
@@ -88,6 +91,9 @@ pub struct Chord {
 impl Chord {
     /// From `return`, `cmd+shift+g` or `cmd++`.
     pub fn parse(chord: &str) -> Result<Self> {
+        if chord.eq_ignore_ascii_case(BACK) {
+            return Ok(Self::new(&[], BACK));
+        }
         let last_starts = chord.char_indices().next_back().map_or(0, |(at, _)| at);
         let (names, last) = match chord[..last_starts].rfind('+') {
             Some(at) => (Some(&chord[..at]), &chord[at + 1..]),

@@ -63,13 +63,14 @@ fn climb(
     let clicks_field = el.takes_text() && el.in_web() && run.is_in_front;
     let is_page_item = el.is("AXMenuItem") && el.lineage().any(NodeRef::is_page_menu);
     let stages: &[Stage] = match clicks_field || is_page_item {
-        _ if element.nature == ElementKind::Spot => &[Stage::Coordinate],
+        _ if element.nature == ElementKind::Spot || run.session.is_phone() => &[Stage::Coordinate],
         true => &[Stage::FrameCenter, Stage::AxPress],
         false => &[Stage::AxPress, Stage::Coordinate],
     };
     let after = Vec::from_iter(
         attribute
             .or(clicks_field.then_some("AXFocused"))
+            .filter(|_| run.reads_back)
             .map(press::get),
     );
     let mut tried = Vec::new();

@@ -1,6 +1,7 @@
 //! Looking for an element in lists that load their rows as they scroll.
 
 use super::scroll;
+use crate::backends::contract::{Frame, SCROLLS};
 use crate::digest::digest;
 use crate::error::{Code, Result};
 use crate::find::element::ElementLocator;
@@ -10,6 +11,7 @@ use crate::session::wait::Wait;
 use crate::tree::NodeRef;
 use crate::tree::reading::Reading;
 use crate::tree::scroll_area::ScrollArea;
+use crate::tree::scroll_area::beyond;
 use crate::tree::visibility::{self, Side, Visibility};
 use std::collections::{HashMap, HashSet};
 
@@ -49,7 +51,20 @@ fn rows(area: ScrollArea<'_>) -> impl Iterator<Item = NodeRef<'_>> {
 }
 
 /// A list that ends well inside its area has nothing more to load.
-fn may_hold_more(area: ScrollArea) -> bool {
+fn may_hold_more(area: ScrollArea, on_phone: bool) -> bool {
+    // A phone may list only what is in view. What keeps clear of both edges is no list, and a swipe there can do anything.
+    if on_phone {
+        let mut frames = area
+            .content()
+            .filter(|el| el.children == 0 || el.is_actionable())
+            .filter_map(NodeRef::area);
+        let is_near =
+            |frame: &Frame, side| beyond(frame, &area.view, side) > -area.view.height / 12.0;
+        return frames.any(|frame| {
+            is_near(&frame, Side::Below)
+                || (is_near(&frame, Side::Above) && area.el.offers(SCROLLS))
+        }) || area.overflow(Side::Above) > 0.0;
+    }
     let last = rows(area).filter_map(|row| row.frame).last();
     last.zip(area.el.frame).is_some_and(|(row, view)| {
         row.bottom() + row.height >= view.bottom() || area.overflow(Side::Above) > 0.0
@@ -92,7 +107,10 @@ impl Scroller for ScrollSearch<'_> {
             all.filter_map(|row| row.subtree().find_map(NodeRef::says))
                 .map(digest),
         );
-        if !self.sweeps.is_empty() && self.rows.len() > known {
+        // A phone's list is passed a page at a time, on the way back too.
+        let is_under_way =
+            self.session.is_phone() && self.sweeps.values().any(|sweep| sweep.side.is_some());
+        if is_under_way || (!self.sweeps.is_empty() && self.rows.len() > known) {
             let wanted_ms = (wait.elapsed_ms() + GRACE_MS).min(self.longest_ms);
             wait.timeout_ms = wait.timeout_ms.max(wanted_ms);
         }
@@ -102,7 +120,10 @@ impl Scroller for ScrollSearch<'_> {
         let (areas, visibilities) = self.areas(reading);
         let mut sweeps = std::mem::take(&mut self.sweeps);
         let scrolled = self.quietly(|| {
-            for area in areas.into_iter().filter(|area| may_hold_more(*area)) {
+            for area in areas
+                .into_iter()
+                .filter(|area| may_hold_more(*area, self.session.is_phone()))
+            {
                 let sweep = sweeps
                     .entry(area.el.path())
                     .or_insert_with(|| Sweep::new(area));
@@ -171,9 +192,11 @@ impl Sweep {
             return Ok(false);
         };
         if let Some((_, since)) = self.position.filter(|(then, _)| *then == now) {
-            if !self.by_wheel && !area.is_at_end(side, visibilities) {
+            // A swipe has no second way, and a dump has taken long enough.
+            let may_yet_move = !session.is_phone();
+            if may_yet_move && !self.by_wheel && !area.is_at_end(side, visibilities) {
                 self.by_wheel = true;
-            } else if session.clock.elapsed_ms() - since < LOADING_MS {
+            } else if may_yet_move && session.clock.elapsed_ms() - since < LOADING_MS {
                 return Ok(true);
             } else {
                 let began_at_top = self.home.0 == Some(0.0);

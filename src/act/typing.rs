@@ -52,6 +52,8 @@ pub struct Entry<'a> {
     pub inserting: Option<&'a str>,
     /// Looks at the element, in the call that writes its value.
     pub after: &'a [Op],
+    /// Without it, a phone's field is not looked at again.
+    pub reads_back: bool,
 }
 
 impl Entry<'_> {
@@ -74,6 +76,7 @@ pub fn enter(session: &Session, element: &GuardedElement, entry: &Entry) -> Resu
     ref_table::note_edit(session, element);
     let field = Field { session, element };
     let entered = match entry.via {
+        _ if session.is_phone() => field.type_on_phone(entry),
         Via::Value if !(element.in_web && entry.may_use_keys) => match field.write(entry) {
             Err(error) if entry.may_use_keys && error.refused(FailureKind::NotOffered) => {
                 field.type_or_paste(entry)
@@ -93,6 +96,7 @@ pub fn enter(session: &Session, element: &GuardedElement, entry: &Entry) -> Resu
         Arrival::Extended => session
             .notes
             .add("the field holds more than the text; read it to check"),
+        Arrival::Unreadable if !entry.reads_back => {}
         Arrival::Unreadable if element.nature == ElementKind::SecureField => {
             session.notes.add("a secure field cannot be read back");
         }
@@ -218,6 +222,47 @@ impl Field<'_> {
             answers => answers,
         }?;
         self.await_arrival(Via::Value, entry, answers)
+    }
+
+    /// A phone's backend focuses, clears and types in one primitive, and refuses a text as a whole.
+    fn type_on_phone(&self, entry: &Entry) -> Result<Entered> {
+        if entry.via == Via::Paste {
+            return Err(
+                Error::usage("a phone cannot paste").hint("Ask for no way, and the text is typed.")
+            );
+        }
+        let before = entry.before.unwrap_or_default();
+        let appends = entry
+            .inserting
+            .is_some_and(|whole| whole.strip_prefix(before) == Some(entry.text));
+        let (attribute, text) = match appends {
+            true => ("AXSelectedText", entry.text),
+            false => ("AXValue", entry.inserting.unwrap_or(entry.text)),
+        };
+        let is_readable = entry.reads_back && self.element.nature != ElementKind::SecureField;
+        let looking = if is_readable {
+            self.looking()
+        } else {
+            Vec::new()
+        };
+        let mut answers = self
+            .session
+            .gate
+            .act(&set(self.element, attribute, text.into()), &looking)?;
+        let held = answers.read_back();
+        // An empty field can report its placeholder as its value, before the text and after a clearing.
+        let judge = |held: &Value| match entry.arrival(held) {
+            _ if appends && *held == text && !before.is_empty() => Arrival::Exact,
+            Arrival::Different if text.is_empty() => Arrival::Unreadable,
+            arrival => arrival,
+        };
+        let arrival = held.as_ref().map_or(Arrival::Unreadable, judge);
+        Ok(Entered {
+            via: Via::Keys,
+            arrival,
+            same: held.is_some(),
+            after: None,
+        })
     }
 
     fn select_old_text(&self, entry: &Entry) -> Vec<Op> {

@@ -1,5 +1,6 @@
 //! The tree of commands: the one place that names each, says what it is for and gives an example.
 
+use crate::commands::devices;
 use crate::commands::run::{Leaf, Run};
 use crate::commands::*;
 use clap::Subcommand;
@@ -129,6 +130,8 @@ groups! {
         Apps(Group<Apps>) = "apps list",
         /// List windows
         Windows(Group<Windows>) = "windows list --app Finder",
+        /// List the Mac and the phones that --device can name
+        Devices(Group<Devices>) = "devices list",
         /// List displays
         Displays(Group<Displays>) = "displays list",
         /// Activate, move, resize, maximise, minimise or close a window
@@ -213,6 +216,10 @@ groups! {
     Windows {
         /// List windows with their ids, titles and frames
         List(window::list::List) = "windows list --app Finder --on-screen-only",
+    }
+    Devices {
+        /// List devices, with the backend and the state of each
+        List(devices::List) = "devices list",
     }
     Displays {
         /// List the displays with their frames and scales, the main one first

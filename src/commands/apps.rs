@@ -70,6 +70,40 @@ impl Touched {
     }
 }
 
+/// Launches or quits a phone's app, and shows what is in front then. That may be a prompt of the system's.
+fn on_phone(session: &Session, which: &Which, wait: &WaitFlags, launches: bool) -> Result<Outcome> {
+    let id = lifecycle::id_on_phone(session, &which.query())?;
+    let (query, name) = (AppQuery::BundleId(id.clone()), text::quote(&id));
+    let mut run = ActionRun::new(session, wait.options(), Target::default());
+    let bundle_id = Some(id.clone());
+    let summary = if launches {
+        let mut after = session
+            .gate
+            .act(&[lifecycle::open(&query, None)], &[Op::Apps])?;
+        let is_in_front = |now: &Apps| !query.matching(now, Fit::Whole).is_empty();
+        match expect(session, is_in_front).seen_in(after.take().ok().as_ref()) {
+            true => format!("launched {name}"),
+            false => format!("asked for {name} to be launched"),
+        }
+    } else {
+        session.gate.call(&[Op::Quit {
+            pid: 0,
+            bundle_id: bundle_id.clone(),
+        }])?;
+        format!("asked for {name} to be stopped")
+    };
+    run.expect_news_from(Target::default());
+    run.finish(
+        summary,
+        Touched {
+            app: id,
+            pid: None,
+            bundle_id,
+            changed: true,
+        },
+    )
+}
+
 #[derive(Args)]
 pub struct Launch {
     #[command(flatten)]
@@ -84,6 +118,9 @@ impl Act for Launch {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
+        if session.is_phone() {
+            return on_phone(session, &self.which, &self.wait, true);
+        }
         let (query, apps) = (self.which.query(), session.gate.ask::<Apps>(Op::Apps)?);
         let timeout_ms = self.wait.timeout.unwrap_or(LAUNCH_MS);
         let was_running = !query.matching(&apps, Fit::Whole).is_empty();
@@ -138,6 +175,9 @@ impl Act for Quit {
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
+        if session.is_phone() {
+            return on_phone(session, &self.which, &self.wait, false);
+        }
         let app = self
             .which
             .query()

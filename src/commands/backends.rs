@@ -55,6 +55,13 @@ impl Standing {
         let (usable, why) = match (answer, registry::device(name)) {
             (Some(_), _) => (Some(problem.is_none()), problem),
             (None, DeviceKind::Fixture) => (Some(true), None),
+            (None, kind) if survey.is_real() && (kind.is_phone() || survey.is_phone()) => {
+                let hint = format!(
+                    "Run `macos-agent --device {} --backend {name} backends list`.",
+                    kind.name()
+                );
+                (None, Some(Error::failed("it is not selected").hint(hint)))
+            }
             (None, _) if survey.is_real() => {
                 let unnamed = Error::failed("a plugin is run only when it is named");
                 let hint = format!("Run `macos-agent --backend {name} backends list`.");

@@ -51,6 +51,9 @@ impl<const ON: bool> Check<ON> {
             if expect(run.session, |now: &Toggle| *now == Self::GOAL).seen_in(now.as_ref()) {
                 return Ok(true);
             }
+            if !run.reads_back {
+                return Ok(false);
+            }
             run.session
                 .clock
                 .sleep(if el.in_web() { PAGE_MS } else { 0 })?;

@@ -120,7 +120,7 @@ impl Type {
         if text.is_empty() && part.is_empty() {
             return Ok(Via::Keys);
         }
-        if !is_there && !old.text.is_empty() {
+        if !is_there && !old.text.is_empty() && !session.is_phone() {
             session
                 .gate
                 .staging(|| old.select(session, &field, part.clone()))?;
@@ -140,6 +140,7 @@ impl Type {
             clear_first: false,
             inserting: Some(&whole),
             after: &[],
+            reads_back: run.reads_back,
         };
         let entered = typing::enter(session, &field, &entry)?;
         let is_sure = el.takes_text() && (was_told || self.submit || entered.via == Via::Value);
@@ -160,6 +161,7 @@ impl Type {
     }
 
     fn act(&self, run: &mut ActionRun, found: &Found, text: &str) -> Result<Via> {
+        run.reads_back |= self.submit;
         let via = self.insert(run, found, text)?;
         if self.submit {
             run.allowing_doubt(typing::submit(run.session, &found.element()))?;

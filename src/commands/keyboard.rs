@@ -6,11 +6,15 @@ use super::run::Act;
 use crate::act::activate::Front;
 use crate::act::arrival::Arrival;
 use crate::act::driver::ActionRun;
+use crate::act::keys::BACK;
 use crate::act::keys::Chord;
 use crate::act::typing::{self, Via};
 use crate::act::{done, fill};
+use crate::backends::contract::Receiver;
+use crate::error::Error;
 use crate::error::{Delivery, Result};
 use crate::output::Outcome;
+use crate::read::target::Target;
 use crate::session::Session;
 use crate::tree::matching::Purpose;
 use clap::Args;
@@ -56,6 +60,7 @@ impl Act for Fill {
             let wanted = self.what.locator(session, Purpose::Fill)?;
             let (via, text_verified) = run.act_on(&wanted, |run, found| {
                 let el = found.el();
+                run.reads_back |= self.submit;
                 let filled = fill::fill(run, el, &text, self.via)?;
                 let text_verified = session.gate.delivery() == Delivery::Verified;
                 if self.submit {
@@ -144,7 +149,7 @@ fn claim_kept(run: &mut ActionRun, filled: &fill::Filled) {
 
 #[derive(Args)]
 pub struct Press {
-    /// Keys such as return or cmd+shift+g, pressed in order
+    /// Keys such as return or cmd+shift+g, pressed in order; on a phone, back and home are its buttons
     #[arg(required = true, value_name = "CHORD", value_parser = Chord::parse)]
     chords: Vec<Chord>,
     #[command(flatten)]
@@ -156,13 +161,50 @@ struct Pressed {
     chords: Vec<String>,
 }
 
+impl Press {
+    fn require_keys(&self, session: &Session) -> Result<()> {
+        match !session.is_phone() && self.chords.iter().any(|chord| chord.key == BACK) {
+            true => Err(
+                Error::usage("unknown key \"back\": only a phone has that button")
+                    .hint("In most Mac apps, `macos-agent press cmd+[` goes back."),
+            ),
+            false => Ok(()),
+        }
+    }
+
+    /// A phone's own buttons go to no app, and must work on a screen that cannot be read.
+    fn press_buttons(&self, run: &mut ActionRun) -> Result<()> {
+        let before = run.options.shows_changes.then(|| run.look().ok()).flatten();
+        before.map_or(Ok(()), |before| run.about_to_act(&before, None))?;
+        run.expect_news_from(Target::default());
+        let presses = Vec::from_iter(
+            self.chords
+                .iter()
+                .map(|chord| chord.press(Receiver::default())),
+        );
+        run.allowing_doubt(run.session.gate.call(&presses))
+            .map(drop)
+    }
+}
+
 impl Act for Press {
     fn dry_run(&self, session: &Session) -> Result<Outcome> {
+        self.require_keys(session)?;
         done::dry_run::<Pressed>(session)
     }
 
     fn run(&self, session: &Session) -> Result<Outcome> {
+        self.require_keys(session)?;
+        let chords: Vec<_> = self.chords.iter().map(ToString::to_string).collect();
+        let are_buttons = session.is_phone()
+            && chords
+                .iter()
+                .all(|chord| [BACK, "home"].contains(&&**chord));
+        let pressed = (format!("pressed {}", chords.join(" ")), Pressed { chords });
         self.flags.run(session, None, |run| {
+            if are_buttons && !self.flags.target.names_app() {
+                return self.press_buttons(run).map(|()| pressed);
+            }
             let (reading, ()) = run.await_look(run.options.timing(), |_| Ok(()))?;
             run.about_to_act(&reading, None)?;
             // Keys go to the app's focused window, so another that was asked for is raised first.
@@ -182,8 +224,7 @@ impl Act for Press {
                 .filter(|_| run.reader.target.picks_windows());
             let only_to = named.and_then(|window| window.window_id);
             run.allowing_doubt(front.press(session, &self.chords, only_to))?;
-            let chords: Vec<_> = self.chords.iter().map(ToString::to_string).collect();
-            Ok((format!("pressed {}", chords.join(" ")), Pressed { chords }))
+            Ok(pressed)
         })
     }
 }

@@ -7,6 +7,7 @@ pub mod bundle;
 pub mod check;
 pub mod clean;
 pub mod clipboard;
+pub mod devices;
 pub mod dialog;
 pub mod displays;
 pub mod edit;

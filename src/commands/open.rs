@@ -54,7 +54,10 @@ impl Act for Open {
         } else {
             values::absolute_path(&self.target)?
         };
-        let query = AppQuery::from_flags(&self.app, &self.bundle_id, None);
+        let query = match AppQuery::from_flags(&self.app, &self.bundle_id, None) {
+            query if query == AppQuery::Front || !session.is_phone() => query,
+            query => AppQuery::BundleId(lifecycle::id_on_phone(session, &query)?),
+        };
         let mut run = ActionRun::new(session, self.wait.options(), Target::app(query.clone()));
         // What opens is worth showing even if the app was not there to be looked at before.
         if let Ok(before) = run.look() {

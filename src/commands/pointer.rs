@@ -56,7 +56,9 @@ fn press_once(run: &mut ActionRun, found: &Found) -> Result<Route> {
                 && (switch.caption() == Some(el) || switch.row() == Some(el))
         };
         let near = el.parent().into_iter().flat_map(|up| up.descendants());
+        // On a phone, a row does flip its switch.
         if el.label().is_some()
+            && !run.session.is_phone()
             && near
                 .filter(|other| other.at.abs_diff(el.at) <= 40)
                 .any(|other| is_named_by_it(&other))

@@ -6,7 +6,7 @@ use super::flags::values;
 use super::flags::verb::VerbFlags;
 use super::run::Act;
 use crate::act::done;
-use crate::act::driver::{ActionRun, STRETCHED_TIMEOUT_MS};
+use crate::act::driver::ActionRun;
 use crate::backends::contract::Gesture;
 use crate::commands::flags::place::{self, Point};
 use crate::error::{Code, Error, Result};
@@ -128,8 +128,13 @@ impl Act for Scroll {
                     .map(|line| format!(", found {}", line.name())),
             );
             if scrolled.unseen {
+                let gesture = if session.is_phone() {
+                    "swiped to scroll"
+                } else {
+                    "turned the wheel"
+                };
                 summary = format!(
-                    "turned the wheel {direction} over {}; no movement could be seen",
+                    "{gesture} {direction} over {}; no movement could be seen",
                     run.subject()
                 );
             }
@@ -209,7 +214,7 @@ impl Scroll {
         let most = self
             .pages
             .unwrap_or(if self.until.is_some() { u32::MAX } else { 1 });
-        let longest = run.options.timeout_ms.unwrap_or(STRETCHED_TIMEOUT_MS);
+        let longest = run.longest_scroll_ms();
         let mut scrolled = Scrolled {
             direction: self.direction,
             ..Scrolled::default()
@@ -230,12 +235,14 @@ impl Scroll {
                     let area = ScrollArea::new(reading.same_as(area.el)?)?;
                     (!area.is_at_end(side, &visibility::survey(&reading.tree))).then_some(())
                 };
-                scrolled.at_end = area.is_at_end(side, &visibilities)
+                // On a phone, only a swipe that moves nothing shows the end.
+                scrolled.at_end = !session.is_phone()
+                    && area.is_at_end(side, &visibilities)
                     && has_edge(area, side)
                     && run.resolver().until(LOADING, has_grown)?.is_none();
                 return Ok(scrolled);
             }
-            if !area.shows_movement() {
+            if !area.shows_movement() || !(run.reads_back || self.until.is_some()) {
                 let pages = f64::from(self.pages.unwrap_or(1));
                 area.scroll(session, side, area.page(side) * pages, true)?;
                 scrolled.unseen = true;
@@ -250,9 +257,17 @@ impl Scroll {
             };
             let is_in_sight = Cell::new(true);
             let moved = run.resolver().until(timing, |reading| {
-                is_in_sight.set(reading.same_as(area.el).is_some());
+                // A phone's bars fold away as it scrolls, which moves the list in the tree.
+                let is_alike = |el: &NodeRef| {
+                    session.is_phone()
+                        && (&el.role, &el.identifier) == (&area.el.role, &area.el.identifier)
+                };
+                let again = reading
+                    .same_as(area.el)
+                    .or_else(|| reading.elements().find(is_alike));
+                is_in_sight.set(again.is_some());
                 // Where the wheel went on to the page, the box may have left the screen.
-                let area = reading.same_as(area.el)?.lineage().find_map(|up| {
+                let area = again?.lineage().find_map(|up| {
                     ScrollArea::new(up)
                         .filter(|_| up.depth() == area.el.depth() || up.is("AXScrollArea"))
                 })?;
@@ -264,7 +279,10 @@ impl Scroll {
                 }
 
                 // What was not read again may well have moved, so it is not scrolled a second time.
-                None if !by_wheel && !is_in_sight.get() && area.bar(side).is_some() => {
+                None if !by_wheel
+                    && !is_in_sight.get()
+                    && (area.bar(side).is_some() || session.is_phone()) =>
+                {
                     scrolled.unseen = scrolled.pages == 0;
                     return Ok(scrolled);
                 }
@@ -284,7 +302,10 @@ impl Scroll {
                         && area.el.is("AXScrollArea")
                         && !area.el.descendants().any(|el| el.is("AXWebArea"));
                     scrolled.at_end = now.reading.covers(Extent::Walk)
-                        && (scrolled.pages > 0 || has_edge(area, side) || ends_short);
+                        && (scrolled.pages > 0
+                            || has_edge(area, side)
+                            || ends_short
+                            || (session.is_phone() && area.el.is("AXScrollArea")));
                     scrolled.unseen = scrolled.pages == 0 && !scrolled.at_end;
                     return Ok(scrolled);
                 }

@@ -87,7 +87,9 @@ impl Act for Animations {
         if self.state == Switch::On {
             session.state.write("animations", &Saved::default())?;
         }
-        session.notes.add("only apps started afterwards notice");
+        if !session.is_phone() {
+            session.notes.add("only apps started afterwards notice");
+        }
         let summary = format!(
             "window animations are {}",
             if current == Some(false) { "off" } else { "on" }

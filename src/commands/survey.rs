@@ -97,6 +97,10 @@ impl<'a> Survey<'a> {
         self.session.gate.router.selection.device.kind() != DeviceKind::Fixture
     }
 
+    pub fn is_phone(&self) -> bool {
+        self.session.is_phone()
+    }
+
     /// The backends that would be tried, less those that do not serve the capability at all.
     pub fn order(&self, capability: Capability) -> Vec<&'a str> {
         let route = self.routes.get(&capability).into_iter().flatten().copied();

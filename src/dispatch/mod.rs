@@ -8,6 +8,7 @@ pub mod secrets;
 pub mod trace;
 
 use crate::backends::contract::{Detail, FailureKind};
+use crate::backends::phone;
 use crate::backends::registry;
 use crate::commands::run::{Invocation, Kind};
 use crate::environment;
@@ -15,15 +16,23 @@ use crate::error::{Category, Delivery, Error, Result};
 use crate::hint::{Advice, Hint};
 use crate::output::{Format, Outcome};
 use crate::read::{freshness, last_field};
-use crate::session::device::Selection;
 use crate::session::gate::SHORTEST_CALL;
 use crate::session::process::Process;
 use crate::session::router::CallRecord;
 use crate::session::{RetrySettings, Session, Setup};
+use crate::text;
 use idempotency::Claim;
 use std::time::Duration;
 
 const DEFAULT_TIMEOUT_MS: u64 = 4000;
+/// A dump takes 10 s to give up on a screen that moves, and a call may make two.
+const PHONE_TIMEOUT_MS: u64 = 30_000;
+/// How the names begin of the commands for which a phone has nothing to work on.
+#[rustfmt::skip]
+const MAC_ONLY: [&str; 12] = [
+    "menu", "window.", "displays.", "file.", "notifications", "clipboard.", "input-source.", "ax.watch.",
+    "hover", "drag", "right-click", "select-text",
+];
 
 /// Everything that can be rejected before a command runs.
 pub fn check(invocation: &Invocation) -> Result<()> {
@@ -54,7 +63,7 @@ fn dispatch_within(
         Some(trace) => trace.record(invocation, session, ended),
         None => ended,
     };
-    let session = match setup(invocation) {
+    let session = match setup(process, invocation) {
         Ok(setup) => Session::new(process, setup),
         Err(error) => return traced(None, Err(error)),
     };
@@ -128,10 +137,29 @@ fn run_with_retries(session: &Session, invocation: &Invocation) -> Result<Outcom
     }
 }
 
-fn setup(invocation: &Invocation) -> Result<Setup> {
+fn setup(process: &Process, invocation: &Invocation) -> Result<Setup> {
     let (global, kind) = (&invocation.global, invocation.runner().kind());
-    let selection = Selection::new(global.backend.as_deref(), global.fixture.as_deref())?;
-    let timeout_ms = global.timeout_ms.map_or_else(default_timeout_ms, Ok)?;
+    let selection = global.selection(&process.cancel)?;
+    let is_phone = selection.device.kind().is_phone();
+    if is_phone
+        && MAC_ONLY
+            .iter()
+            .any(|start| invocation.name.starts_with(start))
+    {
+        let name = invocation.name.replace('.', " ");
+        return Err(
+            Error::usage(format!("`{name}` works on a Mac, and not on a phone"))
+                .hint(phone::INSTEAD),
+        );
+    }
+    let usual_ms = if is_phone {
+        PHONE_TIMEOUT_MS
+    } else {
+        DEFAULT_TIMEOUT_MS
+    };
+    let timeout_ms = global
+        .timeout_ms
+        .map_or_else(|| default_timeout_ms(usual_ms), Ok)?;
     let call_timeout = Duration::from_millis(timeout_ms.max(1));
     Ok(Setup {
         command: invocation.name.clone(),
@@ -144,15 +172,16 @@ fn setup(invocation: &Invocation) -> Result<Setup> {
             timeout_ms,
         },
         call_timeout: match kind {
+            Kind::BaseWait if is_phone => call_timeout.max(Duration::from_millis(usual_ms)),
             Kind::BaseWait => call_timeout.max(SHORTEST_CALL),
             _ => call_timeout,
         },
     })
 }
 
-fn default_timeout_ms() -> Result<u64> {
+fn default_timeout_ms(usual_ms: u64) -> Result<u64> {
     let Some(value) = environment::variable("TIMEOUT_MS") else {
-        return Ok(DEFAULT_TIMEOUT_MS);
+        return Ok(usual_ms);
     };
     value.parse().map_err(|_| {
         Error::usage("AGENTS_MACOS_AGENT_TIMEOUT_MS must be a whole number of milliseconds")
@@ -203,6 +232,11 @@ fn conclude(session: &Session, invocation: &Invocation, ended: Result<Outcome>) 
     }
     if let Some(pid) = session.gate.app_behind.get() {
         error.hints.iter_mut().for_each(|hint| hint.aim_at(pid));
+    }
+    // Without the flag, a command in a hint would go to the Mac.
+    if let Some(device) = &invocation.global.device {
+        let flag = format!("--device {}", text::shell_word(device));
+        error.hints.iter_mut().for_each(|hint| hint.add_flag(&flag));
     }
     Err(error.hints(session.notes.all()))
 }

@@ -11,11 +11,11 @@ use sha2::{Digest, Sha256};
 
 /// Flags that say how to report, where the desktop is, or how hard to try: not what to do.
 #[rustfmt::skip]
-const NO_PART_OF_THE_ACTION: [&str; 21] = [
+const NO_PART_OF_THE_ACTION: [&str; 22] = [
     "format", "error_format", "trace", "trace_dir", "idempotency_key", "fixture",
     "backend", "retries", "retry_delay_ms", "timeout", "timeout_ms", "wait_ms", "pre_wait_ms",
     "post_wait_ms", "gate_timeout_ms", "gate_poll_ms", "wait_timeout_ms", "wait_poll_ms",
-    "postcondition_timeout_ms", "postcondition_poll_ms", "no_changes",
+    "postcondition_timeout_ms", "postcondition_poll_ms", "no_changes", "device",
 ];
 /// [`Scheme::First`] left out only this many of them.
 const FIRST_LEFT_OUT: usize = 6;

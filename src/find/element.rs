@@ -170,10 +170,21 @@ impl<'a> ElementLocator<'a> {
                     matching::has_identifier(*el, label)
                         && role.as_ref().is_none_or(|role| role.accepts(*el))
                 };
-                Ok(if named.is_empty() && label.starts_with('#') {
-                    narrow(all().filter(fits).collect())
-                } else {
-                    named
+                // Most phones report an empty field's placeholder as its value.
+                let shows_it = |el: &NodeRef| {
+                    el.takes_text()
+                        && el.placeholder.is_none()
+                        && el.value_text().map(text::name_key) == Some(text::name_key(label))
+                };
+                Ok(match named.is_empty() {
+                    true if label.starts_with('#') => narrow(all().filter(fits).collect()),
+                    true if self.session.is_phone()
+                        && role.is_none()
+                        && self.purpose != Purpose::Toggle =>
+                    {
+                        narrow(all().filter(shows_it).collect())
+                    }
+                    _ => named,
                 })
             }
         }

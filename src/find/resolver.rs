@@ -243,11 +243,10 @@ impl<'r> Resolver<'r> {
             }
             let searcher = scroller.as_mut().filter(|_| look.is_absent());
             is_scrolling = searcher.map_or(Ok(false), |scroller| scroller.search(&look.reading))?;
-            wait.pause(if is_scrolling {
-                SCROLLING_MS
-            } else {
-                timing.poll_ms
-            })?;
+            match is_scrolling {
+                true => self.reader.session.pause(SCROLLING_MS),
+                false => wait.pause(timing.poll_ms),
+            }?;
         }
     }
 

@@ -196,6 +196,14 @@ impl AppQuery {
         }
         found.sort_by_key(|app| !app.active);
         let Some(first) = found.first() else {
+            if let (true, [front]) = (session.is_phone(), &apps.apps[..]) {
+                let message = format!(
+                    "the phone shows {}, which does not match {self}",
+                    text::quote(&front.name)
+                );
+                return Err(Error::new(Code::NotFound, message)
+                    .hint("Only the app in front can be reached: `macos-agent apps launch` brings another there."));
+            }
             return Err(self.not_running(apps));
         };
         if found.len() > 1 {

@@ -30,13 +30,14 @@ impl<'a> Reader<'a> {
     pub fn new(session: &'a Session, target: Target) -> Self {
         Self {
             session,
-            target,
             acting: false,
             pid: Cell::new(None),
-            follows_front: false,
+            // A prompt or the next screen may belong to another app.
+            follows_front: session.is_phone() && target.app == AppQuery::Front,
             observes: false,
-            tried_waking: Cell::new(false),
+            tried_waking: Cell::new(session.is_phone()),
             elsewhere: OnceCell::new(),
+            target,
         }
     }
 

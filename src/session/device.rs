@@ -1,17 +1,15 @@
-//! Which device a command works on, which of its backends the user asked for, and its state.
+//! The devices that a command can work on, and the state of each.
 
 use super::store::Store;
-use crate::backends::contract::Capability;
 use crate::backends::fixture::Fixture;
-use crate::backends::plugin::{self, Plugin};
-use crate::backends::registry::{self, DeviceKind};
+use crate::backends::ios::wda;
+use crate::backends::registry::DeviceKind;
 use crate::backends::system::clock::Clock;
 use crate::backends::system::storage::newest_first;
 use crate::digest::digest;
 use crate::environment::{self, variable};
 use crate::error::{Code, Error, Result};
 use crate::text;
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -25,102 +23,59 @@ pub enum Device {
     Fixture(String),
     /// The `basic` fixture, forgotten when the process ends.
     Scratch,
+    /// With its serial or UDID, if one was given.
+    Phone(DeviceKind, Option<String>),
 }
 
 impl Device {
-    pub fn kind(&self) -> DeviceKind {
-        match self {
-            Self::Real => DeviceKind::Mac,
-            Self::Fixture(_) | Self::Scratch => DeviceKind::Fixture,
+    /// From `mac`, `android[:SERIAL]` or `ios[:UDID]`.
+    pub fn parse(name: &str) -> Result<Self> {
+        let (kind, id) = name
+            .trim()
+            .split_once(':')
+            .map_or((name.trim(), None), |(kind, id)| {
+                (kind, Some(id.to_owned()))
+            });
+        let is_word = |id: &String| {
+            !id.is_empty() && !id.starts_with('-') && id.chars().all(|c| c.is_ascii_graphic())
+        };
+        match (&*kind.to_lowercase(), id) {
+            ("mac", None) => Ok(Self::Real),
+            ("android", None) => {
+                let serial = std::env::var("ANDROID_SERIAL").ok().filter(is_word);
+                Ok(Self::Phone(DeviceKind::Android, serial))
+            }
+            ("android", id) if id.iter().all(is_word) => Ok(Self::Phone(DeviceKind::Android, id)),
+            ("ios", id) if id.iter().all(is_word) => Ok(Self::Phone(DeviceKind::Ios, id)),
+            _ => Err(Error::usage(format!(
+                "unknown device {}; give mac, android, android:SERIAL, ios or ios:UDID",
+                text::brief(name)
+            ))
+            .hint("`macos-agent devices list` shows those that are connected.")),
         }
     }
-}
 
-#[derive(Debug, Clone)]
-pub struct Selection {
-    pub device: Device,
-    /// Goes first, and is passed over only for what it cannot do at all.
-    pub named: Option<String>,
-    /// Goes first too, but is insisted on only for AX.
-    pub named_for_ax: Option<String>,
-}
-
-impl Selection {
-    /// From `--backend`, `--fixture` and the environment. Starts no tool.
-    pub fn new(backend: Option<&str>, fixture: Option<&str>) -> Result<Self> {
-        let from_variable = |name: &str| {
-            let source = format!("AGENTS_MACOS_AGENT_{name}");
-            variable(name).map_or(Ok(None), |value| canonical(&value, &source))
-        };
-        let named = match backend {
-            Some(name) => canonical(name, "--backend")?,
-            None => from_variable("BACKEND")?,
-        };
-        let named_for_ax = from_variable("AX_BACKEND")?;
-        let is_fixture = |name: &Option<String>| {
-            name.as_deref().map(registry::device) == Some(DeviceKind::Fixture)
-        };
-        let device = match fixture.map(String::from).or_else(|| variable("FIXTURE")) {
-            Some(source) => Device::Fixture(source),
-            None if environment::test_mode() => Device::Scratch,
-            None if is_fixture(&named) || is_fixture(&named_for_ax) => {
-                Device::Fixture("basic".into())
-            }
-            None => Device::Real,
-        };
-        let is_foreign = |name| registry::device(name) != device.kind();
-        if backend.is_some() && named.as_deref().is_some_and(is_foreign) {
-            return Err(
-                Error::usage("--backend cannot be used with a fixture desktop").hint(
-                    "Drop --backend; or drop --fixture, AGENTS_MACOS_AGENT_FIXTURE and \
-                     AGENTS_MACOS_AGENT_TEST_MODE to work on the real desktop.",
-                ),
-            );
-        }
-        Ok(Self {
-            device,
-            named,
-            named_for_ax,
+    /// What [`Self::parse`] takes for it.
+    pub fn name(&self) -> String {
+        self.id().map_or(self.kind().name().into(), |id| {
+            format!("{}:{id}", self.kind().name())
         })
     }
 
-    /// The device's backends for a capability, in the order in which they are tried: the named ones
-    /// first, and those that are `down` last.
-    pub fn route(&self, capability: Capability, down: &BTreeSet<String>) -> Vec<&str> {
-        let kind = self.device.kind();
-        let rows = registry::rows_of(kind).filter(|row| row.capabilities.contains(&capability));
-        let mut auto: Vec<&str> = rows.map(|row| row.name).collect();
-        auto.sort_by_key(|name| down.contains(*name));
-        let named = [&self.named, &self.named_for_ax];
-        let mut names = Vec::new();
-        for name in named.into_iter().flatten().map(String::as_str).chain(auto) {
-            if registry::device(name) == kind && !names.contains(&name) {
-                names.push(name);
-            }
+    pub fn id(&self) -> Option<&str> {
+        match self {
+            Self::Phone(_, id) => id.as_deref(),
+            _ => None,
         }
-        names
     }
-}
 
-/// A backend's own name; `None` for `auto`.
-fn canonical(name: &str, source: &str) -> Result<Option<String>> {
-    let lower = name.trim().to_lowercase();
-    let known = match registry::find(&lower) {
-        Some(row) => row.name,
-        _ if lower == "auto" => return Ok(None),
-        _ if Plugin::find(name).is_some() => name,
-        _ => {
-            let mut names = vec!["auto".to_owned()];
-            names.extend(registry::ROWS.iter().map(|row| row.name.into()));
-            names.extend(plugin::installed());
-            let (name, names) = (text::quote(name), names.join(", "));
-            return Err(Error::usage(format!(
-                "unknown backend {name} in {source}; the known ones are {names}"
-            ))
-            .hint("A plugin is an executable named macos-agent-backend-NAME on PATH; check `chmod +x`."));
+    pub fn kind(&self) -> DeviceKind {
+        match self {
+            Self::Real => DeviceKind::Mac,
+            Self::Phone(kind, _) => *kind,
+            Self::Fixture(_) | Self::Scratch => DeviceKind::Fixture,
         }
-    };
-    Ok(Some(known.into()))
+    }
 }
 
 /// One desktop with what the core remembers about it. Commands in one process share it.
@@ -140,6 +95,13 @@ impl DesktopState {
                 Store::Folder(fixtures.join(folder_name(source)))
             }
             Device::Scratch => Store::Temporary(OnceLock::new()),
+            Device::Phone(kind, id) => {
+                let address = (*kind == DeviceKind::Ios)
+                    .then(wda::address)
+                    .unwrap_or_default();
+                let hash = digest(format!("{} {address}", id.as_deref().unwrap_or_default()));
+                Store::Folder(environment::state_dir().join(format!("{}-{hash:016x}", kind.name())))
+            }
         };
         let clock = match &store {
             // Tools and real apps keep real time, whatever we do.
@@ -161,13 +123,13 @@ impl DesktopState {
         self.device != Device::Scratch
     }
 
-    /// `None` on the real desktop.
+    /// `None` on a real device.
     pub fn fixture(&self) -> Result<Option<Arc<Fixture>>> {
         if let Some(fixture) = self.fixture.get() {
             return Ok(Some(fixture.clone()));
         }
         let opened = match &self.device {
-            Device::Real => return Ok(None),
+            Device::Real | Device::Phone(..) => return Ok(None),
             Device::Fixture(source) => {
                 let folder = self.store.folder()?;
                 let fixture = Fixture::new(source, Some(folder.join("desktop.json")));

@@ -17,6 +17,8 @@ pub struct Judge<'a> {
     /// What the command has resolved to, which covers text that was recognised in a picture.
     pub label: Option<String>,
     pub apps: OnceCell<Vec<App>>,
+    /// A phone's app may have no name, so one whose id is not known cannot be judged.
+    pub needs_bundle_id: bool,
 }
 
 impl Judge<'_> {
@@ -40,6 +42,7 @@ impl Judge<'_> {
             .apps()?
             .iter()
             .find(|app| pid.map_or(app.active, |pid| pid == app.pid));
+        let app = app.filter(|app| app.bundle_id.is_some() || !self.needs_bundle_id);
         self.policy.check_app(
             app.ok_or_else(|| self.policy.cannot_judge("a process that is no running app"))?,
         )
@@ -94,13 +97,17 @@ impl Judge<'_> {
                     .find(is_meant)
                     .map_or(Ok(()), |app| self.policy.check_app(app))
             }
+            Op::Quit {
+                bundle_id: Some(id),
+                ..
+            } => self.opener(None, Some(id)),
             Op::Locate {
                 guard: Guard { pid, .. },
                 ..
             }
             | Op::Expose { pid, .. }
             | Op::Activate { pid, .. }
-            | Op::Quit { pid }
+            | Op::Quit { pid, .. }
             | Op::WatchStart { pid, .. }
             | Op::Changes { pid } => self.app(Some(*pid)),
             Op::Key(press) => self

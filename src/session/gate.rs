@@ -157,6 +157,7 @@ impl Gate {
                 look: &look,
                 label: self.aim().and_then(|aim| aim.label),
                 apps: OnceCell::new(),
+                needs_bundle_id: self.router.is_phone(),
             })
         })
     }
@@ -171,9 +172,11 @@ impl Gate {
     /// Makes one call and gives whatever it answered, up to a failure.
     pub fn attempt(&self, ops: &[Op]) -> Result<Answers> {
         self.admit_in_turn(ops)?;
-        let timeout = self
-            .call_timeout
-            .saturating_add(ops.iter().map(allowance).sum());
+        let timeout = self.call_timeout.saturating_add(
+            ops.iter()
+                .map(|op| allowance(op, self.router.is_phone()))
+                .sum(),
+        );
         let mut exchange = self.router.send(ops, timeout, &self.clock.cancel())?;
         self.router
             .caveats
@@ -320,7 +323,7 @@ impl Gate {
 }
 
 /// What some primitives get beyond the usual time.
-fn allowance(op: &Op) -> Duration {
+fn allowance(op: &Op, on_phone: bool) -> Duration {
     Duration::from_millis(match op {
         // It would spend its time resting, and have none left for its last check.
         Op::Pointer(Pointer {
@@ -329,6 +332,9 @@ fn allowance(op: &Op) -> Duration {
         }) => DRAG_HOLD_MS + DRAG_REST_MS,
         // A first call to Vision has been seen to take 14 s.
         Op::Recognize { .. } => 25_000,
+        // An old Android takes 0.6 s for eight characters.
+        Op::Set { value, .. } if on_phone => 80 * value.as_str().map_or(0, str::len) as u64,
+        Op::Text(typing) if on_phone => 80 * typing.text.len() as u64,
         _ => 0,
     })
 }

@@ -9,6 +9,7 @@ pub mod notes;
 pub mod policy;
 pub mod process;
 pub mod router;
+pub mod selection;
 pub mod state;
 pub mod store;
 pub mod turn;
@@ -18,11 +19,11 @@ pub use answers::{Answer, Answers};
 
 use crate::error::Result;
 use clock::Clock;
-use device::Selection;
 use gate::{Gate, Mode};
 use notes::Notes;
 use process::Process;
 use router::Router;
+use selection::Selection;
 use serde::Serialize;
 use state::State;
 use std::cell::{Cell, RefCell};
@@ -91,6 +92,10 @@ impl Session {
             attempts: Cell::new(0),
             installed_paths: RefCell::default(),
         }
+    }
+
+    pub fn is_phone(&self) -> bool {
+        self.gate.router.is_phone()
     }
 
     /// Sleeps, and fails if interrupted. A command that has sent nothing yet gives up its turn.

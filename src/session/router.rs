@@ -2,7 +2,8 @@
 
 use super::Answers;
 use super::clock::millis;
-use super::device::{DesktopState, Selection};
+use super::device::DesktopState;
+use super::selection::Selection;
 use crate::backends::contract::{Capability, Detail, Failure, FailureKind, Op, Output, Request};
 use crate::backends::plugin::Plugin;
 use crate::backends::registry::{self, Setup};
@@ -72,6 +73,10 @@ impl Router {
         self.selection.route(capability, &self.down.borrow())
     }
 
+    pub fn is_phone(&self) -> bool {
+        self.selection.device.kind().is_phone()
+    }
+
     /// Whether input can be made to depend on who is in front without leaving the named backend.
     pub fn checks_receivers(&self) -> bool {
         let named = self.selection.named.as_deref();
@@ -102,6 +107,7 @@ impl Router {
         Ok(Setup {
             folder: folder.transpose()?,
             fixture: self.desktop.fixture()?,
+            phone: self.selection.device.id().map(String::from),
             is_urgent: self.is_urgent,
         })
     }
@@ -129,7 +135,11 @@ impl Router {
             return Err(Failure::sandboxed().into());
         }
         let Some(mut exchange) = kept else {
-            return Err(nobody_serves(refusals));
+            return Err(if self.is_phone() {
+                most_telling(refusals)
+            } else {
+                nobody_serves(refusals)
+            });
         };
         if let Some(error) = &mut exchange.answers.failure {
             error

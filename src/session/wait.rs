@@ -2,6 +2,7 @@
 
 use super::Session;
 use crate::error::{Code, Error, Result};
+use std::cell::Cell;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Timing {
@@ -54,10 +55,15 @@ impl<T> Waited<T> {
     }
 }
 
+/// From one look at a phone to the next. A dump of Android takes longer than this by itself.
+const PHONE_POLL_MS: u64 = 1700;
+
 /// A wait that is under way.
 pub struct Wait<'a> {
     session: &'a Session,
     start_ms: u64,
+    /// When the latest check began.
+    checked_ms: Cell<u64>,
     /// A search that makes progress may raise it.
     pub timeout_ms: u64,
 }
@@ -67,6 +73,7 @@ impl<'a> Wait<'a> {
         Self {
             session,
             start_ms: session.clock.elapsed_ms(),
+            checked_ms: Cell::new(0),
             timeout_ms,
         }
     }
@@ -84,7 +91,15 @@ impl<'a> Wait<'a> {
 
     /// Pauses before the next check, but not past the end.
     pub fn pause(&self, ms: u64) -> Result<()> {
-        self.session.pause(ms.min(self.left_ms()).max(1))
+        let least_ms = if self.session.is_phone() {
+            PHONE_POLL_MS
+        } else {
+            0
+        };
+        let ms = ms.max((self.checked_ms.get() + least_ms).saturating_sub(self.elapsed_ms()));
+        self.session.pause(ms.min(self.left_ms()).max(1))?;
+        self.checked_ms.set(self.elapsed_ms());
+        Ok(())
     }
 }
 

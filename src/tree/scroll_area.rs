@@ -43,7 +43,7 @@ impl<'t> ScrollArea<'t> {
     }
 
     /// What it scrolls: not its bars, nor what has a clip of its own.
-    fn content(self) -> impl Iterator<Item = NodeRef<'t>> {
+    pub fn content(self) -> impl Iterator<Item = NodeRef<'t>> {
         let mut skip_to = 0;
         self.el.descendants().filter(move |el| {
             let is_apart = el.is_any(&["AXScrollBar", "AXMenu", "AXPopover", "AXSheet"]);

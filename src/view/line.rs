@@ -2,6 +2,7 @@
 
 use super::Hidden;
 use crate::backends::contract::Frame;
+use crate::backends::contract::SCROLLS;
 use crate::digest::digest;
 use crate::text;
 use crate::tree::NodeRef;
@@ -93,6 +94,7 @@ impl NodeLine {
             (!el.is_enabled() && el.is_actionable(), "disabled"),
             (el.tick() == Some(Toggle::On), "checked"),
             (el.tick() == Some(Toggle::Mixed), "mixed"),
+            (el.offers(SCROLLS), "scrollable"),
             (el.has_inferred_label(), "inferred"),
             (el.is_recognised(), "recognised"),
         ];

@@ -10,11 +10,12 @@ use crate::dispatch::log::Entry;
 use crate::error::{Code, Error, Result};
 
 /// They hold only for the desktop as it was, or for that one run.
-const PASSING: [&str; 12] = [
+const PASSING: [&str; 13] = [
     "--pid",
     "--window-id",
     "--session-id",
     "--fixture",
+    "--device",
     "--backend",
     "--policy",
     "--idempotency-key",
@@ -41,7 +42,7 @@ pub fn scenario(entries: &[Entry], exported: &mut Exported) -> Result<Value> {
     if steps.is_empty() {
         return Err(
             Error::new(Code::NotFound, "the log has no action that succeeded")
-                .hint("`macos-agent log` shows it; give the same --fixture as the actions had."),
+                .hint("`macos-agent log` shows it; give the same --fixture or --device as the actions had."),
         );
     }
     Ok(json!({"version": 2, "steps": steps}))

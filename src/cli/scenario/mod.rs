@@ -17,7 +17,6 @@ use crate::error::{Code, Error, Result};
 use crate::output::Format;
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::session::Session;
-use crate::session::device::Selection;
 use crate::text;
 use clap::Args;
 use file::Step;
@@ -218,10 +217,15 @@ fn prepare(session: &Session, outer: &Global, step: &Step) -> Result<Invocation>
     inner.policy.extend(outer.policy.iter().cloned());
     inner.fixture = inner.fixture.take().or_else(|| outer.fixture.clone());
     inner.backend = inner.backend.take().or_else(|| outer.backend.clone());
-    let selection = Selection::new(inner.backend.as_deref(), inner.fixture.as_deref())?;
-    if selection.device != session.gate.router.selection.device {
-        return Err(Error::usage("it names another desktop than the scenario's")
-            .hint("All steps share one desktop: give --fixture to `scenario run` itself."));
+    let device = &session.gate.router.selection.device;
+    let named = outer.device.as_ref().map(|_| device.name());
+    inner.device = inner.device.take().or(named);
+    if inner.selection(&session.process.cancel)?.device != *device {
+        return Err(
+            Error::usage("it names another desktop than the scenario's").hint(
+                "All steps share one desktop: give --fixture or --device to `scenario run` itself.",
+            ),
+        );
     }
     dispatch::check(&command)?;
     Ok(command)

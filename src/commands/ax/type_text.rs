@@ -149,6 +149,7 @@ impl Type {
             may_use_keys: self.allow_keyboard_fallback,
             clear_first: self.clear_first,
             after: &self.postconditions.reads(),
+            reads_back: true,
         };
         let only_writes = !(self.paste || self.allow_keyboard_fallback || self.submit);
         let entered = match typing::enter(session, field, &entry) {

@@ -1,8 +1,10 @@
 //! The flags that every command takes.
 
 use super::values;
+use crate::backends::system::process::Cancel;
 use crate::error::{Error, Result};
 use crate::output::{ErrorFormat, Format};
+use crate::session::selection::Selection;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use std::path::PathBuf;
 
@@ -25,16 +27,20 @@ pub struct Global {
     /// The pause between attempts
     #[arg(long, global = true, value_name = "MS", default_value = "150")]
     pub retry_delay_ms: u64,
-    /// The bound on each backend call [default: 4000], and the total of `wait app-active`,
+    /// The bound on each backend call [default: 4000; 30000 on a phone], and the total of `wait app-active`,
     /// `window-present`, `ax-present` and `ax-unique` [default: 1500]
     #[arg(long, global = true, value_name = "MS")]
     pub timeout_ms: Option<u64>,
     /// Put this backend first; `backends list` names them
     #[arg(long, global = true, value_name = "NAME")]
     pub backend: Option<String>,
-    /// Work on a fixture desktop: basic, demo or a desktop file
+    /// Work on a fixture desktop: basic, demo, a desktop file or a phone's dump
     #[arg(long, global = true, value_name = "NAME|FILE")]
     pub fixture: Option<String>,
+    /// Work on a phone: android, android:SERIAL, ios or ios:UDID; `devices list` names them
+    #[arg(long, global = true, value_name = "DEVICE")]
+    pub device: Option<String>,
+
     /// Refuse what this policy file denies, beside what the other policies do
     #[arg(long, global = true, value_name = "FILE")]
     pub policy: Vec<PathBuf>,
@@ -47,6 +53,21 @@ pub struct Global {
     /// Trace into this folder
     #[arg(long, global = true, value_name = "DIR")]
     pub trace_dir: Option<PathBuf>,
+}
+
+impl Global {
+    /// A dry run starts no tool, and so leaves open which phone is the only one.
+    pub fn selection(&self, cancel: &Cancel) -> Result<Selection> {
+        let mut selection = Selection::new(
+            self.backend.as_deref(),
+            self.fixture.as_deref(),
+            self.device.as_deref(),
+        )?;
+        if !self.dry_run {
+            selection.identify(cancel);
+        }
+        Ok(selection)
+    }
 }
 
 /// A command's arguments as parsed, for one that needs their order or the global flags. It must be

@@ -1,4 +1,4 @@
-//! `preflight`: whether this Mac is ready, and how to mend what is not. It raises no prompt.
+//! `preflight`: whether this Mac or a phone is ready, and how to mend what is not. It raises no prompt.
 
 mod checks;
 mod permissions;
@@ -7,6 +7,7 @@ mod probes;
 use super::run::{Kind, Run};
 use super::survey::Survey;
 use crate::backends::contract::{Apps, Capability, Op};
+use crate::commands::devices::PHONE_CHECKS;
 use crate::error::{Category, Error, Result};
 use crate::hint::{self, Advice, Hint};
 use crate::output::{self, Outcome, Report, cell, word};
@@ -107,12 +108,8 @@ struct Findings {
     permissions: Permissions,
 }
 
-impl Run for Preflight {
-    fn kind(&self) -> Kind {
-        Kind::Other
-    }
-
-    fn run(&self, session: &Session) -> Result<Outcome> {
+impl Preflight {
+    fn of_mac(&self, session: &Session) -> Result<(Vec<Check>, Permissions)> {
         let survey = Survey::new(session)?;
         let machine = match session.gate.ask::<Apps>(Op::Apps) {
             Err(error) if error.category == Category::Usage => return Err(error),
@@ -134,6 +131,35 @@ impl Run for Preflight {
             checks[1..].iter_mut().for_each(Check::excuse);
             permissions = Permissions::unknown(checks[0].hint.clone());
         }
+        Ok((checks, permissions))
+    }
+}
+
+/// A phone needs none of the Mac's grants. The first thing that is wrong has the fix.
+fn of_phone(session: &Session) -> (Vec<Check>, Permissions) {
+    let mut checks: Vec<Check> = Vec::new();
+    for (id, label, check) in PHONE_CHECKS {
+        if checks
+            .first()
+            .is_none_or(|first| first.status == Status::Ok)
+        {
+            checks.push(Check::new(id, label, id != "capture", check(session)));
+        }
+    }
+    (checks, Permissions::unknown(None))
+}
+
+impl Run for Preflight {
+    fn kind(&self) -> Kind {
+        Kind::Other
+    }
+
+    fn run(&self, session: &Session) -> Result<Outcome> {
+        let (checks, permissions) = if session.is_phone() {
+            of_phone(session)
+        } else {
+            self.of_mac(session)?
+        };
         // An interruption must not pass for a finding.
         session.clock.fail_if_interrupted()?;
 

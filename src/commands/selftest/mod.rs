@@ -12,6 +12,7 @@ use super::survey::Grant;
 use crate::artifact;
 use crate::backends::contract::{Apps, Capability, FailureKind, Hello, Op};
 use crate::backends::registry::{self, DeviceKind};
+use crate::commands::devices::{PHONE_CHECKS, PhoneCheck};
 use crate::error::{Category, Error, Result};
 use crate::hint::Hint;
 use crate::output::{self, Outcome, Report, word};
@@ -95,6 +96,9 @@ impl Run for Selftest {
 
     fn run(&self, session: &Session) -> Result<Outcome> {
         let backends = backends(session)?;
+        if let (true, [backend]) = (session.is_phone(), &backends[..]) {
+            return self.try_phone(session, backend);
+        }
         match session.gate.ask::<Apps>(Op::Apps) {
             Ok(now) if now.locked => return Err(apps::locked()),
             Err(error) if error.cause == Some(FailureKind::Sandboxed) => return Err(error),
@@ -122,7 +126,28 @@ impl Run for Selftest {
                 .into_iter()
                 .map(|(name, mess)| Row::new(&name, "clean-up", 0, Err(mess))),
         );
-        let table = Table::new(session, rows);
+        self.conclude(Table::new(session, rows), calls)
+    }
+}
+
+impl Selftest {
+    fn try_phone(&self, session: &Session, backend: &str) -> Result<Outcome> {
+        let row = |(id, _, check): PhoneCheck| {
+            let start = Instant::now();
+            let ended = check(session).map(Verdict::Passed);
+            Row::new(backend, id, millis(start.elapsed()), ended)
+        };
+        let untried = Verdict::Skipped("a phone has no window of ours to tap".into());
+        let rows =
+            PHONE_CHECKS
+                .map(row)
+                .into_iter()
+                .chain([Row::new(backend, "input", 0, Ok(untried))]);
+        session.clock.fail_if_interrupted()?;
+        self.conclude(Table::new(session, rows.collect()), Vec::new())
+    }
+
+    fn conclude(&self, table: Table, calls: Vec<recording::Call>) -> Result<Outcome> {
         let saved = self.record.as_deref();
         let saved = saved.map(|path| artifact::write_json(path, &recording::of(&table, calls)));
         match saved {
@@ -134,6 +159,9 @@ impl Run for Selftest {
 
 fn backends(session: &Session) -> Result<Vec<&str>> {
     let selection = &session.gate.router.selection;
+    if session.is_phone() {
+        return Ok(session.gate.router.route(Capability::Ax));
+    }
     if selection.device != Device::Real {
         return Err(
             Error::usage("selftest tries the real tools, and a fixture desktop has none").hint(
