@@ -24,6 +24,7 @@ mod machine;
 mod open;
 mod options;
 pub mod osascript;
+pub mod phone;
 mod process;
 mod quartz;
 pub mod screencapture;

@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::browser::Browser;
 use crate::desktop::{Answer, AxError, Desktop, ElementId, Event, Holder, KeyEvent, Modifiers};
 use crate::hs::Hammerspoon;
+use crate::phone::Phone;
 use crate::{Effect, Fault, Invocation, Options, Process, Tool, When, lock};
 
 type Hook = Box<dyn FnMut(&Machine, u64) + Send>;
@@ -33,6 +34,7 @@ struct Shared {
     shut_down: AtomicBool,
     hammerspoon: Hammerspoon,
     browser: OnceLock<Arc<Browser>>,
+    phone: Mutex<Phone>,
 }
 
 /// One start of a tool, as `ps` would show it.
@@ -51,6 +53,9 @@ pub struct Counters {
     pub apple_events: u64,
     /// How often `osascript` scripts crossed the bridge to Objective-C.
     pub bridge_calls: u64,
+    /// How often a phone's screen was dumped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dumps: Option<u64>,
 }
 
 impl Machine {
@@ -69,6 +74,7 @@ impl Machine {
             shut_down: AtomicBool::default(),
             hammerspoon: Hammerspoon::new(),
             browser: OnceLock::new(),
+            phone: Mutex::default(),
         }))
     }
 
@@ -92,6 +98,11 @@ impl Machine {
 
     pub fn browser(&self) -> Option<&Browser> {
         self.0.browser.get().map(Arc::as_ref)
+    }
+
+    /// Locks the phone. It has no screens until one is attached.
+    pub fn phone(&self) -> MutexGuard<'_, Phone> {
+        lock(&self.0.phone)
     }
 
     /// The options as they are now.
@@ -189,7 +200,7 @@ impl Machine {
             .collect()
     }
 
-    /// The desktop's events, with the prompts among them as kind `prompt`.
+    /// The desktop's events, with the prompts among them as kind `prompt`, and then the phone's.
     pub fn events(&self) -> Vec<Event> {
         let mut events = self.desktop().events().to_vec();
         for (position, name) in lock(&self.0.prompts).iter().rev() {
@@ -200,6 +211,7 @@ impl Machine {
             };
             events.insert(events.len().min(*position), prompt);
         }
+        events.extend(self.phone().events.iter().cloned());
         events
     }
 
@@ -222,6 +234,9 @@ impl Machine {
 
     pub fn counters(&self) -> Counters {
         let ax_calls = self.desktop().ax_calls();
+        let dumps = Some(self.phone())
+            .filter(|phone| !phone.screens.is_empty())
+            .map(|phone| phone.dumps);
         let log = lock(&self.0.spawns);
         Counters {
             spawns: Tool::ALL
@@ -230,6 +245,7 @@ impl Machine {
             ax_calls,
             apple_events: self.0.apple_events.load(SeqCst),
             bridge_calls: self.0.bridge_calls.load(SeqCst),
+            dumps,
         }
     }
 

@@ -10,19 +10,21 @@ use std::{env, fs, io};
 
 use macos_agent_sim::browser::Browser;
 use macos_agent_sim::desktop::Desktop;
+use macos_agent_sim::phone::{Phone, Platform};
 use macos_agent_sim::{Options, Simulator, Tool, stand_in};
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
 use signal_hook::iterator::Signals;
 
-const USAGE: &str = "usage: scripts/sim [--desktop NAME|FILE] [--browser FILE|URL] [--without TOOL]... [--report FILE] -- COMMAND...";
-/// The exit status when the browser is missing, does not load its page, or crashes.
-const NO_BROWSER: u8 = 69;
+const USAGE: &str = "usage: scripts/sim [--desktop NAME|FILE] [--browser FILE|URL] [--android DUMP | --ios DUMP] [--without TOOL]... [--report FILE] -- COMMAND...";
+/// The exit status when `adb` or the browser is missing, or that does not load its page or crashes.
+const UNAVAILABLE: u8 = 69;
 const PRODUCT: &str = "macos-agent";
 
 struct Arguments {
     desktop: OsString,
     browser: Option<String>,
+    phone: Option<(Platform, PathBuf)>,
     without: Vec<Tool>,
     report: Option<PathBuf>,
     program: OsString,
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
 
 fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Arguments, String> {
     let (mut desktop, mut browser, mut without, mut report) = (None, None, Vec::new(), None);
+    let mut phone = None;
     while let Some(arg) = args.next() {
         let mut value = || {
             args.next()
@@ -64,6 +67,11 @@ fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Arguments, String> 
         match arg.to_str() {
             Some("--desktop") => desktop = Some(value()?),
             Some("--browser") => browser = Some(value()?.to_string_lossy().into_owned()),
+            Some("--android" | "--ios") if phone.is_some() => {
+                return Err("there can be only one phone".into());
+            }
+            Some("--android") => phone = Some((Platform::Android, value()?.into())),
+            Some("--ios") => phone = Some((Platform::Ios, value()?.into())),
             Some("--without") => without.push(value()?.to_string_lossy().parse()?),
             Some("--report") => report = Some(value()?.into()),
             Some("--") => break,
@@ -74,6 +82,7 @@ fn parse(mut args: impl Iterator<Item = OsString>) -> Result<Arguments, String> 
     Ok(Arguments {
         desktop: desktop.unwrap_or(if browser.is_some() { "basic" } else { "demo" }.into()),
         browser,
+        phone,
         without,
         report,
         program,
@@ -92,10 +101,20 @@ fn run(arguments: Arguments) -> Result<ExitStatus, Failure> {
     let forwarded = [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
     let signals = Signals::new(forwarded.iter().chain(&[SIGCHLD])).map_err(cannot_start)?;
     let simulator = start(desktop, options).map_err(cannot_start)?;
+    if let Some((platform, file)) = &arguments.phone {
+        let phone = Phone::recorded(*platform, file).map_err(|cause| Failure(2, cause))?;
+        if *platform == Platform::Android && which::which("adb").is_err() {
+            return Err(Failure(
+                UNAVAILABLE,
+                "--android needs the real `adb` client: install Debian's package adb".into(),
+            ));
+        }
+        simulator.attach(phone).map_err(cannot_start)?;
+    }
     if let Some(page) = &arguments.browser {
         simulator
             .open_browser(page)
-            .map_err(|cause| Failure(NO_BROWSER, cause))?;
+            .map_err(|cause| Failure(UNAVAILABLE, cause))?;
     }
     let child = simulator
         .command(&arguments.program)
@@ -119,7 +138,7 @@ fn run(arguments: Arguments) -> Result<ExitStatus, Failure> {
     }
     match simulator.browser().and_then(Browser::failure) {
         Some(cause) => Err(Failure(
-            NO_BROWSER,
+            UNAVAILABLE,
             format!("{cause} while the command ran, so its results are void. Run it again"),
         )),
         None => Ok(status),

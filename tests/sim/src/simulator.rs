@@ -1,16 +1,19 @@
 //! Starts and stops a simulated Mac, and puts its stand-ins on a child's `PATH`.
 
 use std::ffi::OsString;
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::ops::Deref;
 use std::os::unix::fs::symlink;
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Arc, OnceLock};
 use std::{env, fs, io, thread};
 
 use tempfile::TempDir;
 
 use crate::desktop::Desktop;
+use crate::phone::{Phone, adb, android, wda};
 use crate::wire::{COUNTERS_COMMAND, PAGE_COMMAND, SOCKET_NAME, SOCKET_VARIABLE};
 use crate::{Machine, Options, Tool, server};
 
@@ -20,7 +23,9 @@ pub struct Simulator {
     binary: PathBuf,
     bin_dir: PathBuf,
     search_path: OsString,
-    _home: TempDir,
+    home: TempDir,
+    /// The addresses of a phone's two servers.
+    servers: OnceLock<(SocketAddr, Arc<tiny_http::Server>)>,
 }
 
 impl Simulator {
@@ -37,7 +42,8 @@ impl Simulator {
             search_path: search_path(&bin_dir, home.path(), &absent)?,
             binary,
             bin_dir,
-            _home: home,
+            home,
+            servers: OnceLock::new(),
         };
         for command in [COUNTERS_COMMAND, PAGE_COMMAND] {
             symlink(&simulator.binary, simulator.bin_dir.join(command))?;
@@ -55,12 +61,69 @@ impl Simulator {
         &self.bin_dir
     }
 
+    /// Plugs a phone in. Both servers start, on loopback, so that no command looks for a real one.
+    pub fn attach(&self, phone: Phone) -> io::Result<()> {
+        *self.phone() = phone;
+        let (folder, bin_dir) = (self.phone_folder(), self.home.path().join("phone-bin"));
+        [&folder, &bin_dir]
+            .into_iter()
+            .try_for_each(fs::create_dir)?;
+        for name in android::COMMANDS {
+            symlink(&self.binary, bin_dir.join(name))?;
+        }
+        for name in ["cat", "rm"] {
+            symlink(Path::new("/bin").join(name), bin_dir.join(name))?;
+        }
+        for tool in [Tool::Axe, Tool::Xcrun] {
+            self.set_installed(tool, !self.options().without.contains(&tool))?;
+        }
+        let socket = self.bin_dir.join(SOCKET_NAME);
+        let environment = vec![
+            ("PATH", bin_dir.into()),
+            ("TMPDIR", folder.clone().into()),
+            (SOCKET_VARIABLE, socket.into()),
+        ];
+        let (adb, wda) = (
+            TcpListener::bind("127.0.0.1:0")?,
+            Arc::new(tiny_http::Server::http("127.0.0.1:0").map_err(io::Error::other)?),
+        );
+        let _ = self.servers.set((adb.local_addr()?, wda.clone()));
+        let (machine, twin) = (self.machine.clone(), self.machine.clone());
+        thread::Builder::new().spawn(move || {
+            adb::serve(
+                &adb,
+                &machine,
+                adb::Shell {
+                    folder,
+                    environment,
+                },
+            )
+        })?;
+        thread::Builder::new()
+            .spawn(move || wda::serve(&wda, &twin))
+            .map(drop)
+    }
+
+    /// Where Android's shell runs.
+    pub fn phone_folder(&self) -> PathBuf {
+        self.home.path().join("phone")
+    }
+
     /// The variables that make a child use the stand-ins.
-    pub fn environment(&self) -> [(&'static str, OsString); 2] {
-        [
+    pub fn environment(&self) -> Vec<(&'static str, OsString)> {
+        let mut variables = vec![
             ("PATH", self.search_path.clone()),
             (SOCKET_VARIABLE, self.bin_dir.join(SOCKET_NAME).into()),
-        ]
+        ];
+        if let Some((adb, wda)) = self.servers.get() {
+            // Given a numeric address, the client never starts a server of its own.
+            variables.push(("ADB_SERVER_SOCKET", format!("tcp:{adb}").into()));
+            variables.push((
+                "AGENTS_MACOS_AGENT_WDA_URL",
+                format!("http://{}", wda.server_addr()).into(),
+            ));
+        }
+        variables
     }
 
     /// A command that runs with [`Self::environment`].
@@ -94,6 +157,10 @@ impl Drop for Simulator {
         self.machine.shut_down();
         // Wakes the accepting thread, which then ends.
         let _ = UnixStream::connect(self.bin_dir.join(SOCKET_NAME));
+        if let Some((adb, wda)) = self.servers.get() {
+            let _ = TcpStream::connect(adb);
+            wda.unblock();
+        }
     }
 }
 

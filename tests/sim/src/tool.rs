@@ -4,9 +4,10 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 
+use crate::phone;
 use crate::{Invocation, Machine};
 
-/// A macOS tool that the simulator imitates.
+/// A tool that the simulator imitates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tool {
@@ -17,9 +18,14 @@ pub enum Tool {
     ImSelect,
     Open,
     Defaults,
+    Axe,
+    Xcrun,
+    /// Any command on an Android device.
+    Android,
 }
 
 impl Tool {
+    /// Those of a Mac without a phone.
     pub const ALL: [Self; 7] = [
         Self::Hs,
         Self::Osascript,
@@ -40,6 +46,9 @@ impl Tool {
             Self::ImSelect => "im-select",
             Self::Open => "open",
             Self::Defaults => "defaults",
+            Self::Axe => "axe",
+            Self::Xcrun => "xcrun",
+            Self::Android => "android",
         }
     }
 
@@ -53,6 +62,16 @@ impl Tool {
             Self::ImSelect => crate::im_select::run(invocation, machine),
             Self::Open => crate::open::run(invocation, machine),
             Self::Defaults => crate::defaults::run(invocation, machine),
+            Self::Android => phone::android::run(invocation, machine),
+            Self::Axe | Self::Xcrun => {
+                let run = if self == Self::Axe {
+                    phone::axe::axe
+                } else {
+                    phone::axe::xcrun
+                };
+                let outcome = run(invocation, machine);
+                invocation.conclude(outcome)
+            }
         }
     }
 }
@@ -61,7 +80,13 @@ impl FromStr for Tool {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        let known = Self::ALL.into_iter().find(|tool| tool.name() == name);
+        let known = Self::ALL
+            .into_iter()
+            .chain([Self::Axe, Self::Xcrun])
+            .find(|tool| tool.name() == name);
+        let known = known.or(phone::android::COMMANDS
+            .contains(&name)
+            .then_some(Self::Android));
         known.ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
             format!("unknown tool `{name}`; choose from {names}")
