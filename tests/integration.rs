@@ -10,5 +10,6 @@ mod goldens;
 mod hammerspoon;
 mod layers;
 mod layouts;
+mod phones;
 mod soak;
 mod tools;
