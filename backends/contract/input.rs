@@ -136,6 +136,12 @@ pub const NAMED_KEYS: [(&str, u16); 34] = [
     ("f14", 107), ("f15", 113), ("f16", 106), ("f17", 64), ("f18", 79), ("f19", 80), ("f20", 90),
 ];
 
+/// Whether typing it would press a key. Apple's systems take a part of the private-use area for the arrow
+/// and function keys.
+pub fn is_key(c: char) -> bool {
+    c.is_control() || ('\u{f700}'..='\u{f8fe}').contains(&c)
+}
+
 /// Whether a keyboard sends this named key with the fn flag, without which system shortcuts ignore it.
 pub fn carries_fn(key: &str) -> bool {
     let is_plain = ["return", "tab", "space", "delete", "escape"].contains(&key);

@@ -93,6 +93,15 @@ pub fn screen(document: &Tag) -> Result<Screen, String> {
             .flat_map(|child| translate(child, around)),
     );
     let is_flat = !root.children.iter().any(|child| kind(child) == "Window");
+    // AXe's kin give the items of the status bar last, as the app's own.
+    let in_status_bar = views
+        .iter()
+        .rev()
+        .take_while(|view| !view.presses && view.frame.bottom() <= STATUS_BAR)
+        .count();
+    if is_flat && in_status_bar >= 3 {
+        views.truncate(views.len() - in_status_bar);
+    }
     let keyboard_top = keyboard_top.or_else(|| is_flat.then(|| mark_loose_keys(&mut views))?);
     let app = screen::app(
         root.text("label"),
@@ -173,12 +182,7 @@ fn translate(tag: &Tag, around: Around) -> Vec<View> {
         && view.frame.width.min(view.frame.height) <= 30.0;
     // What is on screen and not visible is covered, or was never drawn.
     let is_covered = !is_shown && !is_under_keys && view.frame.intersect(&around.clip).is_some();
-    // AXe gives the items of the status bar as the app's own.
-    let is_status = kind(tag) == "StatusBar"
-        || (around.within.is_empty()
-            && ["StaticText", "GenericElement"].contains(&kind(tag))
-            && view.frame.bottom() <= STATUS_BAR);
-    if is_covered || is_scroll_bar || is_status || (name == "chevron" && !is_shown) {
+    if is_covered || is_scroll_bar || kind(tag) == "StatusBar" || (name == "chevron" && !is_shown) {
         return Vec::new();
     }
     give_role(&mut view, tag, around);

@@ -4,12 +4,10 @@ use super::call::{Call, Target};
 use super::touch::{MIDDLE, SLIDING};
 use super::view::{FIELD, SECURE};
 use super::{Driver, Focus, cannot};
-use crate::backends::contract::{Failure, FailureKind, KeyPress};
+use crate::backends::contract::{Failure, FailureKind, KeyPress, is_key};
 
 /// The message names a place and never a character, since the text may be a secret.
 pub fn vet_text<D: Driver>(text: &str) -> Result<(), Failure> {
-    // iOS takes a part of the private-use area for the arrow and function keys.
-    let is_key = |c: char| c.is_control() || ('\u{f700}'..='\u{f8fe}').contains(&c);
     let refused = text
         .chars()
         .enumerate()

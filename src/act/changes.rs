@@ -10,6 +10,7 @@ use crate::read::reader::Reader;
 use crate::read::target::Target;
 use crate::session::Session;
 use crate::session::wait::{self, Timing};
+use crate::text;
 use crate::tree::reading::Reading;
 use crate::tree::surface;
 use crate::view::changes::{Changes, ViewState, outline};
@@ -98,6 +99,18 @@ pub fn watch(
     match settle(session, before, reaction_ms, look, is_suspicious) {
         Ok((reading, settled)) => {
             LastObserved::record(session, &reading)?;
+            // A phone's one window has no title to tell by.
+            if session.is_phone()
+                && session
+                    .gate
+                    .aim()
+                    .is_none_or(|aim| aim.app.pid != reading.app.pid)
+            {
+                session.notes.add(format!(
+                    "the app in front is {}",
+                    text::quote(&reading.app.name)
+                ));
+            }
             Ok((
                 Changes::new(&before.view, view(session, &reading)?, settled),
                 Some(reading),

@@ -6,6 +6,7 @@ use super::effect::expect;
 use super::keys::Chord;
 use super::paste::Borrowed;
 use super::press::{get, set};
+use crate::backends::contract::is_key;
 use crate::backends::contract::{
     Apps, FailureKind, KEY_GAP_MS, Modifier, Needs, Op, Receiver, Typing,
 };
@@ -277,9 +278,7 @@ impl Field<'_> {
     }
 
     fn type_or_paste(&self, entry: &Entry) -> Result<Entered> {
-        // As keys, a line break would submit the text and a tab would leave the field. AppKit
-        // takes a part of the private-use area for the arrow and function keys.
-        let is_key = |c: char| c.is_control() || ('\u{f700}'..='\u{f8fe}').contains(&c);
+        // As keys, a line break would submit the text and a tab would leave the field.
         let typeable = !entry.text.chars().any(is_key);
         let is_secret = self.element.nature == ElementKind::SecureField;
         if !typeable || (entry.text.chars().count() > LONGEST_TYPED && !is_secret) {

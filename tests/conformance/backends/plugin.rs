@@ -143,7 +143,10 @@ fn a_plugin_runs_only_when_it_is_named() {
     mac.answer(json!({"op": "apps"}));
     for name in ["eagre", "../bin/macos-agent-backend-eager"] {
         let refused = mac.run_args(&["--backend", name, "backends", "serve"]);
-        assert!(refused.failure(2).contains("fixture, eager"), "{refused:?}");
+        assert!(
+            refused.failure(2).contains("xctest, ax, eager"),
+            "{refused:?}"
+        );
     }
     assert_eq!(requests(&mac), 0);
 }
