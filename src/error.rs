@@ -98,8 +98,9 @@ pub struct Error {
     pub cause: Option<FailureKind>,
     #[serde(skip)]
     pub detail: Option<Detail>,
+    /// Whether `operation` names the command, where that does not follow from the category.
     #[serde(skip)]
-    pub anonymous: bool,
+    pub is_signed: Option<bool>,
     #[serde(skip)]
     pub retry: Retry,
 }
@@ -118,7 +119,7 @@ impl Error {
             replayed: false,
             cause: None,
             detail: None,
-            anonymous: false,
+            is_signed: None,
             retry: Retry::Allowed,
         }
     }
@@ -158,7 +159,13 @@ impl Error {
 
     /// Leaves `operation` out, where the original tool does.
     pub fn anonymous(mut self) -> Self {
-        self.anonymous = true;
+        self.is_signed = Some(false);
+        self
+    }
+
+    /// Gives a usage error an `operation`, where the original tool does.
+    pub fn signed(mut self) -> Self {
+        self.is_signed = Some(true);
         self
     }
 

@@ -27,7 +27,7 @@ use std::ffi::OsString;
     bin_name = "macos-agent",
     version,
     about = "See and operate Mac apps through the accessibility tree",
-    after_help = "Short forms:\n  fill WHAT TEXT, type [WHAT] TEXT, set WHAT VALUE, select WHAT OPTION, select-text WHAT TEXT,\n  drag WHAT WHAT, double-click WHAT, screenshot [PATH], wait @REF, help [COMMAND], --json\n\nExample:\n  macos-agent --fixture demo snapshot -i",
+    after_help = include_str!("after_help.txt"),
     disable_help_subcommand = true,
     arg_required_else_help = false,
     max_term_width = 100

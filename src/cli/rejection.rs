@@ -20,14 +20,44 @@ pub struct Rejected {
 }
 
 impl Rejected {
-    /// Traces it where the original tool does: under `--error-format json`.
+    /// Traces it where the original tool does: under `--error-format json`, and if only a value was refused.
     pub fn trace(&self, args: &[OsString]) {
-        let asks = |arg: &OsString| {
-            let arg = arg.to_string_lossy();
-            matches!(arg.split('=').next(), Some("--trace" | "--trace-dir"))
-        };
-        if self.format == ErrorFormat::Json && args.iter().any(asks) {
-            trace::record_rejection(masked_unparsed(args), &self.error);
+        let words = Vec::from_iter(args.iter().map(|arg| arg.to_string_lossy()));
+        if !words
+            .iter()
+            .any(|word| matches!(word.split('=').next(), Some("--trace" | "--trace-dir")))
+        {
+            return;
+        }
+        if self.error.operation.as_deref() != Some("cli.parse") {
+            let joined = words
+                .iter()
+                .find_map(|word| word.strip_prefix("--trace-dir="));
+            let apart = args
+                .windows(2)
+                .find(|two| two[0] == "--trace-dir")
+                .map(|two| (&two[1]).into());
+            let (tree, mut names) = (super::tree(), Vec::new());
+            words.iter().fold(&tree, |above, word| {
+                above
+                    .find_subcommand(&**word)
+                    .inspect(|below| names.push(below.get_name()))
+                    .unwrap_or(above)
+            });
+            trace::record_rejection(
+                names.join("."),
+                joined.map(Into::into).or(apart),
+                masked_unparsed(args),
+                &self.error,
+            );
+        } else if self.format == ErrorFormat::Json {
+            // No value of a line that did not parse can be trusted, so it goes to the default folder.
+            trace::record_rejection(
+                "<parse-error>".into(),
+                None,
+                masked_unparsed(args),
+                &self.error,
+            );
         }
     }
 
@@ -129,11 +159,17 @@ fn explain(complaint: &clap::Error, may_be_text: bool) -> Error {
                 .hints(paragraphs.filter(is_useful))
         }
         // As in the original tool, a value that fails its check names no operation.
-        ErrorKind::ValueValidation if is_our_check(complaint) => {
-            let cause = std::error::Error::source(complaint).map(ToString::to_string);
-            let cause = cause.unwrap_or_default();
-            return Error::usage(format!("invalid value for '{stray}': {cause}"))
-                .hint("Add --help to see what the command takes.");
+        ErrorKind::ValueValidation if our_check(complaint).is_some() => {
+            let cause = our_check(complaint);
+            let message = format!(
+                "invalid value for '{stray}': {}",
+                cause.map_or("", |cause| &cause.message)
+            );
+            return Error {
+                operation: cause.and_then(|cause| cause.operation.clone()),
+                ..Error::usage(message)
+            }
+            .hint("Add --help to see what the command takes.");
         }
         _ => Error::usage(message).hints(paragraphs.filter(|hint| !hint.is_empty())),
     };
@@ -150,8 +186,8 @@ fn commands_ending_in(word: &str) -> Option<String> {
     (!lines.is_empty()).then(|| format!("Did you mean `{}`?", lines.join("` or `")))
 }
 
-fn is_our_check(complaint: &clap::Error) -> bool {
-    std::error::Error::source(complaint).is_some_and(|source| source.is::<Error>())
+fn our_check(complaint: &clap::Error) -> Option<&Error> {
+    std::error::Error::source(complaint)?.downcast_ref()
 }
 
 /// Any word of a line that did not parse may be a text behind a misspelt flag or without its

@@ -50,10 +50,14 @@ impl Report for Source {
     }
 }
 
+fn source_id(text: &str) -> Result<String> {
+    values::name(text).map_err(|error| error.operation("input-source.switch"))
+}
+
 #[derive(Args)]
 pub struct Switch {
     /// An enabled source's id; abc, us and english mean com.apple.keylayout.ABC
-    #[arg(long, value_parser = values::name)]
+    #[arg(long, value_parser = source_id)]
     id: String,
 }
 

@@ -5,6 +5,7 @@ pub mod log;
 mod policy_file;
 pub mod seal;
 pub mod secrets;
+mod test_mode;
 pub mod trace;
 
 use crate::backends::contract::{Detail, FailureKind};
@@ -125,7 +126,7 @@ fn run_with_retries(session: &Session, invocation: &Invocation) -> Result<Outcom
         session.attempts.set(session.attempts.get() + 1);
         let ended = match settings.dry_run {
             true => runner.dry_run(session),
-            false => runner.run(session),
+            false => test_mode::run(session, invocation),
         };
         let may_repeat = session.attempts.get() <= retries && session.gate.delivery().may_repeat();
         match ended {
@@ -206,7 +207,11 @@ fn conclude(session: &Session, invocation: &Invocation, ended: Result<Outcome>) 
     {
         error.message = format!("{command} {}", error.message);
     }
-    if error.category == Category::Runtime && error.operation.is_none() && !error.anonymous {
+    if error.operation.is_none()
+        && error
+            .is_signed
+            .unwrap_or(error.category == Category::Runtime)
+    {
         let signs = |backend: &&String| {
             registry::traits(backend).signs_ax_failures
                 && command.starts_with("ax.")

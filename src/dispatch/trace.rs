@@ -103,16 +103,21 @@ fn default_path() -> PathBuf {
     environment::out_dir().join("macos-agent-trace")
 }
 
-/// Traces a line that did not parse. It goes to the default folder, since no value of such a line
-/// can be trusted.
-pub fn record_rejection(masked_args: Vec<String>, error: &Error) {
+/// Traces a line that the parser refused.
+pub fn record_rejection(
+    command: String,
+    folder: Option<PathBuf>,
+    masked_args: Vec<String>,
+    error: &Error,
+) {
     let trace = Trace {
         schema_version: SCHEMA_VERSION,
-        command: "<parse-error>".into(),
+        command,
         args: masked_args,
         error: Some(error.clone()),
         ..Trace::default()
     };
     // The mistake in the arguments is the error to report.
-    let _ = Folder::open(default_path()).and_then(|folder| folder.write(&trace));
+    let _ =
+        Folder::open(folder.unwrap_or_else(default_path)).and_then(|folder| folder.write(&trace));
 }

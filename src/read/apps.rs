@@ -180,7 +180,13 @@ impl AppQuery {
         title: Option<&str>,
         acting: bool,
     ) -> Result<App> {
-        let mut found = self.running(session, apps, Fit::Words);
+        // The original's `ax` commands take a part of a word. That is safe for a look.
+        let loosest = if !acting && session.gate.command().starts_with("ax.") {
+            Fit::Part
+        } else {
+            Fit::Words
+        };
+        let mut found = self.running(session, apps, loosest);
         if let (Some(title), true) = (title, found.len() > 1) {
             let windows = session
                 .gate

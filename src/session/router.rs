@@ -99,6 +99,17 @@ impl Router {
         Ok(backend)
     }
 
+    /// Puts another backend in front of one, for the rest of the command.
+    pub fn wrap(
+        &self,
+        name: &str,
+        wrapper: impl FnOnce(Arc<dyn Backend>) -> Arc<dyn Backend>,
+    ) -> Result<()> {
+        let wrapped = wrapper(self.backend(name)?);
+        self.opened.borrow_mut().insert(0, wrapped);
+        Ok(())
+    }
+
     fn setup(&self) -> Result<Setup<'_>> {
         let folder = self
             .desktop

@@ -13,6 +13,7 @@ pub mod mcp;
 mod never_guess;
 mod newcomers;
 mod one_way;
+mod original;
 mod preflight;
 mod quick_start;
 mod record;

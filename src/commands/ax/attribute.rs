@@ -88,10 +88,17 @@ impl Run for Get {
             target,
         } = &self.subject;
         let search = selector.locator(session, target, Reader::new)?;
-        let (chosen, value) = driver::act_on_selected(session, &search, None, true, |element| {
-            let ops = element.then(Needs::default(), [press::get(name)]);
-            session.gate.call(&ops)?.take::<Value>()
-        })?;
+        let (chosen, mut value) =
+            driver::act_on_selected(session, &search, None, true, |element| {
+                let ops = element.then(Needs::default(), [press::get(name)]);
+                session.gate.call(&ops)?.take::<Value>()
+            })?;
+        // The original's spelling.
+        for (short, long) in [("w", "width"), ("h", "height")] {
+            if let Some(size) = value.get(long).cloned() {
+                value[short] = size;
+            }
+        }
         let length = value.as_str().map_or(0, |text| text.chars().count());
         Got {
             selected: chosen.selected,

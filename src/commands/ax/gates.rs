@@ -73,7 +73,8 @@ impl GateFlags {
     pub fn check(&self, target: &TargetFlags, has_ref: bool) -> Result<()> {
         if self.gate_app_active && !target.names_app() && !has_ref {
             return Err(Error::usage("--gate-app-active needs --app or --bundle-id")
-                .hint("Name the app that must be in front."));
+                .hint("Name the app that must be in front.")
+                .signed());
         }
         Ok(())
     }

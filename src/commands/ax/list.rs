@@ -77,7 +77,9 @@ impl Serialize for Nodes {
                 subrole: node.subrole.as_deref(),
                 title: el.own_name(),
                 identifier: node.identifier.as_deref(),
-                value_preview: selector::value_preview(el),
+                // Backends leave an empty text out.
+                value_preview: selector::value_preview(el)
+                    .or_else(|| (el.takes_text() && !el.is_secure()).then(String::new)),
                 enabled: el.is_enabled(),
                 focused: node.focused,
                 frame: node.frame,

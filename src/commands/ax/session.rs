@@ -30,7 +30,15 @@ pub fn id(value: &str) -> Result<String> {
     Ok(id)
 }
 
+/// In test mode the first is the original tool's, which its users' scripts give to later commands.
 pub fn new_id(session: &Session, prefix: &str) -> String {
+    let first = format!("{prefix}-test");
+    let is_free = |stored: NamedTargets| {
+        !stored.sessions.contains_key(&first) && !stored.watches.contains_key(&first)
+    };
+    if !session.state.desktop.is_shared() && session.state.read(SESSIONS).is_ok_and(is_free) {
+        return first;
+    }
     format!(
         "{prefix}-{}-{:08x}",
         session.clock.now_ms() / 1000,

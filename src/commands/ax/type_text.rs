@@ -2,18 +2,22 @@
 
 use super::gates::{GateCheck, GateFlags, Passed};
 use super::postconditions::{Postcondition, PostconditionFlags};
+use crate::act::activate::Front;
 use crate::act::arrival::Arrival;
 use crate::act::driver;
 use crate::act::report::ActionReport;
 use crate::act::typing::{self, Entered, Entry, Via};
 use crate::backends::contract::FailureKind;
+use crate::backends::contract::Op;
 use crate::commands::flags::selector::SelectorFlags;
 use crate::commands::flags::target::TargetFlags;
 use crate::commands::flags::values::TextFlags;
 use crate::commands::run::Act;
 use crate::error::{Error, Result};
+use crate::find::selector::Chosen;
 use crate::find::selector::{Explain, Selected, SelectorLocator};
 use crate::output::{Fallback, Outcome, Pairs, Report};
+use crate::read::apps;
 use crate::read::reader::Reader;
 use crate::session::Session;
 use crate::tree::element::{ElementKind, GuardedElement};
@@ -99,6 +103,9 @@ impl Act for Type {
             typing::require_arrival(&chosen.element, entered.arrival)?;
             submit(session, &search, &chosen.element)?;
         }
+        if entered.via == Via::Value && !self.submit {
+            leave_in_front(session, &chosen);
+        }
         let first = entered.after.filter(|_| !self.submit);
         let subject = (&search, &chosen.element);
         let postconditions = self
@@ -180,6 +187,24 @@ impl Type {
             return Err(typing::did_not_arrive());
         }
         Ok(entered)
+    }
+}
+
+/// The original's scripts go on to type there. Keys have brought the app forward already.
+fn leave_in_front(session: &Session, chosen: &Chosen) {
+    let front = Front::from(&chosen.element);
+    // A ref needs no read, so who is in front must then be asked.
+    let is_there = match chosen.node {
+        Some(_) => chosen.aim.app.active,
+        None => session
+            .gate
+            .ask_aside(Op::Apps)
+            .is_ok_and(|now| apps::front_pid(&now) == Some(front.pid)),
+    };
+    if !is_there && let Err(error) = front.raise(session) {
+        session.notes.add(format!(
+            "the text went in, but its app did not come forward: {error}"
+        ));
     }
 }
 

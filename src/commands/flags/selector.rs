@@ -144,7 +144,7 @@ impl SelectorFlags {
                 "Run {} or {} to see the elements.",
                 &[Advice::AxList, Advice::Controls],
             );
-            return Err(Error::usage(message).hint(hint));
+            return Err(Error::usage(message).hint(hint).signed());
         }
         Ok(())
     }
