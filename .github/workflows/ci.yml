@@ -9,25 +9,34 @@ permissions:
   contents: read
 
 jobs:
-  test:
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [ubuntu-latest, macos-latest]
-    runs-on: ${{ matrix.os }}
+  checks:
+    runs-on: ubuntu-latest
+    # Debian, whose Chromium, tesseract and adb the tests were written against.
+    container:
+      image: rust:1-bookworm
+      options: --init --shm-size 2g
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - run: cargo test --workspace --locked
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: |
+          git config --global --add safe.directory "$PWD"
+          rustup component add clippy rustfmt
+          apt-get update && apt-get install --yes python3-pip
+      - run: .ci/run
 
-  lint:
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
-      - run: scripts/check format shell js clippy mcp
-      - run: sudo apt-get update && sudo apt-get install --yes lua-check tesseract-ocr
-      - run: luacheck --quiet .
+      - run: brew install tesseract
+      - run: cargo test --workspace --locked
 
   selftest:
     runs-on: macos-latest
