@@ -151,10 +151,17 @@ fn make_field(view: &mut View, tag: &Tag) {
     (view.presses, view.scrolls) = (false, false);
     view.placeholder = tag.text("hint").into();
     view.hold(tag.text("text"));
-    // Compose draws the label as a child. Nothing else that a password's field draws is shown.
-    let drawn = view
-        .descendants()
-        .find(|inner| inner.role == TEXT && inner.text() != tag.text("text"));
+    let secret = Some(tag.text("text").trim())
+        .filter(|text| view.subrole == SECURE && view.length > 0 && !text.is_empty());
+    let gives_away = |name: &str| secret.is_some_and(|secret| name.contains(secret));
+    // Without `hint`, an empty field's text is its placeholder, which may well be its description too.
+    if gives_away(&view.title) && tag.attributes.contains_key("hint") {
+        view.title.clear();
+    }
+    // Compose draws the label as a child.
+    let drawn = view.descendants().find(|inner| {
+        inner.role == TEXT && inner.text() != tag.text("text") && !gives_away(inner.text())
+    });
     let drawn = drawn.map_or("", View::text).to_owned();
     if view.placeholder.is_empty() {
         view.placeholder = drawn;
@@ -179,7 +186,10 @@ fn make_switch(view: &mut View, tag: &Tag) {
     };
     (view.value, view.presses) = (Some(Value::Int(tag.is("checked").into())), true);
     // A switch that sits in a row says its state, in any language.
-    let says_state = ["on", "off"].contains(&&*view.title.to_lowercase()) || !tag.is("clickable");
+    let says_state = ["on", "off"].contains(&&*view.title.to_lowercase())
+        || (!tag.is("clickable")
+            && (view.title.chars().count() <= 3
+                || view.identifier.to_lowercase().ends_with("widget")));
     if view.subrole == SWITCH && says_state {
         view.title.clone_from(&view.description);
     }
@@ -200,10 +210,11 @@ fn give_role(view: &mut View, tag: &Tag, around: Around) {
         .count();
     let lists = ["RecyclerView", "ListView", "GridView"];
     let area = |frame: Frame| frame.width * frame.height;
-    // A backdrop takes taps only to keep them from what is behind it.
-    let is_backdrop = controls > 0
+    view.is_backdrop = view.presses
+        && !view.scrolls
+        && controls > 0
         && (area(view.frame) > 0.8 * area(around.window) || (texts == 0 && !view.is_named()));
-    view.presses &= !is_backdrop && !view.scrolls && !is_a(tag, &lists);
+    view.presses &= !view.is_backdrop && !view.scrolls && !is_a(tag, &lists);
     view.role = match () {
         () if view.scrolls => SCROLL_AREA,
         () if is_a(tag, &lists) => "AXList",

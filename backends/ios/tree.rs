@@ -74,7 +74,20 @@ pub fn screen(document: &Tag) -> Result<Screen, String> {
     {
         return Err("it has no nodes".into());
     }
-    let bars = frames(root, &["NavigationBar", "TabBar", "Toolbar"]);
+    let mut bars = frames(root, &["NavigationBar", "TabBar", "Toolbar"]);
+    // AXe calls a bar a group, and often finds nothing in it.
+    let is_bar = |bar: &Frame| {
+        bar.width >= whole.width
+            && bar.height <= 120.0
+            && (bar.y <= STATUS_BAR || bar.bottom() >= whole.bottom())
+    };
+    bars.extend(
+        root.children
+            .iter()
+            .filter(|child| kind(child) == "Group")
+            .map(frame)
+            .filter(is_bar),
+    );
     // The bar of suggestions above the keys types too.
     let keyboard = frames(root, &["Keyboard"])
         .into_iter()
@@ -207,6 +220,8 @@ fn translate(tag: &Tag, around: Around) -> Vec<View> {
         .iter()
         .flat_map(|child| translate(child, inside))
         .collect();
+    view.children
+        .retain(|inner| inner.presses || view.subrole != SECURE);
     // A container's label is often made of what is inside.
     let says_again = |text: &str| {
         view.descendants().any(|inner| {

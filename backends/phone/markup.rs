@@ -1,5 +1,6 @@
 //! A dump as its tool wrote it: elements with attributes.
 
+use regex::{Captures, Regex};
 use std::collections::HashMap;
 
 use quick_xml::events::{BytesStart, Event};
@@ -63,11 +64,10 @@ impl Tag {
 impl From<BytesStart<'_>> for Tag {
     fn from(start: BytesStart) -> Self {
         let attributes = start.attributes().flatten().map(|attribute| {
-            // Some builds of Android write each half of an emoji as an entity, which XML forbids.
             let value = attribute.normalized_value(XmlVersion::Implicit1_0);
             (
                 attribute.key.0.into(),
-                value.unwrap_or(attribute.value).into(),
+                value.map_or_else(|_| with_pairs_joined(&attribute.value), String::from),
             )
         });
         Self {
@@ -76,4 +76,16 @@ impl From<BytesStart<'_>> for Tag {
             children: Vec::new(),
         }
     }
+}
+
+/// Some builds of Android write each half of an emoji as an entity, which XML forbids.
+fn with_pairs_joined(raw: &str) -> String {
+    let join = |halves: &Captures| {
+        String::from_utf16_lossy(&[1, 2].map(|at| halves[at].parse().unwrap_or_default()))
+    };
+    let joined = Regex::new("&#(5[56][0-9]{3});&#(5[67][0-9]{3});")
+        .map_or(raw.into(), |pair| pair.replace_all(raw, join));
+    quick_xml::escape::unescape(&joined)
+        .unwrap_or(joined.clone())
+        .into()
 }

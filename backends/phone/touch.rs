@@ -163,11 +163,15 @@ fn spots(screen: &Screen, element: Element, aim: Point) -> Result<Vec<Point>, Fa
             .any(|up| screen.view(up).role == SCROLL_AREA)
     };
     let controls = screen.all().filter(|(other, view)| {
-        (view.presses || view.role == FIELD) && !view.is_key && !is_in(element, *other)
+        (view.presses || view.is_backdrop || view.role == FIELD)
+            && !view.is_key
+            && !is_in(element, *other)
     });
-    // What comes later in a dump is drawn on top, except that bars stay over what scrolls.
+    // What comes later in a dump is taken to be drawn on top, and so is a bar over what scrolls.
     let is_over = |other: Element| {
-        !is_in(other, element) && other.0 > element.0 && (scrolls(element) || !scrolls(other))
+        let is_bar = !scrolls(other)
+            && screen.view(other).frame.height < screen.view(WINDOW).frame.height / 3.0;
+        !is_in(other, element) && (other.0 > element.0 || (is_bar && scrolls(element)))
     };
     let clear_of = |matters: &dyn Fn(Element) -> bool| {
         let taken = controls.clone().filter(|(other, _)| matters(*other));
@@ -181,5 +185,5 @@ fn spots(screen: &Screen, element: Element, aim: Point) -> Result<Vec<Point>, Fa
     let mut choices = [clear_of(&|_| true), clear_of(&is_over)].into_iter();
     choices
         .find(|free| !free.is_empty())
-        .ok_or_else(|| covered("another control lies over the element"))
+        .ok_or_else(|| covered("another control may lie over the element").hint("Scroll it clear. If `macos-agent screenshot` shows it on top, use `macos-agent click --at X,Y`."))
 }

@@ -119,8 +119,9 @@ impl<D: Driver> Call<'_, D> {
         if field.length > 0 && replaces {
             self.send(|| driver.clear(tool, field))?;
         } else if field.length > 0 && !self.send(|| driver.move_to_end(tool))? {
-            // The tap has put the caret anywhere, so the old text is typed again where it is known.
-            if field.subrole != SECURE && !field.focused && vet_text::<D>(field.text()).is_ok() {
+            // The tap has put the caret anywhere, so the old text is typed again, if it is known not to be the placeholder.
+            let is_known = field.subrole != SECURE && !field.placeholder.is_empty();
+            if is_known && !field.focused && vet_text::<D>(field.text()).is_ok() {
                 self.send(|| driver.clear(tool, field))?;
                 text.insert_str(0, field.text());
             }

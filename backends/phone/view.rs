@@ -33,6 +33,8 @@ pub struct View {
     pub selected: bool,
     /// A tap on it does something.
     pub presses: bool,
+    /// It takes taps only to keep them from what is behind it.
+    pub is_backdrop: bool,
     /// The tool says that it has more content, and not on which side.
     pub scrolls: bool,
     /// It is a part of the soft keyboard.
@@ -81,6 +83,7 @@ impl View {
             && self.subrole.is_empty()
             && !self.is_named()
             && !self.presses
+            && !self.is_backdrop
     }
 
     /// Phones nest a dozen layouts around each text. Only those stay that group several things, outside

@@ -14,7 +14,7 @@ use crate::backends::contract::{
 use crate::backends::system::process::Cancel;
 use crate::commands::run::{Invocation, Kind};
 use crate::environment::variable;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::output::{self, Outcome, Pairs, Report};
 use crate::read::apps::{AppQuery, Fit};
 use crate::read::named_targets::{NamedTarget, NamedTargets, SESSIONS};
@@ -39,7 +39,9 @@ const REPLIES: [(&str, &str, &str); 12] = [
     ("ax.watch.poll", r#"{"watch_id":"axw-test","events":[],"dropped":0,"running":true}"#, "watch_id events dropped running"),
     ("ax.watch.stop", r#"{"watch_id":"axw-test","stopped":true,"drained":0}"#, "watch_id stopped drained action_id"),
 ];
-const LIST_READERS: [&str; 4] = [
+/// The other commands that read the listed tree, or take any app.
+const OTHERS: [&str; 5] = [
+    "window.activate",
     "wait.ax-present",
     "wait.ax-unique",
     "observe.screenshot",
@@ -51,7 +53,7 @@ pub fn run(session: &Session, command: &Invocation) -> Result<Outcome> {
     let (name, runner) = (command.name.as_str(), command.runner());
     let row = REPLIES.iter().find(|(own, ..)| *own == name);
     if session.gate.router.selection.device != Device::Scratch
-        || (row.is_none() && !LIST_READERS.contains(&name))
+        || (row.is_none() && !OTHERS.contains(&name))
     {
         return runner.run(session);
     }
@@ -61,7 +63,8 @@ pub fn run(session: &Session, command: &Invocation) -> Result<Outcome> {
     );
     let selects = row.is_none_or(|(_, fixed, _)| *fixed == "{}");
     let is_given = own.is_some() || (list.is_some() && (selects || name.starts_with("ax.a")));
-    let stranger = stranger(session, command)?.filter(|_| name.contains("ax"));
+    let stranger =
+        stranger(session, command)?.filter(|_| name.contains("ax") || name == "window.activate");
     if !is_given && stranger.is_none() {
         return runner.run(session);
     }
@@ -69,8 +72,9 @@ pub fn run(session: &Session, command: &Invocation) -> Result<Outcome> {
         .and_then(|(_, fixed, _)| serde_json::from_str(fixed).ok())
         .unwrap_or_default();
     if selects {
+        let is_made_up = list.is_none() && own.is_some();
         let nodes = match list {
-            None if own.is_some() => {
+            _ if is_made_up => {
                 vec![selected_node(command); given::<usize>(command, "nth").unwrap_or(1).min(MOST)]
             }
             list => list
@@ -78,7 +82,11 @@ pub fn run(session: &Session, command: &Invocation) -> Result<Outcome> {
                 .unwrap_or_default(),
         };
         stand_in(session, command, nodes, stranger)?;
-        let outcome = runner.run(session)?;
+        let outcome = match runner.run(session) {
+            // No title can be made up for a regular expression.
+            Err(error) if is_made_up && error.code == Code::NotFound => runner.dry_run(session),
+            outcome => outcome,
+        }?;
         match (&own, outcome.result()) {
             (Some(_), Value::Object(real)) => result = real,
             _ => return Ok(outcome),
@@ -209,7 +217,7 @@ impl StandIn {
                 .and_then(|id| NodeId::parse(id).ok());
             (
                 id.filter(|id| (id.0[0] as usize) < MOST)
-                    .map_or(vec![0, at], |id| id.0),
+                    .map_or(vec![0, u32::MAX / 2 + at], |id| id.0),
                 node,
             )
         })

@@ -120,6 +120,13 @@ fn each_override_is_its_commands_result() {
         assert_says(&text(line, &[(op, &reply)]), pairs);
     }
     assert_says(
+        &text(
+            "ax click --title-contains ^R.$ --match-strategy regex",
+            &[("CLICK", &json!({"node_id": "9"}))],
+        ),
+        "node_id=9",
+    );
+    assert_says(
         &text("ax list", &[("LIST", &json!([1]))]),
         "AX_LIST_JSON is invalid JSON",
     );
@@ -211,6 +218,10 @@ fn any_app_session_or_watch_is_taken_without_an_override() {
     assert_has(
         &result("ax watch stop --watch-id axw-test", &[]),
         json!({"stopped": true}),
+    );
+    assert_has(
+        &result("window activate --app Arc --wait-ms 10", &[]),
+        json!({"selected_app": "Arc"}),
     );
     // What the desktop has is still answered from it.
     assert_has(

@@ -4,6 +4,7 @@ mod entrances;
 mod failures;
 mod jobs;
 mod recordings;
+mod screens;
 mod typing;
 
 use std::ops::Deref;

@@ -128,7 +128,7 @@ fn of_ios(kind: &str, [label, id, value]: [String; 3], rect: [f64; 4]) -> View {
     let kind = match kind {
         "StaticText" | "Heading" => Kind::Text,
         "Button" | "Link" | "Key" | "RadioButton" => Kind::Button,
-        "TextField" | "SearchField" => Kind::Field,
+        "TextField" | "TextView" | "SearchField" => Kind::Field,
         "SecureTextField" => Kind::Secure,
         "Switch" | "CheckBox" => Kind::Switch,
         "Cell" => Kind::Row,
