@@ -3,6 +3,7 @@
 
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { checkClaim, saysVerified } from "./claims.mjs";
 import { loadSuites } from "./jobs.mjs";
 import { parseSnapshot } from "./lines.mjs";
@@ -10,6 +11,7 @@ import { parseSnapshot } from "./lines.mjs";
 const [name, seed, resultFile] = process.argv.slice(2);
 const claims = [];
 let calls = 0;
+const typed = [];
 
 /** Exits rather than throws, so that no solution can catch it and pass it off as its own failure. */
 function abandon(reason) {
@@ -44,6 +46,8 @@ const agent = {
     const { ok, text } = execute("macos-agent", args);
     console.log(text);
     calls += 1;
+    if (ok && args[0] !== "wait" && args.includes("--text"))
+      typed.push(args[args.indexOf("--text") + 1]);
     if (ok && saysVerified(text)) {
       const evidence = await page.evaluate(`window.liveWitness?.(${began}) ?? null`);
       const finding = checkClaim(args, text, evidence);
@@ -64,6 +68,24 @@ const agent = {
   },
 };
 
+/** Exports the log, and runs it on the page as it was. Returns what went wrong, if anything. */
+async function repeatFromLog(job) {
+  const file = `${resultFile}.scenario`;
+  execute("macos-agent", ["log", "export", "--scenario", file]);
+  await page.evaluate("window.isOld = true, setTimeout(() => location.reload()), true");
+  // The page cannot be asked while it loads.
+  const isNew = '!window.isOld && document.readyState === "complete"';
+  while (execute("sim-page", [isNew]).stdout.trim() !== "true") await sleep(100);
+  await job.start(page, Number(seed));
+  if (await job.judge(page)) return "the reloaded page counts the job as done already";
+  const variables = typed.flatMap((text, index) => ["--var", `text${index + 1}=${text}`]);
+  const { ok, text } = execute("macos-agent", ["scenario", "run", file, ...variables]);
+  console.log(`# from the log: ${text}`);
+  return ok && (await job.judge(page))
+    ? undefined
+    : `its exported scenario does not do it: ${text}`;
+}
+
 const job = (await loadSuites()).jobs.find((each) => each.name === name);
 
 // A route that does not work at all must not pass for a known failure.
@@ -82,4 +104,5 @@ try {
 }
 // The page is asked after a failure too, which shows that the browser is still there.
 if (!(await job.judge(page))) failure ??= "the page does not count the job as done";
+if (job.repeats) failure ??= await repeatFromLog(job);
 writeFileSync(resultFile, JSON.stringify({ failure, calls, claims }));

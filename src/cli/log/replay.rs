@@ -45,6 +45,10 @@ pub fn scenario(entries: &[Entry], exported: &mut Exported) -> Result<Value> {
                 .hint("`macos-agent log` shows it; give the same --fixture or --device as the actions had."),
         );
     }
+    let failed = entries.len() - steps.len();
+    exported
+        .warnings
+        .extend((failed > 0).then(|| format!("the scenario leaves out the {failed} that failed")));
     Ok(json!({"version": 2, "steps": steps}))
 }
 

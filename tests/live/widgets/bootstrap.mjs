@@ -8,6 +8,7 @@ const settings = { page: "/pages/settings.html", outcome: "saved" };
 export default [
   {
     name: "bootstrap-modal-form",
+    repeats: true,
     page: team,
     instruction: "Invite dee@example.com as an Editor, with a welcome message.",
     async solve(agent) {
@@ -25,6 +26,7 @@ export default [
   },
   {
     name: "bootstrap-row-menu",
+    repeats: true,
     page: team,
     instruction: "Make Bo Chen the owner.",
     async solve(agent) {
@@ -36,6 +38,7 @@ export default [
   },
   {
     name: "bootstrap-confirm",
+    repeats: true,
     page: team,
     instruction: "Remove Cy Diaz, and confirm it.",
     async solve(agent) {

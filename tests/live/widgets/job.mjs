@@ -6,19 +6,16 @@ import { isDeepStrictEqual } from "node:util";
  * Makes a job with a fixed instruction. `prepare` is an expression that sets the page up, and the job is done when
  * the expression `outcome` has the value `expected`.
  */
-export function job({ name, page, route, prepare, instruction, solve, outcome, expected }) {
+export function job({ prepare, instruction, outcome, expected, ...fields }) {
   const judge = async (tab) => isDeepStrictEqual(await tab.evaluate(outcome), expected);
   return {
-    name,
-    page,
-    route,
+    ...fields,
     seeds: [1],
     async start(tab) {
       if (prepare) await tab.evaluate(`(${prepare}, true)`);
-      if (await judge(tab)) throw new Error(`${name} is done before it starts`);
+      if (await judge(tab)) throw new Error(`${fields.name} is done before it starts`);
       return instruction;
     },
-    solve,
     judge,
   };
 }

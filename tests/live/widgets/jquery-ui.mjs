@@ -35,6 +35,7 @@ export default [
   },
   {
     name: "jquery-selectmenu",
+    repeats: true,
     page: trip,
     instruction: "Choose the Business cabin.",
     async solve(agent) {
@@ -66,6 +67,7 @@ export default [
   },
   {
     name: "jquery-dialog",
+    repeats: true,
     page: board,
     instruction: 'Rename the board to "Launch".',
     async solve(agent) {
