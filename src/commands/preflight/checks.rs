@@ -76,6 +76,16 @@ pub fn capabilities(session: &Session, survey: &Survey) -> Check {
     Check::new(id, "AX backend capabilities", false, Ok(message))
 }
 
+/// Only `--ocr` needs it, so its absence is no warning.
+pub fn recognition(survey: &Survey) -> Check {
+    let found = match survey.server(Capability::Ocr) {
+        Ok("applescript") => "by Vision, through applescript".into(),
+        Ok(server) => format!("by {server}"),
+        Err(error) => format!("needed only for --ocr: {error}"),
+    };
+    Check::new("text_recognition", "Text recognition", false, Ok(found))
+}
+
 /// Each row needs those before it, so the first that is wrong has the fix.
 pub fn hammerspoon(session: &Session, survey: &Survey) -> Vec<Check> {
     const NAME: &str = "hammerspoon";

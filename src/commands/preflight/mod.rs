@@ -125,6 +125,7 @@ impl Preflight {
         checks.push(checks::capabilities(session, &survey));
         checks.extend(checks::hammerspoon(session, &survey));
         checks.extend(checks::machine(&machine));
+        checks.push(checks::recognition(&survey));
         checks.extend(checks::named_backend(session, &survey));
         if machine.as_ref().is_err_and(checks::is_sandbox) {
             // Seen from there, everything looks broken, and no other fix would help.
