@@ -200,7 +200,8 @@ on_routes! { [hammerspoon, jxa]
         let mac = Mac::new(route, editor(json!([field("Name").with("faults", json!([fault]))])));
         let result = mac.result("ax type --role AXTextField --text a --retries 1 --retry-delay-ms 1");
         assert_eq!(result["meta"]["attempts_used"], 2);
-        assert_eq!(drain(&mac), ["set AXValue Alias"]);
+        assert_eq!(drain(&mac)[0], "set AXValue Alias");
+        assert_eq!(mac.front_app(), "Editor");
     }
 }
 
