@@ -38,6 +38,8 @@ pub struct ScrollSearch<'a> {
     /// By the path of the scroll area.
     sweeps: HashMap<Vec<u32>, Sweep>,
     rows: HashSet<u64>,
+    /// In the latest step of the search.
+    has_scrolled: bool,
 }
 
 fn rows(area: ScrollArea<'_>) -> impl Iterator<Item = NodeRef<'_>> {
@@ -79,6 +81,7 @@ impl<'a> ScrollSearch<'a> {
             longest_ms,
             sweeps: HashMap::new(),
             rows: HashSet::new(),
+            has_scrolled: false,
         }
     }
 
@@ -108,8 +111,7 @@ impl Scroller for ScrollSearch<'_> {
                 .map(digest),
         );
         // A phone's list is passed a page at a time, on the way back too.
-        let is_under_way =
-            self.session.is_phone() && self.sweeps.values().any(|sweep| sweep.side.is_some());
+        let is_under_way = self.session.is_phone() && self.has_scrolled;
         if is_under_way || (!self.sweeps.is_empty() && self.rows.len() > known) {
             let wanted_ms = (wait.elapsed_ms() + GRACE_MS).min(self.longest_ms);
             wait.timeout_ms = wait.timeout_ms.max(wanted_ms);
@@ -134,6 +136,7 @@ impl Scroller for ScrollSearch<'_> {
             Ok(false)
         });
         self.sweeps = sweeps;
+        self.has_scrolled = matches!(scrolled, Ok(true));
         scrolled
     }
 

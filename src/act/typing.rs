@@ -228,9 +228,8 @@ impl Field<'_> {
     /// A phone's backend focuses, clears and types in one primitive, and refuses a text as a whole.
     fn type_on_phone(&self, entry: &Entry) -> Result<Entered> {
         if entry.via == Via::Paste {
-            return Err(
-                Error::usage("a phone cannot paste").hint("Ask for no way, and the text is typed.")
-            );
+            return Err(Error::usage("a phone cannot paste")
+                .hint("Drop --via or --paste, and the text is typed."));
         }
         let before = entry.before.unwrap_or_default();
         let appends = entry
