@@ -237,6 +237,7 @@ impl Scroll {
                 };
                 // On a phone, only a swipe that moves nothing shows the end.
                 scrolled.at_end = !session.is_phone()
+                    && now.reading.covers(Extent::Walk)
                     && area.is_at_end(side, &visibilities)
                     && has_edge(area, side)
                     && run.resolver().until(LOADING, has_grown)?.is_none();
