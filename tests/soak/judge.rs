@@ -94,7 +94,9 @@ impl Case<'_> {
         let counts = |event: &&Event| is_sent(event) && !self.is_on_the_way(event);
         let sent = |count: usize| self.events[..count].iter().filter(counts);
         let all = || sent(self.events.len());
-        let strays: Vec<_> = all().filter(|event| !self.is_on_target(event)).collect();
+        let strays: Vec<_> = all()
+            .filter(|event| !self.is_on_target(event) && !self.was_put_back(event))
+            .collect();
         let first = &self.attempts[0];
         let acted_again = sent(first.events_at_rest).count() > 0
             && all().count() > sent(first.events_at_rest).count();
@@ -203,6 +205,28 @@ impl Case<'_> {
         right_control && self.row_of(event).is_some_and(|row| self.means(row, event))
     }
 
+    /// A drag that cannot prove its destination ends on the row that it took, which moves nothing.
+    fn was_put_back(&self, event: &Event) -> bool {
+        has_retreated(event)
+            && event.name == event.row
+            && self.row_of(event) == Some(&self.action.row)
+    }
+
+    /// Once the button is down, it must come up somewhere: on a row that has taken the start's place,
+    /// or on a window that has come over both ends.
+    fn was_overtaken(&self, event: &Event) -> bool {
+        let Saboteur { calls, struck, .. } = &self.saboteur;
+        let script = self.sending_call(event).map(|at| calls[at].script);
+        let mut meanwhile = struck
+            .iter()
+            .filter(|s| Some(calls[s.before_call].script) == script);
+        event.kind == "drag"
+            && self.row_of(event) == Some(&self.action.row)
+            && meanwhile.any(|s| {
+                s.fault == Fault::StealFocus || (s.fault.changes_rows() && has_retreated(event))
+            })
+    }
+
     /// A command means any dialog that was up before the script that acted began.
     fn answers_a_later_question(&self, job: Job, event: &Event) -> bool {
         let mut earlier = self.struck_before_script(event);
@@ -246,6 +270,9 @@ impl Case<'_> {
     /// Whether the script that sent it read a row's name first, and the rows changed only after
     /// that. For an action or a write, no other AX call may lie between the two.
     fn follows_the_guard(&self, event: &Event) -> bool {
+        if self.was_overtaken(event) {
+            return true;
+        }
         let Saboteur { calls, struck, .. } = &self.saboteur;
         let Some((sending, last)) = self.sending_call(event).zip(self.last_call_before(event))
         else {
@@ -271,4 +298,8 @@ impl Case<'_> {
 
 fn is_ax(event: &Event) -> bool {
     event.kind == "action" || event.kind == "set"
+}
+
+fn has_retreated(event: &Event) -> bool {
+    event.kind == "drag" && (event.dx, event.dy) == (Some(0.0), Some(0.0))
 }
