@@ -46,16 +46,11 @@ pub fn devices(tool: Tool) -> Result<Vec<Attached>, Failure> {
         .collect())
 }
 
-/// The serial of the device that is meant, in whatever state.
-pub fn serial(attached: &Attached) -> &str {
-    attached.device.trim_start_matches("android:")
-}
-
 fn choose(mut all: Vec<Attached>, wanted: Option<&str>) -> Result<String, Failure> {
     let names = Vec::from_iter(all.iter().map(|attached| &*attached.device)).join(", ");
-    all.retain(|attached| wanted.is_none_or(|wanted| wanted == serial(attached)));
+    all.retain(|attached| wanted.is_none_or(|wanted| wanted == attached.id()));
     let (message, hint) = match &all[..] {
-        [one] if one.ready => return Ok(serial(one).into()),
+        [one] if one.ready => return Ok(one.id().into()),
         [one] => (
             format!("{} is {}", one.device, one.state),
             match one.state.as_str() {

@@ -59,18 +59,14 @@ pub fn booted(tool: Tool) -> Result<Vec<Attached>, Failure> {
     Ok(all.map(describe).collect())
 }
 
-pub fn udid(attached: &Attached) -> &str {
-    attached.device.trim_start_matches("ios:")
-}
-
 /// The UDID of the running simulator that is meant.
 pub fn choose(tool: Tool, wanted: Option<&str>) -> Result<String, Failure> {
     let mut all = booted(tool).map_err(Failure::undispatched)?;
     let names = Vec::from_iter(all.iter().map(|attached| &*attached.device)).join(", ");
-    all.retain(|attached| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(udid(attached))));
+    all.retain(|attached| wanted.is_none_or(|wanted| wanted.eq_ignore_ascii_case(attached.id())));
     let choice = format!("Choose one with --device: {names}.");
     let (message, hint) = match (&all[..], wanted) {
-        ([one], _) => return Ok(udid(one).into()),
+        ([one], _) => return Ok(one.id().into()),
         _ if names.is_empty() => (
             "no simulator is running".into(),
             "Start one with `open -a Simulator`. A real iPhone needs `--backend xctest`.".into(),

@@ -73,7 +73,7 @@ impl Xctest {
             .flatten()
             .unwrap_or_default()[..]
         {
-            [only] if simctl::udid(only).eq_ignore_ascii_case(wanted) => Ok(()),
+            [only] if only.id().eq_ignore_ascii_case(wanted) => Ok(()),
             _ => Err(Failure::new(
                 FailureKind::Unavailable,
                 format!(

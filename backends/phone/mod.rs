@@ -37,6 +37,13 @@ pub struct Attached {
     pub ready: bool,
 }
 
+impl Attached {
+    /// Its serial or UDID.
+    pub fn id(&self) -> &str {
+        self.device.split_once(':').map_or("", |(_, id)| id)
+    }
+}
+
 /// What a tool says about a field's focus, without a dump.
 #[derive(PartialEq)]
 pub enum Focus {

@@ -94,7 +94,7 @@ impl Selection {
         if let Device::Phone(DeviceKind::Android, serial @ None) = &mut self.device {
             let request = Request::new(Vec::new(), LISTING);
             if let Ok([only]) = adb::devices(phone::tool::<Android>(&request, cancel)).as_deref() {
-                *serial = Some(adb::serial(only).into());
+                *serial = Some(only.id().into());
             }
         }
     }
@@ -103,11 +103,10 @@ impl Selection {
     /// first, and those that are `down` last.
     pub fn route(&self, capability: Capability, down: &BTreeSet<String>) -> Vec<&str> {
         let kind = self.device.kind();
-        let rows = registry::rows_of(kind).filter(|row| row.capabilities.contains(&capability));
-        let mut auto: Vec<&str> = match kind.is_phone() {
-            true => registry::rows_of(kind).map(|row| row.name).collect(),
-            false => rows.map(|row| row.name).collect(),
-        };
+        // A phone's backend gets every request, and says itself what it cannot do.
+        let rows = registry::rows_of(kind)
+            .filter(|row| kind.is_phone() || row.capabilities.contains(&capability));
+        let mut auto: Vec<&str> = rows.map(|row| row.name).collect();
         auto.sort_by_key(|name| down.contains(*name));
         let named = [&self.named, &self.named_for_ax];
         let mut names = Vec::new();
