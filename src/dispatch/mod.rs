@@ -31,7 +31,7 @@ const PHONE_TIMEOUT_MS: u64 = 30_000;
 /// How the names begin of the commands for which a phone has nothing to work on.
 #[rustfmt::skip]
 const MAC_ONLY: [&str; 12] = [
-    "menu", "window.", "displays.", "file.", "notifications", "clipboard.", "input-source.", "ax.watch.",
+    "menu", "window.", "displays.", "dialog.file", "notifications", "clipboard.", "input-source.", "ax.watch.",
     "hover", "drag", "right-click", "select-text",
 ];
 

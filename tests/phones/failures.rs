@@ -34,6 +34,7 @@ on_phones! { [adb, xctest, ax]
         ] {
             assert_ne!(rig.error(line)["hints"], json!(null), "{line}");
         }
+        assert_says(&rig.error("dialog file /tmp/a.txt"), "not on a phone");
         assert_eq!(rig.reached(), [""; 0]);
         assert!(rig.sim.counters().spawns.values().all(|starts| *starts == 0), "no tool of the Mac was started");
         assert_says(&rig.error("click Nothing --timeout 0"), "`macos-agent --device ");
